@@ -1,0 +1,135 @@
+//! What a screener says about a record.
+
+use super::ids::RecordId;
+use jiff::Timestamp;
+use serde::Serialize;
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Include,
+    Exclude,
+    Maybe,
+    /// Put away unread on the advice of update triage. Never a person's exclusion.
+    SetAside,
+}
+
+/// How a decision came about. Only records drawn from the queue are evidence for stopping.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr, Serialize,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Queue,
+    Picked,
+    Bulk,
+    Imported,
+    Automation,
+    /// Made in sight of the earlier decisions on the story, which it replaces.
+    Resolution,
+}
+
+/// One line of the log. Lines of one action are undone together.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Decision {
+    pub action: i64,
+    pub record: RecordId,
+    pub reviewer: String,
+    /// `None` returns the record to the queue.
+    pub verdict: Option<Verdict>,
+    pub reason: String,
+    pub origin: Origin,
+    pub at: Timestamp,
+    /// The newest record of the project at the time: later ones cannot have been in the queue.
+    #[serde(skip)]
+    pub newest_record: RecordId,
+    /// The queue was ordered with little more than headlines to go on.
+    #[serde(skip)]
+    pub on_headlines: bool,
+    pub undone: Option<Timestamp>,
+}
+
+impl std::fmt::Display for Decision {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if self.undone.is_some() { "undone: " } else { "" })?;
+        f.write_str(self.verdict.map_or("cleared", Into::into))?;
+        let how = (!matches!(self.origin, Origin::Queue | Origin::Picked)).then(|| self.origin.into());
+        [self.reason.as_str()]
+            .into_iter()
+            .chain(how)
+            .filter(|part| !part.is_empty())
+            .try_for_each(|part| write!(f, ", {part}"))
+    }
+}
+
+/// Where a story stands, all its copies and screeners taken together.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, EnumIter, IntoStaticStr, Serialize,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    #[strum(to_string = "include", serialize = "included")]
+    Include,
+    Maybe,
+    Conflict,
+    #[strum(to_string = "exclude", serialize = "excluded")]
+    Exclude,
+    SetAside,
+    #[default]
+    Unscreened,
+}
+
+impl From<Verdict> for Standing {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Include => Self::Include,
+            Verdict::Exclude => Self::Exclude,
+            Verdict::Maybe => Self::Maybe,
+            Verdict::SetAside => Self::SetAside,
+        }
+    }
+}
+
+impl Standing {
+    /// What the ranker may learn from this.
+    pub fn label(self) -> Option<bool> {
+        match self {
+            Self::Include => Some(true),
+            Self::Exclude => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The one verdict that gives this standing.
+    pub fn verdict(self) -> Option<Verdict> {
+        [Verdict::Include, Verdict::Exclude, Verdict::Maybe, Verdict::SetAside]
+            .into_iter()
+            .find(|&verdict| self == verdict.into())
+    }
+
+    pub fn was_read(self) -> bool {
+        !matches!(self, Self::Unscreened | Self::SetAside)
+    }
+}
+
+/// A screener's remarks on one record. They are kept apart from decisions, so neither wipes the other.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Remarks {
+    pub notes: Vec<String>,
+    pub tags: Vec<String>,
+}
+
+/// Tags as a person types them: separated by commas or semicolons, each once.
+pub fn split_tags(text: &str) -> Vec<String> {
+    let mut tags = Vec::new();
+    for tag in text.split([',', ';', '\n']).map(super::text::clean_line) {
+        if !tag.is_empty() && !tags.contains(&tag) {
+            tags.push(tag);
+        }
+    }
+    tags
+}

@@ -1,0 +1,13 @@
+//! The words that every other module shares. Nothing here does I/O.
+
+pub mod date;
+pub mod decision;
+pub mod edition;
+pub mod groups;
+pub mod ids;
+pub mod ledger;
+pub mod record;
+pub mod search;
+pub mod settings;
+pub mod text;
+pub mod vote;

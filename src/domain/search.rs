@@ -1,0 +1,169 @@
+//! A search as it is asked for, and as it went.
+
+use super::date::Window;
+use super::edition::Edition;
+use super::ids::{RunId, SearchId};
+use jiff::Timestamp;
+use serde::Serialize;
+use std::cmp::Reverse;
+use std::sync::Arc;
+use strum::{Display, EnumString, IntoStaticStr};
+
+/// Where records come from.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr, Serialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    GoogleNews,
+    Feed,
+    Openalex,
+    /// Works that cite the includes, from OpenAlex.
+    Citations,
+    File,
+    /// Recommended by `lookout route`.
+    Routed,
+}
+
+impl Source {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::GoogleNews => "Google News RSS",
+            Self::Feed => "RSS or Atom feed",
+            Self::Openalex => "OpenAlex",
+            Self::Citations => "Citing works (OpenAlex)",
+            Self::File => "Imported file",
+            Self::Routed => "Routed records",
+        }
+    }
+}
+
+/// The service that a query is sent to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    GoogleNews(Edition),
+    /// A feed's address, with `{query}` in it if it searches.
+    Feed(String),
+    Openalex,
+    Citations,
+}
+
+impl Target {
+    pub fn source(&self) -> Source {
+        match self {
+            Self::GoogleNews(_) => Source::GoogleNews,
+            Self::Feed(_) => Source::Feed,
+            Self::Openalex => Source::Openalex,
+            Self::Citations => Source::Citations,
+        }
+    }
+
+    /// What the search documentation calls the edition.
+    pub fn edition(&self) -> String {
+        match self {
+            Self::GoogleNews(edition) => edition.to_string(),
+            Self::Feed(address) => address.clone(),
+            Self::Openalex | Self::Citations => String::new(),
+        }
+    }
+}
+
+/// One query for one service.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Search {
+    pub query: String,
+    pub target: Target,
+    pub window: Window,
+    pub max: usize,
+}
+
+/// No hits is `Ok` with no results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Ok,
+    Capped,
+    Refused,
+    Failed,
+}
+
+impl Outcome {
+    pub fn was_answered(self) -> bool {
+        matches!(self, Self::Ok | Self::Capped)
+    }
+}
+
+/// A row of the search documentation.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SearchEntry {
+    pub id: SearchId,
+    pub run: RunId,
+    pub source: Source,
+    /// The query, or the name of an imported file.
+    pub query: String,
+    /// The query with the operators that were added to it.
+    pub sent: String,
+    pub edition: String,
+    pub window: Option<Window>,
+    pub max: usize,
+    pub searched_at: Timestamp,
+    pub results: usize,
+    pub retrieved: usize,
+    pub new_unique: usize,
+    /// `None` while the query waits its turn, or if its run was cut short.
+    pub outcome: Option<Outcome>,
+    pub note: String,
+}
+
+impl SearchEntry {
+    pub fn was_answered(&self) -> bool {
+        self.outcome.is_some_and(Outcome::was_answered)
+    }
+
+    pub fn outcome_label(&self) -> &'static str {
+        match self.outcome {
+            None => "not sent",
+            Some(Outcome::Ok) if self.results == 0 => "no hits",
+            Some(outcome) => outcome.into(),
+        }
+    }
+
+    /// The search that would repeat this one; an import has none.
+    pub fn search(&self) -> Option<Search> {
+        let target = match self.source {
+            Source::GoogleNews => Target::GoogleNews(self.edition.parse().ok()?),
+            Source::Feed => Target::Feed(self.edition.clone()),
+            Source::Openalex => Target::Openalex,
+            Source::Citations => Target::Citations,
+            Source::File | Source::Routed => return None,
+        };
+        Some(Search { query: self.query.clone(), target, window: self.window?, max: self.max })
+    }
+}
+
+/// How the queries found a story: SCANAR's evidence of relevance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sighting {
+    /// Ten results make a page; the first is 1.
+    pub min_page: Option<u32>,
+    pub queries: Vec<Arc<str>>,
+}
+
+impl Sighting {
+    pub fn add(&mut self, query: &Arc<str>, page: Option<u32>) {
+        self.min_page = self.min_page.into_iter().chain(page).min();
+        if !query.is_empty() && !self.queries.contains(query) {
+            self.queries.push(query.clone());
+        }
+    }
+
+    pub fn rank(&self) -> SearchRank {
+        SearchRank(self.min_page.unwrap_or(u32::MAX), Reverse(self.queries.len()))
+    }
+}
+
+/// Sorts as SCANAR does: best page first, then most queries. What no query found comes last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SearchRank(u32, Reverse<usize>);
