@@ -1,0 +1,60 @@
+//! A record with the screening work on it, as files carry it in and out.
+
+use crate::domain::decision::{Remarks, Standing};
+use crate::domain::record::Document;
+use crate::domain::search::Sighting;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    pub document: Document,
+    /// The agreed decision.
+    pub standing: Standing,
+    /// Each named screener's own decision.
+    pub screeners: Vec<(String, Standing)>,
+    pub reason: String,
+    pub remarks: Remarks,
+    pub sighting: Sighting,
+    /// The record's place among its duplicates, where Lookout wrote the file.
+    pub identity: Option<Identity>,
+    /// Where it stands in a table that was read, from 1.
+    pub line: Option<usize>,
+}
+
+impl Entry {
+    /// The agreed decision, or else the one that all named screeners made.
+    pub fn agreed(&self) -> Standing {
+        match (self.standing, self.screeners.split_first()) {
+            (Standing::Unscreened, Some(((_, first), rest)))
+                if rest.iter().all(|(_, said)| said == first) =>
+            {
+                *first
+            }
+            (standing, _) => standing,
+        }
+    }
+
+    /// Nothing to screen. A citation with no title is still evidence; a row with only a remark is not.
+    pub fn is_blank(&self) -> bool {
+        let (record, text) = (&self.document.record, &self.document.text);
+        let texts = [&record.title, &record.summary, &record.url, &record.link, &record.doi, &text.body];
+        texts.iter().all(|text| text.is_empty()) && record.details.authors.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Identity {
+    pub key: i64,
+    pub duplicate_of: Option<i64>,
+}
+
+impl Identity {
+    pub fn story(self) -> i64 {
+        self.duplicate_of.unwrap_or(self.key)
+    }
+}
+
+impl From<Document> for Entry {
+    fn from(document: Document) -> Self {
+        Self { document, ..Self::default() }
+    }
+}

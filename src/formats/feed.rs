@@ -1,0 +1,221 @@
+//! RSS and Atom feeds, Google News's among them.
+
+use crate::domain::date::PartialDate;
+use crate::domain::record::{Kind, Record};
+use jiff::Timestamp;
+use quick_xml::events::{BytesStart, Event};
+use regex::Regex;
+use std::sync::LazyLock;
+
+const MAX_DEPTH: usize = 64;
+/// The guid of the notice that Google sends in place of a feed.
+const UNAVAILABLE: &str = "news:unfepa";
+
+#[derive(Debug, Default)]
+pub struct Feed {
+    /// The channel's own address. Google's names the edition that was served.
+    pub link: String,
+    pub records: Vec<Record>,
+    /// Further articles that Google listed inside other items, with no date of their own.
+    pub clustered: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FeedError {
+    #[error("it is not an RSS or Atom feed")]
+    NotAFeed,
+    #[error("the feed is damaged at byte {0}: {1}")]
+    Damaged(u64, String),
+    #[error("the feed is cut short")]
+    CutShort,
+    #[error("the feed nests more than {MAX_DEPTH} elements deep")]
+    TooDeep,
+    #[error("Google says that this feed is not available")]
+    Unavailable,
+}
+
+#[derive(Default)]
+struct Item {
+    title: String,
+    link: String,
+    guid: String,
+    date: String,
+    description: String,
+    source: String,
+    authors: Vec<String>,
+}
+
+pub fn parse(text: &str) -> Result<Feed, FeedError> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    reader.config_mut().allow_dangling_amp = true;
+    reader.config_mut().expand_empty_elements = true;
+    let (mut feed, mut outlet) = (Feed::default(), String::new());
+    let (mut path, mut content, mut item) = (Vec::<String>::new(), String::new(), None::<Item>);
+    loop {
+        let event = reader.read_event().map_err(|error| match path.is_empty() {
+            true => FeedError::NotAFeed,
+            false => FeedError::Damaged(reader.error_position(), error.to_string()),
+        })?;
+        match event {
+            Event::Start(element) => {
+                let name = element.name().as_ref().to_owned();
+                if path.is_empty() && !matches!(name.as_str(), "rss" | "feed" | "rdf:RDF") {
+                    return Err(FeedError::NotAFeed);
+                } else if path.len() == MAX_DEPTH {
+                    return Err(FeedError::TooDeep);
+                }
+                // Markup inside a title or a summary is part of its text.
+                if !path
+                    .iter()
+                    .any(|open| matches!(open.as_str(), "title" | "description" | "summary" | "content"))
+                {
+                    content.clear();
+                }
+                match name.as_str() {
+                    "item" | "entry" => item = Some(Item::default()),
+                    "link" => content = alternate_address(&element).unwrap_or_default(),
+                    _ => {}
+                }
+                path.push(name);
+            }
+            Event::Text(text) => content.push_str(&text),
+            Event::CData(text) => content.push_str(&text),
+            Event::GeneralRef(name) => {
+                content.push_str(&html_escape::decode_html_entities(&format!("&{};", &*name)))
+            }
+            Event::End(_) => {
+                let name = path.pop().unwrap_or_default();
+                let Some(parent) = path.last() else { return Ok(feed) };
+                match (&mut item, parent.as_str(), name.as_str()) {
+                    (Some(done), _, "item" | "entry") if done.guid == UNAVAILABLE => {
+                        return Err(FeedError::Unavailable);
+                    }
+                    (Some(_), _, "item" | "entry") => {
+                        item.take().unwrap_or_default().add_to(&mut feed, &outlet)
+                    }
+                    (Some(item), parent, name) => item.set(parent, name, content.trim()),
+                    (None, "channel" | "feed", "link") => feed.link = content.trim().to_owned(),
+                    (None, "channel" | "feed", "title") => outlet = content.trim().to_owned(),
+                    _ => {}
+                }
+            }
+            Event::Eof => {
+                return Err(if path.is_empty() { FeedError::NotAFeed } else { FeedError::CutShort });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The address in an Atom link that points at the article itself.
+fn alternate_address(link: &BytesStart<'_>) -> Option<String> {
+    let attribute = |name| link.try_get_attribute(name).ok().flatten().map(|found| found.value);
+    let href = attribute("href").filter(|_| attribute("rel").is_none_or(|rel| rel == "alternate"))?;
+    Some(html_escape::decode_html_entities(&href).into_owned())
+}
+
+impl Item {
+    fn set(&mut self, parent: &str, name: &str, value: &str) {
+        let field = match (parent, name) {
+            _ if value.is_empty() => return,
+            ("author", "name") | ("item", "dc:creator") => return self.authors.push(value.to_owned()),
+            ("item" | "entry", "title") => &mut self.title,
+            ("item" | "entry", "link") => &mut self.link,
+            ("item" | "entry", "guid" | "id") => &mut self.guid,
+            (_, "pubDate" | "published" | "dc:date") => &mut self.date,
+            ("entry", "updated") if self.date.is_empty() => &mut self.date,
+            (_, "description" | "summary") => &mut self.description,
+            (_, "content" | "content:encoded") if self.description.is_empty() => &mut self.description,
+            ("item", "source") | ("source", "title") => &mut self.source,
+            _ => return,
+        };
+        value.clone_into(field);
+    }
+
+    fn add_to(self, feed: &mut Feed, channel: &str) {
+        let mut record = Record { kind: Kind::News, ..Record::default() };
+        let address =
+            if self.link.is_empty() && self.guid.starts_with("http") { self.guid } else { self.link };
+        // Google's description only repeats the headline, or lists a cluster's.
+        if self.description.contains("<font color=\"#6f6f6f\">") {
+            feed.clustered += self.description.matches("<font ").count() - 1;
+        } else {
+            record.summary = strip_tags(&self.description);
+        }
+        record.title = without_outlet(&self.title, &self.source).to_owned();
+        record.outlet = if self.source.is_empty() { channel.to_owned() } else { self.source };
+        record.set_address(address);
+        record.details.authors = self.authors;
+        record.details.published = timestamp(&self.date);
+        record.date = match record.details.published {
+            Some(moment) => Some(PartialDate::from(moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date())),
+            None => super::dates::parse(&self.date),
+        };
+        if !(record.title.is_empty()
+            && record.summary.is_empty()
+            && record.url.is_empty()
+            && record.link.is_empty())
+        {
+            feed.records.push(record.cleaned());
+        }
+    }
+}
+
+fn timestamp(text: &str) -> Option<Timestamp> {
+    let parser = jiff::fmt::rfc2822::DateTimeParser::new().relaxed_weekday(true);
+    parser.parse_timestamp(text).ok().or_else(|| text.parse().ok())
+}
+
+/// A headline without the ` - Outlet` that Google appends, sometimes twice.
+pub fn without_outlet<'a>(title: &'a str, outlet: &str) -> &'a str {
+    if outlet.is_empty() { title } else { title.trim_end_matches(&format!(" - {outlet}")) }
+}
+
+/// The text of a short piece of HTML, with a line break where a block ends.
+pub fn strip_tags(html: &str) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(</p>|</div>|</li>|<br ?/?>)|</?[a-z][^<>]*>").expect("a valid pattern")
+    });
+    let text =
+        TAG.replace_all(html, |found: &regex::Captures<'_>| if found.get(1).is_some() { "\n" } else { "" });
+    html_escape::decode_html_entities(&text).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_google_item_loses_its_suffix_and_has_no_summary() {
+        let xml = r##"<rss><channel><link>L</link><image><link>X</link></image><item>
+            <title>Q&amp;A - a trial - Fen - Post - Fen - Post</title><link>https://news.google.com/rss/articles/CBMiabc?oc=5</link>
+            <pubDate>Tue, 14 Jul 2026 03:33:16 GMT</pubDate><source url="u">Fen - Post</source>
+            <description>&lt;a&gt;Q&lt;/a&gt;&lt;font color="#6f6f6f"&gt;Fen&lt;/font&gt;</description></item></channel></rss>"##;
+        let feed = parse(xml).unwrap();
+        let record = &feed.records[0];
+        assert_eq!((feed.link.as_str(), record.title.as_str()), ("L", "Q&A - a trial"));
+        assert!(record.summary.is_empty() && record.url.is_empty() && !record.link.is_empty());
+        assert_eq!(record.date.unwrap().to_string(), "2026-07-14");
+    }
+
+    #[test]
+    fn an_atom_entry() {
+        let xml = r#"<feed><title>Agency</title><entry><title>Call&#27;[2J opens</title><link rel="self" href="x"/>
+            <link href="https://a.example/?a=1&amp;b=2"/><updated>2026-01-05T10:00:00Z</updated>
+            <author><name>Pell</name></author><summary type="html">&lt;p&gt;Grants&lt;/p&gt;</summary></entry></feed>"#;
+        let record = parse(xml).unwrap().records.remove(0);
+        assert!(!record.title.contains('\x1b'));
+        assert_eq!(
+            [record.url, record.outlet, record.summary],
+            ["https://a.example/?a=1&b=2", "Agency", "Grants"]
+        );
+        assert_eq!(record.details.authors, ["Pell"]);
+    }
+
+    #[test]
+    fn a_broken_reply_is_not_an_empty_result() {
+        assert!(matches!(parse("<rss><channel><item><title>a</title></item>"), Err(FeedError::CutShort)));
+        assert!(matches!(parse("<html><body>Sorry</body></html>"), Err(FeedError::NotAFeed)));
+        assert!(matches!(parse(&format!("<rss>{}", "<a>".repeat(100_000))), Err(FeedError::TooDeep)));
+    }
+}
