@@ -1,0 +1,47 @@
+//! What can go wrong with a project file, and the remedy.
+
+use rusqlite::ErrorCode;
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("there is no such project; `lookout search` or `lookout import` makes one")]
+    Missing,
+    #[error("this is not a Lookout project; to screen its records, use `lookout import NAME.lookout FILE`")]
+    NotAProject,
+    #[error("a newer Lookout wrote this project (format {0}); upgrade Lookout to open it")]
+    Newer(i64),
+    #[error(
+        "the project is damaged or cut short; copy it again, or restore a copy made with `lookout backup`"
+    )]
+    Damaged,
+    #[error("another program has the project locked; wait for it to finish, or close it, and try again")]
+    Locked,
+    #[error(
+        "the project cannot be written; check that the folder exists and that you may write to it and to the file"
+    )]
+    ReadOnly,
+    #[error("the project could not be written; free some disk space or quota and try again")]
+    Full,
+    #[error("another {0} of this project is running (process {1}); wait for it to finish")]
+    Running(&'static str, String),
+    #[error("the project could not be read or written: {0}")]
+    Other(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ffi::{SQLITE_IOERR_FSYNC, SQLITE_IOERR_WRITE};
+        let extended = error.sqlite_extended_error_code();
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::NotAProject,
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => Self::ReadOnly,
+            Some(ErrorCode::DiskFull) => Self::Full,
+            _ if matches!(extended, Some(SQLITE_IOERR_WRITE | SQLITE_IOERR_FSYNC)) => Self::Full,
+            _ => Self::Other(error),
+        }
+    }
+}

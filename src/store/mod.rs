@@ -1,0 +1,20 @@
+//! The project file: one SQLite database. Each file here holds the SQL for one subject.
+
+mod decisions;
+mod duplicates;
+mod error;
+mod learning;
+mod open;
+mod records;
+mod remarks;
+mod searches;
+mod sessions;
+mod values;
+
+pub use decisions::{Action, Change};
+pub use error::{Result, StoreError};
+pub use open::Project;
+pub use records::Listing;
+pub use remarks::Note;
+pub use searches::{Hit, SearchResult};
+pub use sessions::{Lease, Place, Service, Stage, Stamp};
