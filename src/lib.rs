@@ -1,3 +1,4 @@
 pub mod domain;
 pub mod formats;
+pub mod net;
 pub mod store;

@@ -1,0 +1,257 @@
+//! A polite HTTP client with limits on size, time, retries and redirects. It keeps no cookies.
+
+use super::guard::{Guard, is_loopback};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION, RETRY_AFTER};
+use reqwest::{Method, RequestBuilder, StatusCode};
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::time::Duration;
+use tokio::time::Instant;
+use url::Url;
+
+pub const USER_AGENT: &str = concat!("Lookout/", env!("CARGO_PKG_VERSION"), " (horizon-scanning reader)");
+const MAX_REDIRECTS: usize = 8;
+const MAX_ATTEMPTS: u32 = 3;
+/// A server that wants longer than this is not waited for.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// The configured service, which may be anywhere. Everything else must be public.
+    pub own: Option<Url>,
+    pub allows_loopback: bool,
+    /// Between requests to one host.
+    pub pause: Duration,
+    /// Before the first retry; it doubles.
+    pub backoff: Duration,
+    /// For a whole request, body included.
+    pub timeout: Duration,
+    /// After decompression.
+    pub max_bytes: usize,
+    pub retries: fn(StatusCode) -> bool,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            own: None,
+            allows_loopback: false,
+            pause: Duration::ZERO,
+            backoff: Duration::from_secs(1),
+            timeout: Duration::from_secs(30),
+            max_bytes: 20 << 20,
+            retries: |status| matches!(status.as_u16(), 429 | 500 | 502 | 503 | 504),
+        }
+    }
+}
+
+impl Policy {
+    /// `pause` between requests and before retries, unless the user chose a `delay`.
+    pub fn paced(pause: Duration, delay: Option<Duration>) -> Self {
+        let pause = delay.unwrap_or(pause);
+        Self { pause, backoff: pause, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum NetError {
+    #[error("\"{0}\" is not a public http(s) address")]
+    NotPublic(String),
+    #[error("no whole answer within {} s", .0.as_secs())]
+    TimedOut(Duration),
+    #[error("the answer is larger than {} MiB", .0 >> 20)]
+    TooLarge(usize),
+    #[error("more than {MAX_REDIRECTS} redirects")]
+    TooManyRedirects,
+    #[error("the server answered {0}")]
+    Status(StatusCode),
+    #[error("the connection failed ({0})")]
+    Connection(String),
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub url: Url,
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn header(&self, name: impl reqwest::header::AsHeaderName) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn charset(&self) -> Option<&str> {
+        let mut parameters = self.header(CONTENT_TYPE)?.split(';').filter_map(|part| part.split_once('='));
+        parameters
+            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
+            .map(|(_, value)| value.trim_matches([' ', '"']))
+    }
+
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.body)
+    }
+
+    pub fn redirect(&self) -> Option<Url> {
+        let location = self.headers.get(LOCATION).filter(|_| self.status.is_redirection())?;
+        self.url.join(&String::from_utf8_lossy(location.as_bytes())).ok()
+    }
+
+    pub fn successful(self) -> Result<Self, NetError> {
+        if self.status.is_success() { Ok(self) } else { Err(NetError::Status(self.status)) }
+    }
+
+    fn retry_after(&self) -> Option<Duration> {
+        let value = self.header(RETRY_AFTER)?.trim();
+        let until = || jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok();
+        let seconds = value
+            .parse()
+            .ok()
+            .or_else(|| Some(jiff::Timestamp::now().duration_until(until()?).as_secs_f64() + 1.0))?;
+        Duration::try_from_secs_f64(seconds).ok()
+    }
+}
+
+pub struct Client {
+    policy: Policy,
+    guard: Guard,
+    /// For loopback, which no proxy could reach, and for everything else.
+    connections: [OnceCell<reqwest::Client>; 2],
+    next_turn: RefCell<HashMap<String, Instant>>,
+    longer_pauses: RefCell<HashMap<String, Duration>>,
+}
+
+impl Client {
+    pub fn new(policy: Policy) -> Self {
+        let guard = Guard { own: policy.own.clone(), allows_loopback: policy.allows_loopback };
+        Self {
+            policy,
+            guard,
+            connections: Default::default(),
+            next_turn: RefCell::default(),
+            longer_pauses: RefCell::default(),
+        }
+    }
+
+    pub async fn get(&self, url: Url) -> Result<Reply, NetError> {
+        self.follow(url, |request| request, async |_| Ok::<_, NetError>(true)).await
+    }
+
+    /// Follows redirects for as long as `may_follow` agrees, and returns the last reply.
+    pub async fn follow<E: From<NetError>>(
+        &self,
+        mut url: Url,
+        prepare: impl Fn(RequestBuilder) -> RequestBuilder,
+        may_follow: impl AsyncFn(&Url) -> Result<bool, E>,
+    ) -> Result<Reply, E> {
+        for _ in 0..=MAX_REDIRECTS {
+            let reply = self.send(Method::GET, url, &prepare).await?;
+            match reply.redirect() {
+                Some(next) if may_follow(&next).await? => url = next,
+                _ => return Ok(reply),
+            }
+        }
+        Err(NetError::TooManyRedirects.into())
+    }
+
+    /// One request, tried again where the policy says so. Redirects are not followed.
+    pub async fn send(
+        &self,
+        method: Method,
+        url: Url,
+        prepare: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> Result<Reply, NetError> {
+        if !self.guard.allows(&url).await {
+            return Err(NetError::NotPublic(url.to_string()));
+        }
+        let mut attempt = 0;
+        loop {
+            self.wait_turn(&url).await;
+            let request = prepare(self.connection(&url)?.request(method.clone(), url.clone()));
+            let limit = self.policy.timeout;
+            let result = tokio::time::timeout(limit, self.receive(request))
+                .await
+                .unwrap_or(Err(NetError::TimedOut(limit)));
+            let backoff = self.policy.backoff * 2u32.pow(attempt);
+            attempt += 1;
+            let wait = match &result {
+                Ok(reply) if (self.policy.retries)(reply.status) => reply.retry_after().unwrap_or(backoff),
+                Err(NetError::Connection(_)) if attempt == 1 => backoff,
+                _ => return result,
+            };
+            if attempt == MAX_ATTEMPTS || wait > MAX_RETRY_AFTER {
+                return result;
+            }
+            self.hold_back(&url, wait);
+        }
+    }
+
+    /// Sends nothing more to this host until `wait` has passed.
+    pub fn hold_back(&self, url: &Url, wait: Duration) {
+        let mut turns = self.next_turn.borrow_mut();
+        let turn = turns.entry(url.authority().to_owned()).or_insert_with(Instant::now);
+        *turn = (*turn).max(Instant::now() + wait);
+    }
+
+    /// Keeps a longer pause than the policy's between requests to this host.
+    pub fn slow_down(&self, url: &Url, pause: Duration) {
+        self.longer_pauses.borrow_mut().insert(url.authority().to_owned(), pause);
+    }
+
+    async fn wait_turn(&self, url: &Url) {
+        // Another request may take the turn, or push it back, while this one sleeps.
+        let pending =
+            || self.next_turn.borrow().get(url.authority()).copied().filter(|&turn| turn > Instant::now());
+        while let Some(turn) = pending() {
+            tokio::time::sleep_until(turn).await;
+        }
+        let longer = self.longer_pauses.borrow().get(url.authority()).copied();
+        self.hold_back(url, self.policy.pause.max(longer.unwrap_or_default()));
+    }
+
+    async fn receive(&self, request: RequestBuilder) -> Result<Reply, NetError> {
+        let mut response = request.send().await.map_err(connection_error)?;
+        let (mut body, most) = (Vec::new(), self.policy.max_bytes);
+        while let Some(chunk) = response.chunk().await.map_err(connection_error)? {
+            if body.len() + chunk.len() > most {
+                return Err(NetError::TooLarge(most));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(Reply {
+            url: response.url().clone(),
+            status: response.status(),
+            headers: std::mem::take(response.headers_mut()),
+            body,
+        })
+    }
+
+    fn connection(&self, url: &Url) -> Result<&reqwest::Client, NetError> {
+        let cell = &self.connections[usize::from(is_loopback(url))];
+        if let Some(connection) = cell.get() {
+            return Ok(connection);
+        }
+        let builder =
+            reqwest::Client::builder().user_agent(USER_AGENT).redirect(reqwest::redirect::Policy::none());
+        let builder = builder.connect_timeout(Duration::from_secs(15));
+        let builder =
+            if is_loopback(url) { builder.no_proxy() } else { builder.dns_resolver(self.guard.resolver()) };
+        let connection = builder.build().map_err(connection_error)?;
+        Ok(cell.get_or_init(|| connection))
+    }
+}
+
+/// The innermost cause is the one that says something, and it holds no address or key.
+fn connection_error(error: reqwest::Error) -> NetError {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+    NetError::Connection(causes.last().map(ToString::to_string).unwrap_or_default())
+}
+
+/// `base` with `path` after whatever path it has.
+pub fn below(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+    url
+}

@@ -1,0 +1,12 @@
+//! Everything that talks to a server. Replies come back as bytes or plain values.
+
+pub mod client;
+mod guard;
+pub mod link_id;
+pub mod llm;
+pub mod news;
+pub mod openalex;
+pub mod publisher;
+pub mod resolve;
+
+pub use guard::is_loopback;
