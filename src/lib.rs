@@ -1,4 +1,6 @@
 pub mod domain;
+pub mod embed;
 pub mod formats;
+pub mod learn;
 pub mod net;
 pub mod store;
