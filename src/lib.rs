@@ -1,3 +1,4 @@
+pub mod dedup;
 pub mod domain;
 pub mod embed;
 pub mod formats;
