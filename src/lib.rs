@@ -1,4 +1,6 @@
+pub mod app;
 pub mod dedup;
+pub mod demo;
 pub mod domain;
 pub mod embed;
 pub mod formats;

@@ -1,0 +1,292 @@
+//! Finding records and past decisions.
+
+use super::ranking::Ranking;
+use super::review::Review;
+use super::table::Tabular;
+use super::wording::local_time;
+use crate::domain::date::PartialDate;
+use crate::domain::decision::{Decision, Standing};
+use crate::domain::ids::RecordId;
+use crate::domain::record::TextStatus;
+use crate::store::{Listing, Stamp};
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use std::cmp::Reverse;
+use strum::{Display, EnumIter, EnumString};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, EnumIter)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Sort {
+    #[default]
+    Rank,
+    Date,
+    Title,
+    Outlet,
+    Decision,
+}
+
+/// Every part that is set must hold.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Filter {
+    pub decisions: Vec<Standing>,
+    pub tag: String,
+    pub query: String,
+    pub outlet: String,
+    pub from: Option<PartialDate>,
+    pub to: Option<PartialDate>,
+    pub text_status: Option<TextStatus>,
+    /// Words to find in the records or their notes.
+    pub words: String,
+    /// Only what the latest run brought.
+    pub new: bool,
+}
+
+impl std::fmt::Display for Filter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let shown = |date: Option<PartialDate>| date.map(|date| date.to_string()).unwrap_or_default();
+        let parts = [
+            ("", self.decisions.iter().map(ToString::to_string).collect::<Vec<_>>().join("/")),
+            ("", if self.new { "new".into() } else { String::new() }),
+            ("search: ", self.words.clone()),
+            ("tag: ", self.tag.clone()),
+            ("query: ", self.query.clone()),
+            ("outlet: ", self.outlet.clone()),
+            ("from ", shown(self.from)),
+            ("to ", shown(self.to)),
+            ("text: ", self.text_status.map(|status| status.label().into()).unwrap_or_default()),
+        ];
+        let set: Vec<_> = parts
+            .iter()
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(name, value)| format!("{name}{value}"))
+            .collect();
+        f.write_str(&set.join(", "))
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ListRow {
+    pub key: RecordId,
+    pub decision: Standing,
+    pub date: Option<String>,
+    pub outlet: String,
+    pub title: String,
+}
+
+impl Tabular for ListRow {
+    const HEADER: &[&str] = &["Key", "Decision", "Date", "Outlet", "Title"];
+
+    fn cells(&self) -> Vec<String> {
+        let decision =
+            if self.decision == Standing::Unscreened { "-".into() } else { self.decision.to_string() };
+        vec![
+            self.key.to_string(),
+            decision,
+            self.date.clone().unwrap_or_default(),
+            self.outlet.clone(),
+            self.title.clone(),
+        ]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct HistoryRow {
+    #[serde(flatten)]
+    pub decision: Decision,
+    pub title: String,
+}
+
+impl Tabular for HistoryRow {
+    const HEADER: &[&str] = &["When", "Who", "Decision", "Key", "Title"];
+
+    fn cells(&self) -> Vec<String> {
+        let Decision { at, reviewer, record, .. } = &self.decision;
+        vec![
+            local_time(*at),
+            reviewer.clone(),
+            self.decision.to_string(),
+            record.to_string(),
+            self.title.clone(),
+        ]
+    }
+}
+
+/// What lists show of each record, kept between one list and the next.
+#[derive(Default)]
+pub struct Catalogue {
+    listings: FxHashMap<RecordId, Listing>,
+    stamp: Stamp,
+}
+
+fn contains(text: &str, lower_case_part: &str) -> bool {
+    lower_case_part.is_empty() || text.to_lowercase().contains(lower_case_part)
+}
+
+/// The stories that no run before the latest one had brought.
+pub fn new_stories(review: &Review) -> Result<FxHashSet<RecordId>> {
+    let first = review.project.first_record_of_last_run()?;
+    Ok(review.stories.iter().copied().filter(|&story| first.is_some_and(|first| story >= first)).collect())
+}
+
+impl Catalogue {
+    pub fn refresh(&mut self, review: &Review) -> Result<()> {
+        if self.stamp.records != review.stamp.records {
+            self.listings.extend(review.project.listings_since(self.stamp.records)?);
+            self.stamp = review.stamp;
+        }
+        Ok(())
+    }
+
+    fn title(&self, record: RecordId) -> String {
+        let title = self
+            .listings
+            .get(&record)
+            .map(|listing| listing.title.as_str())
+            .filter(|title| !title.is_empty());
+        title.unwrap_or("(no title)").to_owned()
+    }
+
+    pub fn row(&self, review: &Review, key: RecordId) -> ListRow {
+        let Listing { outlet, date, .. } = self.listings.get(&key).cloned().unwrap_or_default();
+        ListRow {
+            key,
+            decision: review.standing(key),
+            date: date.map(|date| date.to_string()),
+            outlet,
+            title: self.title(key),
+        }
+    }
+
+    pub fn select(
+        &mut self,
+        review: &Review,
+        ranking: &Ranking,
+        filter: &Filter,
+        sort: Sort,
+    ) -> Result<Vec<RecordId>> {
+        self.refresh(review)?;
+        let mut stories: Vec<_> = ranking.order(review).collect();
+        let (outlet, query, words) =
+            (filter.outlet.to_lowercase(), filter.query.to_lowercase(), filter.words.to_lowercase());
+        stories.retain(|&story| {
+            filter.decisions.is_empty() || filter.decisions.contains(&review.standing(story))
+        });
+        stories.retain(|&story| filter.tag.is_empty() || review.annotations.has_tag(story, &filter.tag));
+        if !outlet.is_empty() || filter.from.is_some() || filter.to.is_some() || filter.text_status.is_some()
+        {
+            let fits = |listing: &Listing| {
+                contains(&listing.outlet, &outlet)
+                    && filter.text_status.is_none_or(|status| listing.status == Some(status))
+                    && filter.from.is_none_or(|from| {
+                        listing.date.is_some_and(|date| date.last_day() >= from.first_day())
+                    })
+                    && filter
+                        .to
+                        .is_none_or(|to| listing.date.is_some_and(|date| date.first_day() <= to.last_day()))
+            };
+            stories.retain(|&story| {
+                review.groups.members(story).any(|member| self.listings.get(&member).is_some_and(fits))
+            });
+        }
+        if !query.is_empty() {
+            let sightings = review.sightings(None)?;
+            let found_by = |story, is_it: &dyn Fn(&str) -> bool| {
+                sightings.get(&story).is_some_and(|seen| seen.queries.iter().any(|text| is_it(text)))
+            };
+            // A whole query means that one; a part means every query that has it.
+            let is_whole = |text: &str| text.to_lowercase() == query;
+            let names_one = review.project.searches()?.iter().any(|search| is_whole(&search.query));
+            stories.retain(|&story| {
+                if names_one {
+                    found_by(story, &is_whole)
+                } else {
+                    found_by(story, &|text| contains(text, &query))
+                }
+            });
+        }
+        if !words.trim().is_empty() {
+            let found: FxHashSet<_> = review
+                .project
+                .matching(&words)?
+                .into_iter()
+                .map(|record| review.groups.kept(record))
+                .collect();
+            stories.retain(|&story| {
+                found.contains(&story)
+                    || review.annotations.notes_on(story).iter().any(|note| contains(&note.text, &words))
+            });
+        }
+        if filter.new {
+            let new = new_stories(review)?;
+            stories.retain(|story| new.contains(story));
+        }
+        let listing = |story: &RecordId| self.listings.get(story);
+        match sort {
+            Sort::Rank => stories.sort_by_cached_key(|&story| review.standing(story) != Standing::Unscreened),
+            Sort::Date => {
+                stories.sort_by_cached_key(|story| Reverse(listing(story).and_then(|listing| listing.date)))
+            }
+            Sort::Title => {
+                stories.sort_by_cached_key(|story| listing(story).map(|listing| listing.title.to_lowercase()))
+            }
+            Sort::Outlet => stories
+                .sort_by_cached_key(|story| listing(story).map(|listing| listing.outlet.to_lowercase())),
+            Sort::Decision => stories.sort_by_cached_key(|&story| review.standing(story) as u8),
+        }
+        Ok(stories)
+    }
+
+    /// Every change that this screener may see, newest first; only those that mention `words`, if any.
+    pub fn history(&mut self, review: &Review, words: &str) -> Result<Vec<HistoryRow>> {
+        self.refresh(review)?;
+        let (words, in_text) = (words.trim().to_lowercase(), review.project.matching(words)?);
+        let mentions = |decision: &Decision| {
+            let notes = review.annotations.notes_on(review.groups.kept(decision.record));
+            words.is_empty()
+                || in_text.contains(&decision.record)
+                || contains(&format!("{} {decision}", decision.reviewer), &words)
+                || notes.iter().any(|note| contains(&note.text, &words))
+        };
+        let visible = review
+            .project
+            .decisions_from(0)?
+            .into_iter()
+            .rev()
+            .filter(|decision| review.may_see(decision) && mentions(decision));
+        Ok(visible.map(|decision| HistoryRow { title: self.title(decision.record), decision }).collect())
+    }
+
+    /// The stories on which screeners, or copies, disagree. A blind screener sees only those that they have read.
+    pub fn conflicts(&mut self, review: &Review) -> Result<Conflicts> {
+        self.refresh(review)?;
+        let ledger = review.whole_ledger()?;
+        let is_open = |story: &RecordId| {
+            ledger.standing(*story) == Standing::Conflict && review.standing(*story).was_read()
+        };
+        let row = |key| ConflictRow { key, verdicts: ledger.verdicts(key), title: self.title(key) };
+        let conflicts = review.stories.iter().copied().filter(is_open).map(row).collect();
+        Ok(Conflicts { conflicts, agreements: ledger.agreements() })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Conflicts {
+    pub conflicts: Vec<ConflictRow>,
+    pub agreements: Vec<crate::domain::ledger::Agreement>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ConflictRow {
+    pub key: RecordId,
+    pub verdicts: Vec<String>,
+    pub title: String,
+}
+
+impl Tabular for ConflictRow {
+    const HEADER: &[&str] = &["Key", "Decisions", "Title"];
+
+    fn cells(&self) -> Vec<String> {
+        vec![self.key.to_string(), self.verdicts.join(", "), self.title.clone()]
+    }
+}

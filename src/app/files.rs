@@ -1,0 +1,138 @@
+//! Reading files within a limit, and writing them whole or not at all.
+
+use crate::store::Project;
+use anyhow::{Context, Result, bail};
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+pub const PROJECT_EXTENSION: &str = "lookout";
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} exists; choose another name, or use --force to overwrite it", .0.display())]
+pub struct Exists(pub PathBuf);
+
+/// The file that a project's name means: `scan` is `scan.lookout`.
+pub fn project_path(name: &Path) -> PathBuf {
+    if name.is_file() || name.extension().is_some() {
+        name.to_owned()
+    } else {
+        name.with_extension(PROJECT_EXTENSION)
+    }
+}
+
+pub fn open_project(name: &Path) -> Result<Project> {
+    let path = project_path(name);
+    Project::open(&path).with_context(|| path.display().to_string())
+}
+
+pub fn open_or_create_project(name: &Path) -> Result<Project> {
+    let path = project_path(name);
+    Project::open_or_create(&path).with_context(|| path.display().to_string())
+}
+
+/// The projects named, with each folder standing for the project files in it.
+pub fn projects_in(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut projects = Vec::new();
+    for name in names {
+        if !name.is_dir() {
+            projects.push(name.clone());
+            continue;
+        }
+        let entries =
+            std::fs::read_dir(name).with_context(|| format!("{} cannot be read", name.display()))?;
+        let mut found: Vec<_> = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|e| e == PROJECT_EXTENSION))
+            .collect();
+        if found.is_empty() {
+            bail!(
+                "{} holds no .{PROJECT_EXTENSION} files; name a folder of projects, or the projects themselves",
+                name.display()
+            );
+        }
+        found.sort();
+        projects.append(&mut found);
+    }
+    Ok(projects)
+}
+
+pub fn short_name(path: &Path) -> String {
+    crate::domain::text::clean_line(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let cannot = || format!("{} cannot be read; check its name and permissions", path.display());
+    let (file, mut bytes) = (File::open(path).with_context(cannot)?, Vec::new());
+    let size = file.metadata().with_context(cannot)?.len();
+    if size > limit || file.take(limit + 1).read_to_end(&mut bytes).with_context(cannot)? as u64 > limit {
+        bail!("{} is larger than {} MiB; split it into smaller files", path.display(), limit >> 20);
+    }
+    Ok(bytes)
+}
+
+/// Refuses, before any work is done, a target that must not be replaced.
+pub fn check_target(path: &Path, overwrite: bool) -> Result<()> {
+    match path.exists() {
+        true if !overwrite => Err(Exists(path.to_owned()).into()),
+        true if !path.is_file() => bail!("{} is not a plain file; choose another name", path.display()),
+        _ => Ok(()),
+    }
+}
+
+/// Has `fill` write a file beside `path`, which takes that name only once it is complete and on disk.
+pub fn replace<T>(path: &Path, overwrite: bool, fill: impl FnOnce(&NamedTempFile) -> Result<T>) -> Result<T> {
+    check_target(path, overwrite)?;
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let write = || {
+        // The umask narrows this, as it does for any new file.
+        let permissions =
+            path.metadata().map_or(PermissionsExt::from_mode(0o666), |facts| facts.permissions());
+        let file = tempfile::Builder::new()
+            .prefix(".lookout-")
+            .permissions(permissions)
+            .tempfile_in(folder)
+            .map_err(|error| std::io::Error::from(error.kind()))?;
+        let value = fill(&file)?;
+        file.as_file().sync_all()?;
+        if overwrite { file.persist(path) } else { file.persist_noclobber(path) }
+            .map_err(|error| error.error)?;
+        anyhow::Ok(value)
+    };
+    write()
+        .with_context(|| format!("{} was not written; check the folder and the free space", path.display()))
+}
+
+pub fn write<T>(
+    path: &Path,
+    overwrite: bool,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
+) -> Result<T> {
+    if Project::open(path).is_ok() {
+        bail!("{} is a Lookout project, and is never overwritten; choose another name", path.display());
+    }
+    replace(path, overwrite, |file| {
+        let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+        let value = fill(&mut out)?;
+        out.flush()?;
+        Ok(value)
+    })
+}
+
+pub fn write_text(path: &Path, overwrite: bool, text: &str) -> Result<()> {
+    write(path, overwrite, |out| Ok(out.write_all(text.as_bytes())?))
+}
+
+/// A consistent copy of a project, even while it is in use.
+pub fn back_up(project: &Project, target: &Path, overwrite: bool) -> Result<()> {
+    if target
+        .canonicalize()
+        .is_ok_and(|target| project.path().canonicalize().is_ok_and(|source| source == target))
+    {
+        bail!("{} is the project itself; choose another name for the copy", target.display());
+    }
+    replace(target, overwrite, |file| Ok(project.copy_into(&std::path::absolute(file.path())?)?))
+}

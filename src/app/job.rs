@@ -1,0 +1,92 @@
+//! How long-running work reports to whoever started it, and is told to stop.
+
+use anyhow::Result;
+use std::sync::Arc;
+use strum::Display;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+pub enum Task {
+    Searching,
+    #[strum(to_string = "Matching duplicates")]
+    Matching,
+    #[strum(to_string = "Fetching text")]
+    Scraping,
+    #[strum(to_string = "Downloading the model")]
+    Downloading,
+    Embedding,
+    Voting,
+    #[strum(to_string = "Filling in")]
+    Filling,
+    Simulating,
+    Routing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    /// Whatever was done up to here has been saved.
+    Step {
+        task: Task,
+        done: usize,
+        total: usize,
+    },
+    Note(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("stopped; what was done so far is saved")]
+pub struct Cancelled;
+
+#[derive(Clone)]
+pub struct Job {
+    token: CancellationToken,
+    sink: Arc<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl Job {
+    pub fn new(sink: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { token: CancellationToken::new(), sink: Arc::new(sink) }
+    }
+
+    pub fn silent() -> Self {
+        Self::new(|_| {})
+    }
+
+    /// Reports progress, and fails if the job has been cancelled.
+    pub fn step(&self, task: Task, done: usize, total: usize) -> Result<(), Cancelled> {
+        (self.sink)(Progress::Step { task, done, total });
+        if self.token.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    pub fn note(&self, text: impl Into<String>) {
+        (self.sink)(Progress::Note(text.into()));
+    }
+
+    pub fn cancel(&self) {
+        self.token.cancel();
+    }
+
+    /// Runs network work on this thread, until it ends or the job is cancelled.
+    pub fn block_on<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let result = runtime.block_on(self.token.run_until_cancelled(work));
+        // A name lookup that hangs must not hold up the end of the job.
+        runtime.shutdown_background();
+        result.ok_or(Cancelled)?
+    }
+}
+
+/// Lets other people's work go first on a shared server. Threads started from this one inherit it.
+pub fn lower_priority() {
+    // SAFETY: a plain system call. On Linux, 0 names the calling thread.
+    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+}
+
+/// Sets up the threads that parsing, matching and simulation share.
+pub fn limit_threads(threads: usize) {
+    // Fails only if they are set up already.
+    let _ = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .start_handler(|_| lower_priority())
+        .build_global();
+}

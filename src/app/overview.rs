@@ -1,0 +1,67 @@
+//! Many projects at a glance.
+
+use super::browse::new_stories;
+use super::config::Config;
+use super::review::Review;
+use super::status::Counts;
+use super::table::Tabular;
+use super::{files, wording};
+use crate::domain::decision::Standing;
+use crate::store::Project;
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ProjectRow {
+    pub project: PathBuf,
+    /// Brought by the latest run, and not screened yet.
+    pub new: usize,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub last_run: Option<jiff::Timestamp>,
+    pub error: Option<String>,
+}
+
+impl Tabular for ProjectRow {
+    const HEADER: &[&str] = &["New", "Unscreened", "Included", "Last run", "Project"];
+
+    fn cells(&self) -> Vec<String> {
+        let name = files::short_name(&self.project);
+        if let Some(error) = &self.error {
+            return ["-", "-", "-", "-", &format!("{name}: {error}")].map(String::from).into();
+        }
+        let counts = [self.new, self.counts.unscreened, self.counts.included].map(|count| count.to_string());
+        counts.into_iter().chain([self.last_run.map_or("-".into(), wording::local_time), name]).collect()
+    }
+}
+
+/// Those with the most that is new come first.
+pub fn overview(projects: &[PathBuf], config: &Config) -> Vec<ProjectRow> {
+    let failed = |path: &Path, error: anyhow::Error| ProjectRow {
+        project: path.to_owned(),
+        error: Some(format!("{error:#}")),
+        ..ProjectRow::default()
+    };
+    let mut rows: Vec<_> = projects
+        .par_iter()
+        .map(|path| row(path, config).unwrap_or_else(|error| failed(path, error)))
+        .collect();
+    rows.sort_by_key(|row| (row.error.is_none(), std::cmp::Reverse(row.new)));
+    rows
+}
+
+fn row(path: &Path, config: &Config) -> Result<ProjectRow> {
+    let review = Review::new(Project::open(&files::project_path(path))?, &config.reviewer)?;
+    Ok(ProjectRow {
+        project: path.to_owned(),
+        new: new_stories(&review)?
+            .into_iter()
+            .filter(|&story| review.standing(story) == Standing::Unscreened)
+            .count(),
+        counts: Counts::new(&review, review.ledger.standings()),
+        last_run: review.project.searches()?.last().map(|search| search.searched_at),
+        error: None,
+    })
+}

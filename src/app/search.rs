@@ -1,0 +1,191 @@
+//! Running searches and writing their documentation.
+
+use super::config::{Config, web_address};
+use super::intake::{Intake, service_key};
+use super::job::{Job, Task};
+use super::sources::{Batch, Sources};
+use crate::domain::date::Window;
+use crate::domain::edition::Edition;
+use crate::domain::search::{Outcome, Search, SearchEntry, Target};
+use crate::domain::text::counted;
+use crate::formats::queries;
+use crate::net::news::query_warning;
+use crate::store::{Project, SearchResult, Stage};
+use anyhow::{Context, Result, bail};
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use serde::Serialize;
+use std::collections::HashMap;
+use std::fmt;
+use std::path::Path;
+
+pub const DEFAULT_PERIOD: &str = "6m";
+pub const DEFAULT_MAX: usize = 100;
+pub const MAX_RESULTS: usize = 100_000;
+pub const QUERY_PLACE: &str = "{query}";
+const CITING_QUERY: &str = "works that cite the includes";
+
+pub fn today() -> Date {
+    ZonedDateTime::now().date()
+}
+
+/// The window that a start, an end and a period describe, whichever are given.
+pub fn window(from: Option<Date>, to: Option<Date>, period: Option<&str>) -> Result<Window, String> {
+    let to = to.unwrap_or_else(today);
+    from.map_or_else(|| Window::last(period.unwrap_or(DEFAULT_PERIOD), to), |from| Window::new(from, to))
+}
+
+pub fn read_queries(path: &Path) -> Result<Vec<String>> {
+    queries::read(&super::files::read(path, queries::MAX_FILE_BYTES)?)
+        .with_context(|| path.display().to_string())
+}
+
+/// What to search for, and where.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub queries: Vec<String>,
+    pub editions: Vec<Edition>,
+    pub feeds: Vec<String>,
+    pub openalex: bool,
+    pub citing: bool,
+    pub window: Window,
+    pub max: usize,
+}
+
+impl Plan {
+    /// Each query for each service. With no service named, that is Google's default edition.
+    pub fn searches(&self) -> Result<Vec<Search>> {
+        if !(1..=MAX_RESULTS).contains(&self.max) {
+            bail!("the results for each query must be from 1 to {MAX_RESULTS}");
+        }
+        self.feeds.iter().try_for_each(|feed| web_address(feed).map(drop))?;
+        let mut targets: Vec<Target> = self.editions.iter().cloned().map(Target::GoogleNews).collect();
+        targets.extend(self.feeds.iter().cloned().map(Target::Feed));
+        targets.extend(self.openalex.then_some(Target::Openalex));
+        targets.extend(self.citing.then_some(Target::Citations));
+        if targets.is_empty() {
+            targets.push(Target::GoogleNews(Edition::default()));
+        }
+        let mut searches = Vec::new();
+        for target in targets {
+            let queries = match &target {
+                Target::Feed(address) if !address.contains(QUERY_PLACE) => vec![address.clone()],
+                Target::Citations => vec![CITING_QUERY.to_owned()],
+                _ if self.queries.is_empty() => bail!("there is no query to search for; give at least one"),
+                _ => self.queries.clone(),
+            };
+            if !searches.iter().any(|search: &Search| search.target == target) {
+                searches.extend(queries.into_iter().map(|query| Search {
+                    query,
+                    target: target.clone(),
+                    window: self.window,
+                    max: self.max,
+                }));
+            }
+        }
+        Ok(searches)
+    }
+}
+
+/// What is wrong with any of the queries, before one is sent.
+pub fn warnings(searches: &[Search]) -> Vec<String> {
+    let to_google = searches.iter().filter(|search| matches!(search.target, Target::GoogleNews(_)));
+    let queries: std::collections::BTreeSet<_> = to_google.map(|search| &search.query).collect();
+    let short = |query| crate::domain::text::shortened(query, 40);
+    queries
+        .into_iter()
+        .filter_map(|query| Some(format!("The query {}: {}", short(query), query_warning(query)?)))
+        .collect()
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SearchSummary {
+    pub searches: Vec<SearchEntry>,
+    pub retrieved: usize,
+    pub new_unique: usize,
+    /// Queries that were refused or failed. Running the search again sends just these.
+    pub unanswered: usize,
+}
+
+impl fmt::Display for SearchSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (queries, hits) = (counted(self.searches.len(), "query"), counted(self.retrieved, "hit"));
+        write!(f, "{queries}: {hits}, {} new.", self.new_unique)?;
+        let capped = self.searches.iter().filter(|search| search.outcome == Some(Outcome::Capped)).count();
+        if capped > 0 {
+            write!(f, " {capped} had more results than were taken; a higher maximum gets more.")?;
+        }
+        match self.searches.iter().find(|search| !search.was_answered()) {
+            Some(first) => write!(
+                f,
+                " {} went unanswered ({}). Search again to send just those.",
+                self.unanswered, first.note
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Where the same searches were just left unfinished, only the unanswered ones; otherwise all.
+fn still_to_do<'a>(searches: &'a [Search], history: &[SearchEntry]) -> Vec<&'a Search> {
+    let is_recent = |entry: &&SearchEntry| {
+        entry.searched_at.duration_until(Timestamp::now()) < SignedDuration::from_hours(24)
+    };
+    let answered: HashMap<Search, bool> = history
+        .iter()
+        .filter(is_recent)
+        .filter_map(|entry| Some((entry.search()?, entry.was_answered())))
+        .collect();
+    let is_resuming = searches.iter().any(|search| answered.get(search) == Some(&false));
+    searches.iter().filter(|search| !(is_resuming && answered.get(search) == Some(&true))).collect()
+}
+
+pub fn run(project: &Project, config: &Config, searches: &[Search], job: &Job) -> Result<SearchSummary> {
+    let _lease = project.lease(Stage::Search)?;
+    let history = project.searches()?;
+    let searches = still_to_do(searches, &history);
+    let (run, ids) = project.write(|| {
+        let run = project.next_run()?;
+        anyhow::Ok((
+            run,
+            searches.iter().map(|search| project.plan_search(run, search)).collect::<Result<Vec<_>, _>>()?,
+        ))
+    })?;
+    let sources = Sources::new(project, config, &history);
+    job.block_on(async {
+        for (done, (search, id)) in searches.iter().zip(ids).enumerate() {
+            job.step(Task::Searching, done, searches.len())?;
+            let (mut intake, mut retrieved) = (Intake::new(id), 0);
+            let keep = |Batch { records, first_position, mut result }: Batch| {
+                project.write(|| {
+                    for (position, record) in (first_position as u32..).zip(records) {
+                        let id = intake.record(project, &service_key(&record), record.into())?;
+                        intake.hit(project, id, "", Some(position))?;
+                        retrieved += 1;
+                    }
+                    (result.retrieved, result.new_unique) = (retrieved, intake.added.len());
+                    anyhow::Ok(project.finish_search(id, &result)?)
+                })?;
+                intake.settle(project, &mut result, job)?;
+                report(search, &result, job);
+                Ok(job.step(Task::Searching, done, searches.len())?)
+            };
+            sources.search(search, keep).await?;
+        }
+        Ok(job.step(Task::Searching, searches.len(), searches.len())?)
+    })?;
+    let searches: Vec<_> = project.searches()?.into_iter().filter(|entry| entry.run == run).collect();
+    Ok(SearchSummary {
+        retrieved: searches.iter().map(|entry| entry.retrieved).sum(),
+        new_unique: searches.iter().map(|entry| entry.new_unique).sum(),
+        unanswered: searches.iter().filter(|entry| !entry.was_answered()).count(),
+        searches,
+    })
+}
+
+/// The summary speaks of the unanswered searches; an answered one may have something to add.
+fn report(search: &Search, result: &SearchResult, job: &Job) {
+    if result.outcome.was_answered() && !result.note.is_empty() {
+        job.note(format!("{}: {}", search.query, result.note));
+    }
+}

@@ -1,0 +1,115 @@
+//! What each query brought, and what the queries lack.
+
+use super::review::Review;
+use super::table::Tabular;
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Ledger;
+use crate::domain::search::Source;
+use crate::domain::text::folded;
+use crate::formats::queries;
+use crate::learn::explain::telling_terms;
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+const SAMPLE: usize = 500;
+const SUGGESTIONS: usize = 12;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Yield {
+    pub query: String,
+    /// Records found, and the stories that they make.
+    pub hits: usize,
+    pub unique: usize,
+    pub only_this: usize,
+    pub includes: usize,
+    pub includes_only_this: usize,
+}
+
+impl Tabular for Yield {
+    const HEADER: &[&str] = &["Hits", "Unique", "Only it", "Includes", "Only it", "Query"];
+
+    fn cells(&self) -> Vec<String> {
+        let counts = [self.hits, self.unique, self.only_this, self.includes, self.includes_only_this];
+        counts.iter().map(ToString::to_string).chain([self.query.clone()]).collect()
+    }
+}
+
+/// In the order in which the queries were first run.
+pub fn yields(review: &Review, ledger: &Ledger) -> Result<Vec<Yield>> {
+    let searches = review.project.searches()?;
+    let asked = searches.iter().filter(|search| !matches!(search.source, Source::File | Source::Routed));
+    let queries: FxHashMap<_, _> = asked.clone().map(|search| (search.id, search.query.as_str())).collect();
+    let hits = review.project.hits(None)?;
+    let mut order: Vec<&str> = asked.map(|search| search.query.as_str()).collect();
+    let mut records: FxHashMap<&str, FxHashSet<RecordId>> = FxHashMap::default();
+    for hit in &hits {
+        let query = queries.get(&hit.search).copied().unwrap_or(&hit.query);
+        order.extend((!records.contains_key(query)).then_some(query));
+        records.entry(query).or_default().insert(hit.record);
+    }
+    let sightings = review.sightings(None)?;
+    let row = |query: &str| {
+        let found = records.get(query).into_iter().flatten();
+        let stories: FxHashSet<_> = found.clone().map(|&record| review.groups.kept(record)).collect();
+        let mut row =
+            Yield { query: query.to_owned(), hits: found.count(), unique: stories.len(), ..Yield::default() };
+        for story in stories {
+            let (is_only, is_include) = (
+                sightings.get(&story).is_some_and(|seen| seen.queries.len() == 1),
+                ledger.standing(story) == Standing::Include,
+            );
+            row.only_this += usize::from(is_only);
+            row.includes += usize::from(is_include);
+            row.includes_only_this += usize::from(is_only && is_include);
+        }
+        row
+    };
+    let mut seen = FxHashSet::default();
+    Ok(order.into_iter().filter(|query| !query.is_empty() && seen.insert(*query)).map(row).collect())
+}
+
+/// The words and phrases that the project's queries look for.
+pub fn query_terms(review: &Review) -> Result<Vec<String>> {
+    let is_query = |search: &crate::domain::search::SearchEntry| match search.source {
+        Source::GoogleNews | Source::Openalex => true,
+        Source::Feed => search.query != search.edition,
+        _ => false,
+    };
+    let mut terms: Vec<_> = review
+        .project
+        .searches()?
+        .into_iter()
+        .filter(is_query)
+        .flat_map(|search| queries::terms(&search.query))
+        .collect();
+    let mut seen = FxHashSet::default();
+    terms.retain(|term| seen.insert(term.clone()));
+    Ok(terms)
+}
+
+pub fn suggestion_line(terms: &[String]) -> String {
+    match terms {
+        [] => "Terms for new queries are suggested once there are a few includes.".into(),
+        _ => format!("In the includes but in no query: {}", terms.join(", ")),
+    }
+}
+
+/// Terms that mark the includes out from the other records, and that no query has yet.
+pub fn suggested_terms(review: &Review) -> Result<Vec<String>> {
+    let sample = |is_include: bool| {
+        let stories: Vec<_> = review
+            .stories
+            .iter()
+            .copied()
+            .filter(|&story| (review.standing(story) == Standing::Include) == is_include)
+            .collect();
+        review.documents(&stories.iter().copied().step_by(stories.len() / SAMPLE + 1).collect::<Vec<_>>())
+    };
+    let asked = format!(" {} ", folded(&query_terms(review)?.join(" ")));
+    let is_asked = |word: &str| {
+        [word, word.trim_end_matches('s')].iter().any(|word| asked.contains(&format!(" {word} ")))
+    };
+    Ok(telling_terms(&sample(true)?, &sample(false)?, |term| !term.split(' ').any(is_asked), SUGGESTIONS))
+}

@@ -1,0 +1,49 @@
+//! A fictional newsroom on loopback, for trying the real search, scrape and ranking with no network.
+
+mod newsroom;
+mod server;
+mod topics;
+
+use crate::app::config::Config;
+use crate::app::search::{DEFAULT_MAX, Plan, window};
+use crate::domain::search::Search;
+use crate::store::Project;
+use anyhow::Result;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const CRITERIA: &str = "New tests or devices that let people diagnose or monitor illness at home.";
+const QUERIES: [&str; 6] =
+    ["home test", "wearable sensor", "health technology", "hospital trial", "new device", "screening"];
+
+/// The server and the project last as long as this does.
+pub struct Demo {
+    pub config: Config,
+    pub project: PathBuf,
+    pub searches: Vec<Search>,
+    _server: server::Server,
+    _folder: tempfile::TempDir,
+}
+
+impl Demo {
+    pub fn start(config: &Config) -> Result<Self> {
+        let (server, folder) = (server::Server::start()?, tempfile::tempdir()?);
+        let project = folder.path().join("fictional-demo.lookout");
+        Project::open_or_create(&project)?.change_settings(|settings| settings.criteria = CRITERIA.into())?;
+        let plan = Plan {
+            queries: QUERIES.map(String::from).into(),
+            editions: Vec::new(),
+            feeds: Vec::new(),
+            openalex: false,
+            citing: false,
+            window: window(None, None, None).map_err(anyhow::Error::msg)?,
+            max: DEFAULT_MAX,
+        };
+        let config = Config {
+            news_url: server.address.parse()?,
+            delay: Some(Duration::from_millis(10)),
+            ..config.clone()
+        };
+        Ok(Self { config, project, searches: plan.searches()?, _server: server, _folder: folder })
+    }
+}
