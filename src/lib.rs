@@ -1,9 +1,20 @@
+//! Lookout: horizon scanning in the terminal. Imports point down this list; see `docs/architecture.md`.
+
+// Front ends
+pub mod cli;
+pub mod tui;
+
+// Use cases
 pub mod app;
-pub mod dedup;
 pub mod demo;
-pub mod domain;
+
+// Parts
+pub mod dedup;
 pub mod embed;
 pub mod formats;
 pub mod learn;
 pub mod net;
 pub mod store;
+
+// Vocabulary
+pub mod domain;

@@ -1,1 +1,17 @@
-fn main() {}
+use lookout::cli::{self, Screens};
+use lookout::tui;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    #[cfg(feature = "specter")]
+    // SAFETY: no other thread exists yet. This is the only way to tell fastembed where a checkpoint lies.
+    unsafe {
+        std::env::set_var("HF_HOME", lookout::app::config::cache_folder().join("models"));
+    }
+    let exit = cli::run(|screens, config| match screens {
+        Screens::Start => tui::open_start(config),
+        Screens::Project(name) => tui::open_project(config, &name),
+        Screens::Demo => tui::open_demo(config),
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,198 @@
+//! Commands that bring records or their text into a project.
+
+use super::options::{Columns, Dates, Pace};
+use super::output::{Exit, Output, table};
+use crate::app::config::Config;
+use crate::app::page::Extraction;
+use crate::app::ranking::Ranking;
+use crate::app::search::{self, DEFAULT_MAX, Plan};
+use crate::app::{enrich, files, import, scrape};
+use crate::domain::edition::Edition;
+use crate::domain::ids::SearchId;
+use crate::domain::text::clean_text;
+use crate::formats::import::Choices;
+use crate::formats::{article, queries};
+use anyhow::Result;
+use clap::Args;
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Search {
+    project: PathBuf,
+    /// A text file with one query on each line
+    #[arg(required_unless_present_any = ["query", "feed", "citing"])]
+    queries: Option<PathBuf>,
+    /// A query besides, or instead of, the file's (repeatable)
+    #[arg(long)]
+    query: Vec<String>,
+    #[command(flatten)]
+    dates: Dates,
+    /// A Google News edition (repeatable) [default: GB:en, if no other source is named]
+    #[arg(long, value_name = "COUNTRY:language")]
+    edition: Vec<Edition>,
+    /// An RSS or Atom feed, with {query} in its address if it searches (repeatable)
+    #[arg(long, value_name = "URL")]
+    feed: Vec<String>,
+    /// Search OpenAlex
+    #[arg(long)]
+    openalex: bool,
+    /// Find works that cite the includes, through OpenAlex
+    #[arg(long)]
+    citing: bool,
+    /// Results for each query; above 100, a capped Google query is split by date
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX as u32, value_parser = clap::value_parser!(u32).range(1..=search::MAX_RESULTS as i64))]
+    max: u32,
+    /// What the scan is looking for
+    #[arg(long, value_name = "TEXT")]
+    criteria: Option<String>,
+    /// Screen on headlines, and fetch no article
+    #[arg(long)]
+    no_full_text: bool,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Search {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let window = match self.dates.window() {
+            Ok(window) => window,
+            Err(message) => return Ok(out.wrong_usage(&message)),
+        };
+        let mut lines = self.queries.as_deref().map(search::read_queries).transpose()?.unwrap_or_default();
+        lines.extend(self.query);
+        let queries = if lines.is_empty() { lines } else { queries::parse(&lines.join("\n"))? };
+        let plan = Plan {
+            queries,
+            editions: self.edition,
+            feeds: self.feed,
+            openalex: self.openalex,
+            citing: self.citing,
+            window,
+            max: self.max as usize,
+        };
+        let searches = plan.searches()?;
+        search::warnings(&searches).into_iter().for_each(|warning| out.job.note(warning));
+        let project = out.project(files::open_or_create_project(&self.project)?);
+        project.change_settings(|settings| {
+            settings.full_text &= !self.no_full_text;
+            self.criteria.inspect(|criteria| settings.criteria = clean_text(criteria));
+        })?;
+        let summary = search::run(&project, &self.pace.config(config), &searches, &out.job)?;
+        Ok(out
+            .show_as(&summary, || format!("{}\n{summary}", table(&summary.searches, "")))?
+            .partly_if(summary.unanswered > 0))
+    }
+}
+
+#[derive(Args)]
+pub struct Scrape {
+    project: PathBuf,
+    /// Stop after this many records
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Do not wait out the pause after a refusal
+    #[arg(long)]
+    now: bool,
+    /// Try the pages that failed once more
+    #[arg(long)]
+    retry: bool,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Scrape {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let review = out.review(&self.project, config)?;
+        if !review.settings.full_text {
+            anyhow::bail!(
+                "full text is switched off for this scan; `lookout settings PROJECT --full-text on` switches it on"
+            );
+        } else if self.retry {
+            scrape::forget_failures(&review.project)?;
+        }
+        let mut order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], None)?;
+        order.truncate(self.limit.unwrap_or(usize::MAX));
+        let summary =
+            scrape::fetch_all(&review.project, &self.pace.config(config), order, self.now, &out.job)?;
+        Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
+    }
+}
+
+#[derive(Args)]
+pub struct Import {
+    project: PathBuf,
+    #[arg(required_unless_present = "undo")]
+    files: Vec<PathBuf>,
+    /// Take back the import with this number
+    #[arg(long, value_name = "N", conflicts_with = "files")]
+    undo: Option<i64>,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+impl Import {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        if let Some(number) = self.undo {
+            return out.show(&import::take_back(
+                &out.project(files::open_project(&self.project)?),
+                &config.reviewer,
+                SearchId(number),
+            )?);
+        }
+        let choices = Choices::from(self.columns);
+        let read = self
+            .files
+            .iter()
+            .map(|path| Ok((files::short_name(path), import::read_file(path, &choices)?)))
+            .collect::<Result<_>>()?;
+        let project = out.project(files::open_or_create_project(&self.project)?);
+        let imported = import::import(&project, &config.reviewer, read, &out.job)?;
+        for file in &imported {
+            file.warnings.iter().for_each(|warning| out.job.note(format!("{}: {warning}", file.file)));
+        }
+        out.show_named("files", &imported, || {
+            imported.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Enrich {
+    project: PathBuf,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Enrich {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let summary =
+            enrich::enrich(&out.review(&self.project, config)?, &self.pace.config(config), &out.job)?;
+        Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
+    }
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// HTML pages or PDFs
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+}
+
+impl Extract {
+    pub fn run(self, out: &Output) -> Result<Exit> {
+        let page = |path: &PathBuf| {
+            Ok(article::extract(&files::read(path, 4 * article::MAX_PAGE_BYTES as u64)?, None).into())
+        };
+        let extraction = Extraction { pages: self.files.par_iter().map(page).collect::<Result<_>>()? };
+        out.show_as(&extraction, || {
+            let pages = self.files.iter().zip(&extraction.pages);
+            pages
+                .map(|(path, page)| {
+                    format!("== {}: {} {}\n{}", path.display(), page.status.label(), page.detail, page.text)
+                })
+                .collect::<Vec<_>>()
+                .join("\n\n")
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! Commands that keep reviews up to date.
+
+use super::options::{Columns, Dates, Pace, named};
+use super::output::{Exit, Output, table};
+use crate::app::config::Config;
+use crate::app::desk::Desk;
+use crate::app::job::lower_priority;
+use crate::app::ranking::embed_and_rank;
+use crate::app::review::Review;
+use crate::app::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
+use crate::app::update::{self, Updated};
+use crate::app::{files, overview, triage};
+use crate::domain::settings::{DEFAULT_MODEL, parse_share};
+use crate::domain::text::counted;
+use crate::learn::routing::Property;
+use crate::learn::triage::DEFAULT_SENSITIVITY;
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// Done if all went well, failed if nothing did, and otherwise partly done.
+fn exit_of(failed: usize, all: usize) -> Exit {
+    if failed == all { Exit::Failed } else { Exit::Done.partly_if(failed > 0) }
+}
+
+#[derive(Args)]
+pub struct Update {
+    /// Projects, or folders of them
+    #[arg(required = true)]
+    projects: Vec<PathBuf>,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+#[derive(Serialize)]
+struct Digest {
+    project: PathBuf,
+    #[serde(flatten)]
+    updated: Option<Updated>,
+    error: Option<String>,
+}
+
+impl Update {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        lower_priority();
+        let config = self.pace.config(config);
+        let one = |project: PathBuf| {
+            let result = Review::open(&project, &config, &out.job)
+                .and_then(|mut review| update::update(&mut review, &config, &out.job));
+            let error = result.as_ref().err().map(|error| format!("{error:#}"));
+            error.iter().for_each(|error| out.job.note(format!("lookout: {}: {error}", project.display())));
+            Digest { project, updated: result.ok(), error }
+        };
+        let digests: Vec<_> = files::projects_in(&self.projects)?.into_iter().map(one).collect();
+        let line =
+            |digest: &Digest| Some(format!("{}: {}", digest.project.display(), digest.updated.as_ref()?));
+        out.show_named("projects", &digests, || {
+            digests.iter().filter_map(line).collect::<Vec<_>>().join("\n")
+        })?;
+        let is_partial = digests.iter().filter_map(|digest| digest.updated.as_ref()).any(Updated::is_partial);
+        Ok(exit_of(digests.iter().filter(|digest| digest.error.is_some()).count(), digests.len())
+            .partly_if(is_partial))
+    }
+}
+
+#[derive(Args)]
+pub struct Triage {
+    project: PathBuf,
+    /// The share of includes to keep, in per cent [default: 98]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    sensitivity: Option<f64>,
+    /// Set aside the records that need no reading
+    #[arg(long)]
+    set_aside: bool,
+    /// Return everything that was set aside to the queue
+    #[arg(long, conflicts_with_all = ["set_aside", "sensitivity"])]
+    restore: bool,
+}
+
+impl Triage {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        lower_priority();
+        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        if self.restore {
+            let count = triage::restore(&mut desk)?;
+            return out.show_named("restored", &count, || {
+                format!("{} back in the queue.", counted(count, "record"))
+            });
+        }
+        let (engine, _) = embed_and_rank(&mut desk.review, config, &out.job)?;
+        let advice = triage::advise(&desk.review, &engine, self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY))?;
+        let next = match advice.threshold.as_ref().filter(|found| !found.could_set_aside.is_empty()) {
+            Some(found) if self.set_aside => format!(
+                "\nSet aside {}; --restore brings them back.",
+                triage::set_aside(&mut desk, &found.could_set_aside)?
+            ),
+            Some(_) => "\nThis is advice: nothing is set aside without --set-aside.".into(),
+            None => String::new(),
+        };
+        out.show_as(&advice, || format!("{advice}{next}"))
+    }
+}
+
+#[derive(Args)]
+pub struct Route {
+    /// The file of new records; with --openalex, the query
+    file: PathBuf,
+    /// Projects, or folders of them
+    #[arg(required = true)]
+    projects: Vec<PathBuf>,
+    /// Take the new records from an OpenAlex search
+    #[arg(long)]
+    openalex: bool,
+    #[command(flatten)]
+    dates: Dates,
+    /// The most works to take from OpenAlex
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_OPENALEX_MAX)]
+    max: usize,
+    /// Deliver nothing; with --json, print every score
+    #[arg(long)]
+    dry_run: bool,
+    /// The share of held-back includes that the threshold keeps, in per cent [default: 99]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    recall: Option<f64>,
+    /// Go by these alone: title, abstract, authors, references, meaning
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = named::<Property>)]
+    properties: Vec<Property>,
+    /// The embedding model for the whole collection
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_MODEL)]
+    model: String,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+impl Route {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        lower_priority();
+        let projects = files::projects_in(&self.projects)?;
+        let batch = match (self.openalex, self.dates.window()) {
+            (_, Err(message)) => return Ok(out.wrong_usage(&message)),
+            (true, Ok(window)) => {
+                Batch::from_openalex(&self.file.to_string_lossy(), window, self.max, config, &out.job)?
+            }
+            (false, _) => Batch::from_file(&self.file, self.columns.into(), &out.job)?,
+        };
+        let (recall, dry_run) = (self.recall.unwrap_or(DEFAULT_RECALL), self.dry_run);
+        let options = route::Options {
+            model: self.model,
+            recall,
+            properties: self.properties,
+            dry_run,
+            with_scores: dry_run && out.json,
+        };
+        let routing = route::route(&batch, &projects, &options, config, &out.job)?;
+        out.show_as(&routing, || table(&routing.projects, ""))?;
+        Ok(exit_of(routing.projects.iter().filter(|project| project.error.is_some()).count(), projects.len()))
+    }
+}
+
+#[derive(Args)]
+pub struct Projects {
+    /// Projects, or folders of them
+    #[arg(default_value = ".")]
+    projects: Vec<PathBuf>,
+}
+
+impl Projects {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let rows = overview::overview(&files::projects_in(&self.projects)?, config);
+        out.show_named("projects", &rows, || table(&rows, ""))
+    }
+}

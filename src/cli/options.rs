@@ -1,0 +1,152 @@
+//! Options that several commands share.
+
+use crate::app::browse::Filter;
+use crate::app::config::Config;
+use crate::app::search;
+use crate::domain::date::{PartialDate, Window};
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::domain::record::TextStatus;
+use crate::formats::dates::{DateOrder, parse_day};
+use crate::formats::import::Choices;
+use clap::Args;
+use jiff::civil::Date;
+use std::str::FromStr;
+use std::time::Duration;
+use strum::IntoEnumIterator;
+
+/// Parses one of an enum's names, and lists them all if it is none of them.
+pub fn named<T: IntoEnumIterator + FromStr + ToString>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| {
+        format!("choose from {}", T::iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", "))
+    })
+}
+
+pub fn key(text: &str) -> Result<RecordId, String> {
+    text.parse().map(RecordId).map_err(|_| "a key is a whole number, as `lookout list` shows it".into())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=3_600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "give seconds, from 0 to 3600".into())
+}
+
+#[derive(Args)]
+pub struct Pace {
+    /// Replace every pause between requests
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    delay: Option<Duration>,
+}
+
+impl Pace {
+    pub fn config(&self, config: &Config) -> Config {
+        Config { delay: self.delay, ..config.clone() }
+    }
+}
+
+#[derive(Args)]
+pub struct Dates {
+    /// The first day, such as 2026-03-09
+    #[arg(long, value_name = "DATE", value_parser = parse_day)]
+    from: Option<Date>,
+    /// The last day [default: today]
+    #[arg(long, value_name = "DATE", value_parser = parse_day)]
+    to: Option<Date>,
+    /// How far back to go: 10d, 2w, 6m, 1y [default: 6m]
+    #[arg(long, value_name = "PERIOD", conflicts_with = "from")]
+    last: Option<String>,
+}
+
+impl Dates {
+    pub fn window(&self) -> Result<Window, String> {
+        search::window(self.from, self.to, self.last.as_deref())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Columns of a table")]
+pub struct Columns {
+    /// The column that holds the title
+    #[arg(long, value_name = "NAME")]
+    title_column: Option<String>,
+    /// A column to screen on; repeat it to combine several
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    /// The column that holds decisions
+    #[arg(long, value_name = "NAME")]
+    label_column: Option<String>,
+    /// A value there that means include (repeatable)
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    include_value: Vec<String>,
+    /// A value there that means exclude (repeatable)
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    exclude_value: Vec<String>,
+    /// Read no column as decisions
+    #[arg(long, conflicts_with = "label_column")]
+    no_labels: bool,
+    /// How to read a date such as 03/04/2025: dmy or mdy
+    #[arg(long, value_name = "ORDER", value_parser = named::<DateOrder>)]
+    date_order: Option<DateOrder>,
+}
+
+impl From<Columns> for Choices {
+    fn from(columns: Columns) -> Self {
+        Self {
+            title_column: columns.title_column,
+            text_columns: columns.text_column,
+            label_column: columns.label_column,
+            include_values: columns.include_value,
+            exclude_values: columns.exclude_value,
+            date_order: columns.date_order,
+            no_labels: columns.no_labels,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Filters")]
+pub struct Filters {
+    /// include, exclude, maybe, conflict, set-aside or unscreened (repeatable)
+    #[arg(long, value_name = "DECISION", value_delimiter = ',', value_parser = named::<Standing>)]
+    only: Vec<Standing>,
+    /// Words or a "phrase" to find in the records and their notes
+    #[arg(long, value_name = "WORDS")]
+    search: Option<String>,
+    /// With this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// Found by this query
+    #[arg(long)]
+    query: Option<String>,
+    /// From an outlet or journal whose name holds this
+    #[arg(long)]
+    outlet: Option<String>,
+    /// Dated this year, month or day, or later
+    #[arg(long, value_name = "DATE")]
+    from: Option<PartialDate>,
+    /// Dated this year, month or day, or earlier
+    #[arg(long, value_name = "DATE")]
+    to: Option<PartialDate>,
+    /// full, partial, blocked, needs-javascript, not-an-article, failed or not-tried
+    #[arg(long, value_name = "STATUS", value_parser = named::<TextStatus>)]
+    text_status: Option<TextStatus>,
+    /// Brought by the latest search, update or import
+    #[arg(long)]
+    new: bool,
+}
+
+impl From<Filters> for Filter {
+    fn from(filters: Filters) -> Self {
+        Self {
+            decisions: filters.only,
+            tag: filters.tag.unwrap_or_default(),
+            query: filters.query.unwrap_or_default(),
+            outlet: filters.outlet.unwrap_or_default(),
+            from: filters.from,
+            to: filters.to,
+            text_status: filters.text_status,
+            words: filters.search.unwrap_or_default(),
+            new: filters.new,
+        }
+    }
+}

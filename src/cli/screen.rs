@@ -1,0 +1,170 @@
+//! Screening from the command line.
+
+use super::options::key;
+use super::output::{Exit, Output};
+use crate::app::card::Card;
+use crate::app::config::Config;
+use crate::app::desk::{Desk, Pile, Ruling};
+use crate::app::files;
+use crate::app::ranking::{RankEngine, Ranking, Why};
+use crate::domain::decision::{Origin, Verdict, split_tags};
+use crate::domain::ids::RecordId;
+use crate::domain::text::counted;
+use crate::formats::decode::decode;
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Show {
+    project: PathBuf,
+    #[arg(value_parser = key)]
+    key: Option<RecordId>,
+    /// Take the next of the maybes
+    #[arg(long, conflicts_with = "key")]
+    maybes: bool,
+    /// Say why it ranks where it does
+    #[arg(long)]
+    why: bool,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    record: Option<Card>,
+    why: Option<Why>,
+}
+
+impl std::fmt::Display for Shown {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Some(card) = &self.record else { return write!(f, "Nothing is waiting to be screened.") };
+        writeln!(
+            f,
+            "{}\n{}\nRecord {} · {}\n\n{}\n",
+            card.title,
+            card.source,
+            card.key,
+            card.text_label(),
+            card.text
+        )?;
+        let facts =
+            card.remarks().into_iter().chain(card.provenance()).chain(self.why.iter().flat_map(Why::lines));
+        f.write_str(&facts.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl Show {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let mut story = self.key;
+        if story.is_none() {
+            desk.pile = if self.maybes { Pile::Maybes } else { Pile::Queue };
+            desk.ranking = Ranking::current(&desk.review, config)?.into();
+            desk.ranking.save(&desk.review)?;
+            story = desk.deal(&[], None, 1)?.pop();
+        }
+        let record = story.map(|story| desk.card(story)).transpose()?;
+        let explain = |card: &Card| RankEngine::synced(&desk.review, config)?.why(&desk.review, card.key);
+        out.show(&Shown { why: record.as_ref().filter(|_| self.why).map(explain).transpose()?, record })
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Word {
+    Include,
+    Exclude,
+    Maybe,
+    /// Back to the queue
+    Clear,
+}
+
+#[derive(Args)]
+pub struct Decide {
+    project: PathBuf,
+    decision: Word,
+    /// Keys, as `lookout show` and `lookout list` give them
+    #[arg(required = true, value_parser = key)]
+    keys: Vec<RecordId>,
+    /// Why it is excluded
+    #[arg(long, default_value = "", hide_default_value = true)]
+    reason: String,
+    /// Settle a conflict: this becomes the agreed decision
+    #[arg(long)]
+    resolve: bool,
+}
+
+impl Decide {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let verdict = match self.decision {
+            Word::Include => Some(Verdict::Include),
+            Word::Exclude => Some(Verdict::Exclude),
+            Word::Maybe => Some(Verdict::Maybe),
+            Word::Clear => None,
+        };
+        let dealt = desk.review.project.place(&config.reviewer)?.record;
+        let origin = match self.keys[..] {
+            _ if self.resolve => Origin::Resolution,
+            [only] if Some(only) == dealt && verdict.is_some() && !desk.review.standing(only).was_read() => {
+                Origin::Queue
+            }
+            [_] => Origin::Picked,
+            _ => Origin::Bulk,
+        };
+        let ruling = Ruling { stories: self.keys, verdict, reason: self.reason, origin };
+        desk.decide(&ruling)?;
+        out.show_named("saved", &ruling.stories, || {
+            format!("Saved for {}.", counted(ruling.stories.len(), "record"))
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Undo {
+    project: PathBuf,
+}
+
+impl Undo {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        out.show(
+            &Desk::new(out.review(&self.project, config)?)?
+                .undo()?
+                .context("you have no decision left to undo")?,
+        )
+    }
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
+pub struct Annotate {
+    project: PathBuf,
+    #[arg(required = true, value_parser = key)]
+    keys: Vec<RecordId>,
+    /// Your note, in place of your earlier one
+    #[arg(long, value_name = "TEXT", group = "change")]
+    note: Option<String>,
+    /// Tags to add
+    #[arg(long, value_name = "TAGS", group = "change")]
+    tag: Vec<String>,
+    /// Tags to remove
+    #[arg(long, value_name = "TAGS", group = "change")]
+    untag: Vec<String>,
+    /// A text file with the article, where it could not be scraped
+    #[arg(long, value_name = "FILE", group = "change")]
+    text: Option<PathBuf>,
+}
+
+impl Annotate {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let stories: Vec<_> =
+            self.keys.iter().map(|&key| desk.review.story_of(key)).collect::<Result<_>>()?;
+        let text = self.text.map(|path| files::read(&path, 4 << 20)).transpose()?;
+        for &story in &stories {
+            self.note.iter().try_for_each(|note| desk.set_note(story, note))?;
+            text.iter().try_for_each(|bytes| desk.set_text(story, &decode(bytes, None)))?;
+        }
+        desk.change_tags(&stories, &split_tags(&self.tag.join(",")), &split_tags(&self.untag.join(",")))?;
+        out.show_named("saved", &stories, || format!("Saved for {}.", counted(stories.len(), "record")))
+    }
+}

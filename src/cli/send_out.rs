@@ -1,0 +1,76 @@
+//! Commands that write files.
+
+use super::options::Filters;
+use super::output::{Exit, Output};
+use crate::app::config::Config;
+use crate::app::export::{self, Selection};
+use crate::app::ranking::Ranking;
+use crate::app::{files, report};
+use anyhow::Result;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Target {
+    project: PathBuf,
+    file: PathBuf,
+    /// Overwrite the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    target: Target,
+    /// Write each story's duplicates too
+    #[arg(long)]
+    duplicates: bool,
+    /// Write the search documentation instead
+    #[arg(long, conflicts_with = "duplicates")]
+    searches: bool,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+impl Export {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let Target { project, file, force } = self.target;
+        let review = out.review(&project, config)?;
+        export::file_type(&file, force)?;
+        if self.searches {
+            return out.show(&export::searches(&review, &file, force)?);
+        }
+        let selection = Selection { filter: self.filters.into(), duplicates: self.duplicates };
+        out.show(&export::records(&review, &Ranking::current(&review, config)?, &selection, &file, force)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Report {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let Target { project, file, force } = self.target;
+        let review = out.review(&project, config)?;
+        let report = report::write(&review, config, &file, force)?;
+        out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
+    }
+}
+
+#[derive(Args)]
+pub struct Backup {
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Backup {
+    pub fn run(self, out: &Output) -> Result<Exit> {
+        let Target { project, file, force } = self.target;
+        files::back_up(&out.project(files::open_project(&project)?), &file, force)?;
+        out.show_named("file", &file, || format!("Wrote {}.", file.display()))
+    }
+}

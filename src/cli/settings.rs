@@ -1,0 +1,105 @@
+//! Commands that show or change settings.
+
+use super::output::{Exit, Output};
+use super::rank::{Method, Stopping};
+use crate::app::config::{Config, LlmSetting};
+use crate::app::files;
+use crate::domain::decision::split_tags;
+use crate::domain::text::clean_text;
+use anyhow::Result;
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Settings {
+    project: PathBuf,
+    #[command(flatten)]
+    method: Method,
+    #[command(flatten)]
+    stopping: Stopping,
+    /// Fetch the articles' text
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    full_text: Option<bool>,
+    /// Each screener reads everything and sees nothing of the others' work
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    blind: Option<bool>,
+    /// Show a record's LLM vote before it is decided
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    show_votes: Option<bool>,
+    /// Terms to highlight as speaking for a record, separated by commas
+    #[arg(long, value_name = "TERMS")]
+    include_terms: Option<String>,
+    /// Terms to highlight as speaking against it
+    #[arg(long, value_name = "TERMS")]
+    exclude_terms: Option<String>,
+    /// Exclusion reasons for the keys 1 to 9, separated by commas
+    #[arg(long, value_name = "REASONS")]
+    reasons: Option<String>,
+    /// For the LLM: the review's background
+    #[arg(long, value_name = "TEXT")]
+    context: Option<String>,
+    /// For the LLM: what is relevant [default: the criteria]
+    #[arg(long, value_name = "TEXT")]
+    relevant: Option<String>,
+    /// For the LLM: what is not
+    #[arg(long, value_name = "TEXT")]
+    irrelevant: Option<String>,
+}
+
+fn set<T>(field: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *field = value;
+    }
+}
+
+impl Settings {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let change_method = self.method.change(config)?;
+        let settings = out.project(files::open_project(&self.project)?).change_settings(|settings| {
+            change_method(settings);
+            self.stopping.apply(settings);
+            set(&mut settings.full_text, self.full_text);
+            set(&mut settings.blind, self.blind);
+            set(&mut settings.show_votes, self.show_votes);
+            set(&mut settings.include_terms, self.include_terms.as_deref().map(split_tags));
+            set(&mut settings.exclude_terms, self.exclude_terms.as_deref().map(split_tags));
+            set(&mut settings.reasons, self.reasons.as_deref().map(split_tags));
+            set(&mut settings.prompt.context, self.context.as_deref().map(clean_text));
+            set(&mut settings.prompt.relevant, self.relevant.as_deref().map(clean_text));
+            set(&mut settings.prompt.irrelevant, self.irrelevant.as_deref().map(clean_text));
+        })?;
+        let text = toml::to_string(&settings)?;
+        out.show_as(&settings, || text)
+    }
+}
+
+#[derive(Args)]
+pub struct Llm {
+    /// An OpenAI-compatible endpoint, such as http://localhost:11434/v1; "" forgets it
+    #[arg(long)]
+    url: Option<String>,
+    /// The model's name there. The key, if any, comes from LOOKOUT_LLM_KEY
+    #[arg(long)]
+    model: Option<String>,
+}
+
+impl Llm {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let mut setting = config.llm_setting()?;
+        if self.url.is_some() || self.model.is_some() {
+            setting = LlmSetting {
+                url: self.url.unwrap_or(setting.url),
+                model: self.model.unwrap_or(setting.model),
+            };
+            config.save_llm_setting(&setting)?;
+        }
+        out.show_as(&setting, || {
+            if setting.url.is_empty() {
+                "No LLM is set up; give --url and --model.".into()
+            } else {
+                format!("{} at {}", setting.model, setting.url)
+            }
+        })
+    }
+}

@@ -1,0 +1,347 @@
+//! Reading a record and deciding it.
+//!
+//! The record on the screen is pinned: a new ranking changes only what follows it. Those that follow are
+//! already in hand, so a key never waits for the disk or the ranker.
+
+use super::keymap::Action;
+use super::listing::Target;
+use super::state::{App, Effect, Scroll, Tone, View};
+use super::views::card::Laid;
+use crate::app::card::Card;
+use crate::app::desk::{Pile, Ruling};
+use crate::app::ranking::Why;
+use crate::domain::decision::{Origin, Verdict};
+use crate::domain::ids::RecordId;
+use crate::domain::text::{counted, shortened};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+const CARDS_IN_HAND: usize = 2;
+
+pub struct Reader {
+    pub card: Card,
+    pub scroll: Scroll,
+    /// How a decision made here came about.
+    pub origin: Origin,
+    pub why: Option<Why>,
+    /// The text as it was last wrapped.
+    pub laid: RefCell<Option<Laid>>,
+}
+
+impl Reader {
+    pub fn new(card: Card, origin: Origin) -> Self {
+        Self { card, scroll: Scroll::default(), origin, why: None, laid: RefCell::default() }
+    }
+
+    pub fn renew(&mut self, card: Card) {
+        if self.card.key == card.key && self.card != card {
+            (self.card, self.laid) = (card, RefCell::default());
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Queue {
+    pub current: Option<Reader>,
+    upcoming: VecDeque<Card>,
+    pub pile: Pile,
+    pub last_decided: Option<RecordId>,
+    pub shows_why: bool,
+    pub has_been_dealt: bool,
+    /// One deal is asked for at a time, so that what the screener holds is always claimed.
+    is_dealing: bool,
+    wants_deal: bool,
+    /// What has left the screen since the deal under way was asked for.
+    gone: Vec<RecordId>,
+    /// Rises when the hand is thrown in, so that a deal under way is thrown in too.
+    round: u64,
+}
+
+impl Queue {
+    fn show(&mut self, card: Option<Card>) {
+        let origin = if self.pile == Pile::Queue { Origin::Queue } else { Origin::Picked };
+        self.current = card.map(|card| Reader::new(card, origin));
+    }
+
+    fn pass(&mut self, stories: &[RecordId]) {
+        self.upcoming.retain(|card| !stories.contains(&card.key));
+        self.gone.extend(stories);
+        if self.current.as_ref().is_some_and(|reader| stories.contains(&reader.card.key)) {
+            let next = self.upcoming.pop_front();
+            self.show(next);
+        }
+    }
+
+    pub fn throw_in(&mut self) {
+        self.upcoming.clear();
+        (self.current, self.round, self.has_been_dealt) = (None, self.round + 1, false);
+    }
+}
+
+impl App {
+    pub fn queue(&mut self) -> Option<&mut Queue> {
+        self.session.as_mut().map(|session| &mut session.queue)
+    }
+
+    /// Asks for the records that follow, and for any news of the one on the screen.
+    pub fn deal(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        let queue = &mut session.queue;
+        queue.wants_deal = queue.is_dealing;
+        if std::mem::replace(&mut queue.is_dealing, true) {
+            return;
+        }
+        queue.gone.clear();
+        let (showing, round, pile) =
+            (queue.current.as_ref().map(|reader| reader.card.key), queue.round, queue.pile);
+        let holds: Vec<_> = showing.into_iter().chain(queue.upcoming.iter().map(|card| card.key)).collect();
+        let count = CARDS_IN_HAND + usize::from(showing.is_none());
+        session.workers.desk.try_ask(
+            move |bench| bench.deal(pile, &holds, showing, count),
+            move |app, dealt| app.take_deal(dealt, showing, round),
+        );
+    }
+
+    fn take_deal(
+        &mut self,
+        dealt: anyhow::Result<(Option<Card>, Vec<Card>)>,
+        asked_at: Option<RecordId>,
+        round: u64,
+    ) {
+        let Some(queue) = self.queue() else { return };
+        queue.is_dealing = false;
+        match dealt {
+            Ok((renewed, hand)) if round == queue.round => {
+                queue.has_been_dealt = true;
+                match (&mut queue.current, renewed) {
+                    (Some(reader), Some(card)) => reader.renew(card),
+                    // It was taken back with its import.
+                    (Some(reader), None) if Some(reader.card.key) == asked_at => queue.current = None,
+                    _ => {}
+                }
+                let showing = queue.current.as_ref().map(|reader| reader.card.key);
+                queue.upcoming = hand
+                    .into_iter()
+                    .filter(|card| Some(card.key) != showing && !queue.gone.contains(&card.key))
+                    .collect();
+                if showing.is_none() {
+                    let next = queue.upcoming.pop_front();
+                    queue.show(next);
+                }
+                let wants_deal = queue.wants_deal;
+                self.ask_why();
+                if wants_deal {
+                    self.deal();
+                }
+            }
+            Ok(_) => self.deal(),
+            Err(error) if self.session.as_ref().is_some_and(|session| session.write_failure.is_none()) => {
+                self.fail(&error)
+            }
+            Err(_) => {}
+        }
+    }
+
+    pub fn pick(&mut self, story: RecordId, origin: Origin) {
+        let depth = self.stack.len();
+        let show = move |app: &mut Self, card| {
+            if app.stack.len() == depth {
+                app.stack.push(View::Picked(Reader::new(card, origin)));
+                app.ask_why();
+            }
+        };
+        self.desk().inspect(|desk| desk.ask(move |bench| bench.desk.card(story), show));
+    }
+
+    fn readers(&mut self) -> impl Iterator<Item = &mut Reader> {
+        let picked = self
+            .stack
+            .iter_mut()
+            .filter_map(|view| if let View::Picked(reader) = view { Some(reader) } else { None });
+        picked.chain(self.session.as_mut().and_then(|session| session.queue.current.as_mut()))
+    }
+
+    pub fn reload_picked(&mut self) {
+        let (Some(View::Picked(reader)), Some(desk)) = (self.stack.last(), self.desk()) else { return };
+        let story = reader.card.key;
+        desk.ask(
+            move |bench| bench.desk.card(story),
+            |app, card| app.readers().for_each(|reader| reader.renew(card.clone())),
+        );
+    }
+
+    fn ask_why(&mut self) {
+        let (Some(reader), Some(session)) = (self.reader(), &self.session) else { return };
+        let story = reader.card.key;
+        if reader.why.is_none() && session.queue.shows_why {
+            let show = move |app: &mut Self, why: Why| {
+                app.readers()
+                    .filter(|reader| reader.card.key == story)
+                    .for_each(|reader| reader.why = Some(why.clone()))
+            };
+            session.workers.ranker.ask(move |engine, review| engine.why(review, story), show);
+        }
+    }
+
+    pub fn toggle_why(&mut self) {
+        self.queue().into_iter().for_each(|queue| queue.shows_why = !queue.shows_why);
+        self.reader().inspect(|reader| reader.scroll.top.set(0));
+        self.ask_why();
+    }
+
+    /// `key` is which of the action's keys was pressed.
+    pub fn decide(&mut self, action: Action, key: usize) {
+        let (Some(session), Some(Target::Story(story))) = (&self.session, self.subject()) else { return };
+        let (verdict, reason) = match action {
+            Action::Include => (Some(Verdict::Include), String::new()),
+            Action::Maybe => (Some(Verdict::Maybe), String::new()),
+            Action::Clear => (None, String::new()),
+            Action::Reason => match session.snapshot.settings.reasons.get(key) {
+                Some(reason) => (Some(Verdict::Exclude), reason.clone()),
+                None => {
+                    return self.say(
+                        Tone::Bad,
+                        format!(
+                            "That key has no reason yet; {} edits the reasons.",
+                            self.keymap.key(Action::Criteria)
+                        ),
+                    );
+                }
+            },
+            _ => (Some(Verdict::Exclude), String::new()),
+        };
+        let origin = match self.stack.last() {
+            Some(View::Listing(listing)) => listing.source.origin(),
+            _ => self.reader().map_or(Origin::Picked, |reader| reader.origin),
+        };
+        let ruling = Ruling { stories: vec![story], verdict, reason, origin };
+        let marked = self.marked();
+        if marked.is_empty() {
+            return self.rule(ruling);
+        }
+        let question = format!(
+            "{} {}? One undo takes it all back.",
+            verdict.map_or("clear", Into::into),
+            counted(marked.len(), "marked record")
+        );
+        self.confirm(
+            format!("Do you want to {}", question.replace("maybe", "say maybe to")),
+            "decide them",
+            move |app| {
+                app.listing().into_iter().for_each(|listing| listing.marked.clear());
+                app.rule(Ruling { stories: marked, origin: Origin::Bulk, ..ruling });
+            },
+        );
+    }
+
+    fn rule(&mut self, ruling: Ruling) {
+        let (first, count) = (ruling.stories[0], ruling.stories.len());
+        let word = match (ruling.verdict, ruling.reason.as_str()) {
+            (Some(Verdict::Include), _) => "Included".to_owned(),
+            (Some(Verdict::Exclude), "") => "Excluded".to_owned(),
+            (Some(Verdict::Exclude), reason) => format!("Excluded ({reason})"),
+            (Some(_), _) => "Maybe".to_owned(),
+            (None, _) => "Cleared".to_owned(),
+        };
+        let tone = if ruling.verdict == Some(Verdict::Include) { Tone::Good } else { Tone::Brief };
+        let puts_off = ruling.verdict == Some(Verdict::Maybe)
+            && self.queue().is_some_and(|queue| queue.pile == Pile::Maybes);
+        if let Some(queue) = self.queue().filter(|_| ruling.verdict.is_some()) {
+            queue.pass(&ruling.stories);
+            queue.last_decided = Some(first);
+        }
+        match self.stack.last_mut() {
+            Some(View::Picked(_)) => drop(self.stack.pop()),
+            Some(View::Listing(listing)) if count == 1 => listing.advance(),
+            _ => {}
+        }
+        self.say(Tone::Plain, format!("{word}, saving…"));
+        let write = move |bench: &mut super::workers::desk::Bench| {
+            bench.desk.decide(&ruling)?;
+            if puts_off {
+                bench.desk.skip(first);
+            }
+            Ok(bench.desk.card(first).unwrap_or_default())
+        };
+        self.write(write, move |app, card| {
+            let what = if count == 1 { shortened(&card.title, 200) } else { counted(count, "record") };
+            let vote = card
+                .vote
+                .filter(|_| count == 1)
+                .map(|shown| format!(" (LLM: {})", shown.vote.answer))
+                .unwrap_or_default();
+            app.say(tone, format!("{word}, saved{vote}: {what}"));
+        });
+    }
+
+    pub fn skip(&mut self) {
+        let Some(story) = self.reader().map(|reader| reader.card.key) else { return };
+        self.queue().into_iter().for_each(|queue| queue.pass(&[story]));
+        let put_off = move |bench: &mut super::workers::desk::Bench| {
+            bench.desk.skip(story);
+            bench.publish();
+            Ok(())
+        };
+        self.desk().inspect(|desk| {
+            desk.ask(put_off, |app, ()| app.say(Tone::Plain, "Skipped; it comes back at the end."))
+        });
+        self.deal();
+    }
+
+    /// Takes back the last decision, and shows that very record again.
+    pub fn undo(&mut self, prefix: &'static str) {
+        let undo = |bench: &mut super::workers::desk::Bench| {
+            let undone = bench.desk.undo()?;
+            let only = undone
+                .as_ref()
+                .and_then(|undone| undone.stories.first().filter(|_| undone.stories.len() == 1));
+            Ok((only.and_then(|&story| bench.desk.card(story).ok()), undone))
+        };
+        self.write(undo, move |app, (card, undone)| {
+            let Some(undone) = undone else { return app.say(Tone::Plain, "There is nothing to undo.") };
+            app.say(Tone::Plain, format!("{prefix}{undone}"));
+            let in_queue = matches!(app.stack.last(), Some(View::Queue));
+            let (Some(card), Some(queue)) = (card, app.queue()) else { return };
+            if in_queue || undone.origin == Origin::Queue {
+                queue.throw_in();
+                queue.current = Some(Reader::new(
+                    card,
+                    if undone.origin == Origin::Queue { Origin::Queue } else { Origin::Picked },
+                ));
+            }
+        });
+    }
+
+    pub fn switch_pile(&mut self) {
+        let Some(queue) = self.queue() else { return };
+        queue.pile = if queue.pile == Pile::Queue { Pile::Maybes } else { Pile::Queue };
+        queue.throw_in();
+        self.deal();
+    }
+
+    pub fn next_match(&mut self) {
+        let Some(reader) = self.reader() else { return };
+        let lines = reader.laid.borrow().as_ref().map(|laid| laid.matches.clone()).unwrap_or_default();
+        let Some(&first) = lines.first() else {
+            return self.say(Tone::Plain, "No highlighted term is in this text.");
+        };
+        let (top, page) = (reader.scroll.top.get(), reader.scroll.page.get());
+        // The first one that is not on the screen yet, a little below the top so that its sentence shows.
+        let next = lines.iter().copied().find(|&line| line >= top + page);
+        reader.scroll.top.set(next.unwrap_or(first).saturating_sub(2));
+        if next.is_none() {
+            self.say(Tone::Plain, "No more matches below; this is the first.");
+        }
+    }
+
+    pub fn copy_address(&mut self) {
+        match self.reader().map(|reader| reader.card.address.clone()).filter(|address| !address.is_empty()) {
+            Some(address) => {
+                let hint = "It was sent to the clipboard. If it did not arrive, select it above; in tmux, `set -g set-clipboard on` lets it through.";
+                self.show_page("Address", format!("{address}\n\n{hint}"));
+                self.effects.push(Effect::Copy(address));
+            }
+            None => self.say(Tone::Plain, "This record has no address."),
+        }
+    }
+}
