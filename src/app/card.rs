@@ -77,7 +77,7 @@ pub fn source_line(record: &Record) -> String {
 pub fn address(document: &Document) -> String {
     let record = &document.record;
     let by_doi =
-        record.doi.starts_with("10.").then(|| format!("https://doi.org/{}", record.doi)).unwrap_or_default();
+        if record.doi.starts_with("10.") { format!("https://doi.org/{}", record.doi) } else { String::new() };
     [&record.url, &by_doi, &record.link]
         .into_iter()
         .find(|address| !address.is_empty())

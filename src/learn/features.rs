@@ -4,10 +4,13 @@ pub use super::dense::Vector;
 
 use super::dense::Dense;
 use super::sparse::Sparse;
+use super::standardised;
 use super::terms::Terms;
-use super::{standardised, tune};
 use crate::domain::search::SearchRank;
 use std::sync::Arc;
+
+/// Criteria seldom use the records' own words, so their meaning counts for most.
+const WORDS_IN_CRITERIA_PRIOR: f32 = 0.15;
 
 /// The words of a set of records, and of its criteria. This is the costly part to build.
 #[derive(Clone, Default)]
@@ -58,9 +61,9 @@ impl Features {
             let cosines =
                 criteria_vector.iter().flat_map(|target| dense.similarities(target)).take(records.len());
             let by_meaning = standardised(&cosines.collect::<Vec<_>>());
-            let word_share = tune("cw", 0.15);
+
             let blend = |(row, &words): (usize, &f32)| match by_meaning.get(row).filter(|_| dense.has(row)) {
-                Some(meaning) => word_share * words + (1.0 - word_share) * meaning,
+                Some(meaning) => WORDS_IN_CRITERIA_PRIOR * words + (1.0 - WORDS_IN_CRITERIA_PRIOR) * meaning,
                 None => words,
             };
             by_words.iter().enumerate().map(blend).collect()

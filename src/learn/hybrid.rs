@@ -3,11 +3,14 @@
 
 use super::features::Features;
 use super::svm::Svm;
-use super::{Label, mean_and_sd, tune};
+use super::{Label, mean_and_sd};
 use rayon::prelude::*;
 
 /// Between full fits, only this many of the best records, beyond those soon to be shown, are scored again.
 const SHORTLIST: usize = 64;
+/// A prior's first weight, in standard deviations of the SVM's score, and the includes that halve it.
+const SEARCH_PRIOR: (f32, f32) = (3.0, 1.0);
+const CRITERIA_PRIOR: (f32, f32) = (5.0, 3.0);
 
 pub struct Hybrid {
     pub svm: Svm,
@@ -35,8 +38,7 @@ fn next_fit(count: usize) -> usize {
 impl Hybrid {
     pub fn fit(features: &Features, labels: &[Label]) -> Self {
         let found = labels.iter().filter(|label| label.include).count() as f32;
-        let svm =
-            Svm::fit(features, labels, if features.criteria_prior.is_some() { tune("cp", 1.0) } else { 0.0 });
+        let svm = Svm::fit(features, labels, features.criteria_prior.is_some());
         let raw: Vec<f32> = (0..features.rows())
             .into_par_iter()
             .with_min_len(8_192)
@@ -48,9 +50,9 @@ impl Hybrid {
         let (centre, sd) = mean_and_sd(shortlist.iter().map(|&row| f64::from(raw[row])));
 
         // Until there is a real include the SVM knows only what to avoid, and that can look like the topic.
-        let svm_weight = if found == 0.0 { tune("s0", 0.3) } else { 1.0 };
-        let (search_weight, criteria_weight) =
-            (3.0 / (1.0 + found), tune("cf", 4.0) / (1.0 + found / tune("chh", 1.5)));
+        let svm_weight = if found == 0.0 { 0.3 } else { 1.0 };
+        let [search_weight, criteria_weight] =
+            [SEARCH_PRIOR, CRITERIA_PRIOR].map(|(first, halved_at)| first / (1.0 + found / halved_at));
         let [no, yes] = vote_offsets(features, labels);
         let offset = |row: usize| {
             let criteria = features.criteria_prior.as_ref().map_or(0.0, |prior| prior[row]);

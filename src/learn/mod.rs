@@ -38,16 +38,3 @@ fn standardised(values: &[Option<f32>]) -> Vec<f32> {
     let scale = |value: f32| if sd > 1e-6 { ((f64::from(value) - mean) / sd) as f32 } else { 0.0 };
     values.iter().map(|value| value.map_or(0.0, scale)).collect()
 }
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<std::collections::HashMap<String, f32>> =
-        std::sync::LazyLock::new(|| {
-            std::env::var("TUNE")
-                .unwrap_or_default()
-                .split(',')
-                .filter_map(|p| p.split_once('='))
-                .map(|(a, b)| (a.into(), b.parse().unwrap()))
-                .collect()
-        });
-    KNOBS.get(name).copied().unwrap_or(default)
-}

@@ -1,7 +1,6 @@
 //! TF-IDF rows. The inverse document frequency is kept by column, so a row needs only its counts.
 
 use super::terms::{Block, Counted, MAX_COUNT, Terms};
-use super::tune;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -14,6 +13,9 @@ pub const FREQUENCY: [f32; MAX_COUNT as usize + 1] = {
     }
     table
 };
+
+/// How much of a text's length, as a power, survives scaling.
+const LENGTH_KEPT: f32 = 0.15;
 
 /// One block of one record.
 #[derive(Default)]
@@ -76,8 +78,8 @@ impl Sparse {
         // Common terms first, so that the weights most often read stay in the processor's cache.
         shared.par_sort_unstable_by(|a, b| b.cmp(a));
         let total = records.len() as f32;
-        let power = 2.0 * tune("ip", 1.0);
-        let gain = |count: usize| (((total + 1.0) / (count as f32 + 1.0)).ln() + 1.0).powf(power);
+
+        let gain = |count: usize| (((total + 1.0) / (count as f32 + 1.0)).ln() + 1.0).powi(2);
         let mut sparse = Self {
             rows: Vec::new(),
             gains: shared.iter().map(|&(count, _)| gain(count)).collect(),
@@ -105,16 +107,15 @@ impl Sparse {
         Part { scale: squared.sqrt().recip(), private: private / squared, ..part }
     }
 
+    /// At full unit length, a bare title's few words would each weigh too much against an article's.
     fn soften_lengths(&mut self) {
-        let np = tune("np", 0.85);
-        let live: Vec<f32> = self.rows.iter().map(|row| row[0].scale).filter(|&s| s < 1e6).collect();
-        let mean = (live.iter().map(|s| s.ln()).sum::<f32>() / live.len().max(1) as f32).exp();
-        for row in &mut self.rows {
-            if row[0].scale < 1e6 {
-                let factor = (mean / row[0].scale).powf(1.0 - np);
-                row[0].scale *= factor;
-                row[0].private *= factor * factor;
-            }
+        let words = self.rows.iter_mut().map(|row| &mut row[Block::Words as usize]);
+        let parts: Vec<_> = words.filter(|part| !part.entries.is_empty()).collect();
+        let usual = (parts.iter().map(|part| f64::from(part.scale.ln())).sum::<f64>() / parts.len() as f64)
+            .exp() as f32;
+        for part in parts {
+            let factor = (usual / part.scale).powf(LENGTH_KEPT);
+            (part.scale, part.private) = (part.scale * factor, part.private * factor * factor);
         }
     }
 

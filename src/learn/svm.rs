@@ -4,12 +4,24 @@
 use super::dense::Direction;
 use super::features::Features;
 use super::terms::Block;
-use super::{Label, mean_and_sd, tune};
+use super::{Label, mean_and_sd};
 
 /// Words, authors, references and the embedding.
 const SOURCES: usize = 4;
 const MEANING: usize = 3;
 type BySource = [f32; SOURCES];
+
+/// Each source's share of the kernel, before the decisions have said anything about it.
+const FIRST_TRUST: BySource = [1.0, 0.05, 0.35, 0.04];
+const INCLUDES_FOR_HALF_TRUST: f32 = 8.0;
+/// The mean cost of a mistake, and how many times the excludes' total the includes weigh.
+const COST: f32 = 0.5;
+const INCLUDE_RATIO: f32 = 60.0;
+/// Passes over the excludes, before and again after trust is learnt.
+const ROUNDS: usize = 2;
+const TELLING_BOOST: f32 = 20.0;
+/// A term's rate among few records is drawn towards its rate among all, as if by this many more.
+const RATE_PRIOR: f32 = 5.0;
 
 struct Example {
     row: usize,
@@ -80,43 +92,45 @@ impl Model {
 }
 
 impl Svm {
-    /// With `criteria_weight` above zero, the criteria count as that much of an include.
-    pub fn fit(features: &Features, labels: &[Label], criteria_weight: f32) -> Self {
+    /// `with_criteria`, they count as one more include.
+    pub fn fit(features: &Features, labels: &[Label], with_criteria: bool) -> Self {
         let rows =
             |include| labels.iter().filter(move |label| label.include == include).map(|label| label.row);
         let (found, passed) = (rows(true).count() as f32, rows(false).count() as f32);
         let gains = telling_gains(features, labels, found, passed);
-        let trust = [1.0, tune("l3", 0.05), tune("l4", 0.35), tune("le", 0.04)];
+
         let model = Model {
             weights: vec![0.0; gains.len()],
             gains,
             direction: features.dense.zero(),
             bias: 0.0,
-            trust,
+            trust: FIRST_TRUST,
         };
 
-        let (cost, ratio) = (tune("C", 0.5) * (found + criteria_weight + passed), tune("ratio", 60.0));
-        let include_cost = cost * ratio / (1.0 + ratio) / (found + criteria_weight);
-        let exclude_cost = cost.max(0.4) / (1.0 + ratio) / passed.max(1.0);
-        let criteria = (criteria_weight > 0.0).then_some((features.rows(), criteria_weight * include_cost));
-        let includes = rows(true).map(|row| (row, include_cost)).chain(criteria);
+        let includes: Vec<_> = rows(true).chain(with_criteria.then_some(features.rows())).collect();
+        let all_excludes = COST * (includes.len() as f32 + passed).max(1.0) / (1.0 + INCLUDE_RATIO);
+        let (include_cost, exclude_cost) =
+            (all_excludes * INCLUDE_RATIO / includes.len() as f32, all_excludes / passed.max(1.0));
         let mut svm = Self {
-            includes: includes.map(|(row, cost)| model.example(features, row, 1.0, cost)).collect(),
+            includes: includes
+                .into_iter()
+                .map(|row| model.example(features, row, 1.0, include_cost))
+                .collect(),
             excludes: rows(false).map(|row| model.example(features, row, -1.0, exclude_cost)).collect(),
             exclude_cost,
             model,
         };
-        svm.descend(features, tune("r1", 2.0) as usize);
-        if found >= 2.0 && passed >= 2.0 && tune("tw", 1.5) > 0.0 {
+        svm.descend(features);
+        if found >= 2.0 && passed >= 2.0 {
             svm.learn_trust(features, found);
         }
-        svm.descend(features, tune("r2", 2.0) as usize);
+        svm.descend(features);
         svm
     }
 
     /// Excludes are many, weigh little and settle at once; the few includes need more turns.
-    fn descend(&mut self, features: &Features, rounds: usize) {
-        for _ in 0..rounds {
+    fn descend(&mut self, features: &Features) {
+        for _ in 0..ROUNDS {
             self.settle_includes(features);
             for (at, example) in self.excludes.iter_mut().enumerate() {
                 self.model.improve(features, example);
@@ -132,7 +146,7 @@ impl Svm {
     fn settle_includes(&mut self, features: &Features) {
         let count = self.includes.len();
         // Coordinate descent crawls when it always visits in one order. Prime strides stand in for shuffling.
-        for stride in [1, 7919, 104_729, 1_299_709].into_iter().take(tune("ri", 3.0) as usize) {
+        for stride in [1, 104_729, 1_299_709] {
             (0..count)
                 .for_each(|turn| self.model.improve(features, &mut self.includes[turn * stride % count]));
         }
@@ -159,10 +173,10 @@ impl Svm {
             let ((high, high_sd), (low, low_sd)) = (includes[source], excludes[source]);
             ((high - low) / ((high_sd * high_sd + low_sd * low_sd) / 2.0 + 1e-9).sqrt()) as f32
         };
-        let evidence = found / (found + tune("th", 8.0));
+        let evidence = found / (found + INCLUDES_FOR_HALF_TRUST);
         for source in 1..SOURCES {
-            let advantage = separation(source) - separation(Block::Words as usize) + tune("to", 0.2);
-            self.model.trust[source] *= (tune("tw", 1.5) * evidence * advantage).clamp(-3.0, 2.0).exp();
+            let advantage = separation(source) - separation(Block::Words as usize) + 0.2;
+            self.model.trust[source] *= (1.5 * evidence * advantage).clamp(-3.0, 2.0).exp();
         }
     }
 
@@ -186,7 +200,7 @@ impl Svm {
 /// Raises the gain of terms that are commoner in the includes than in the excludes, by their squared
 /// Hellinger distance. That lets one telling word, such as "arrested", outweigh a page of others.
 fn telling_gains(features: &Features, labels: &[Label], found: f32, passed: f32) -> Vec<f32> {
-    let (sparse, prior, boost) = (&features.sparse, tune("nbs", 5.0), tune("nb", 20.0));
+    let sparse = &features.sparse;
     let mut counts = vec![[0u32; 2]; sparse.gains.len()];
     for label in labels {
         for (column, _) in sparse.rows[label.row].iter().flat_map(|part| part.values()) {
@@ -195,9 +209,10 @@ fn telling_gains(features: &Features, labels: &[Label], found: f32, passed: f32)
     }
     let mut gains = sparse.gains.clone();
     for (column, &[outside, inside]) in counts.iter().enumerate().filter(|(_, counts)| counts[1] > 0) {
-        let rate =
-            |count: u32, of: f32| ((count as f32 + prior * sparse.shares[column]) / (of + prior)).sqrt();
-        gains[column] *= 1.0 + boost * (rate(inside, found) - rate(outside, passed)).max(0.0).powi(2);
+        let rate = |count: u32, of: f32| {
+            ((count as f32 + RATE_PRIOR * sparse.shares[column]) / (of + RATE_PRIOR)).sqrt()
+        };
+        gains[column] *= 1.0 + TELLING_BOOST * (rate(inside, found) - rate(outside, passed)).max(0.0).powi(2);
     }
     gains
 }

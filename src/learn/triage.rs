@@ -2,7 +2,7 @@
 
 use super::cycle::Learner;
 use super::features::Features;
-use super::{Label, mean_and_sd, tune};
+use super::{Label, mean_and_sd};
 use crate::domain::settings::Ranker;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -13,6 +13,12 @@ pub const DEFAULT_SENSITIVITY: f64 = 0.98;
 /// With fewer of either kind, a threshold would rest on too little.
 pub const MIN_EXAMPLES: usize = 15;
 const FOLDS: usize = 10;
+/// Above this share of the excludes, it no longer matters how far above.
+const TOP_PLACE: f64 = 0.997;
+/// A few includes seldom show how far the odd ones stray, so their spread is drawn towards the usual
+/// one, which weighs as much as this many includes.
+const USUAL_SD: f64 = 0.7;
+const USUAL_SD_WEIGHT: f64 = 30.0;
 
 /// A share with its 95% Clopper-Pearson interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -96,8 +102,8 @@ impl Scale {
 
     fn place(&self, score: f32) -> f64 {
         let (below, all) = (self.0.partition_point(|&other| other < score) as f64, self.0.len() as f64);
-        let cap = f64::from(tune("cap", 0.01));
-        Normal::standard().inverse_cdf(((below + 0.5) / (all + 1.0)).min(1.0 - cap))
+
+        Normal::standard().inverse_cdf(((below + 0.5) / (all + 1.0)).min(TOP_PLACE))
     }
 }
 
@@ -105,10 +111,8 @@ impl Scale {
 fn lower_tolerance(values: &[f64], chance: f64) -> f64 {
     let (count, (mean, sd)) = (values.len() as f64, mean_and_sd(values.iter().copied()));
     let quantile = StudentsT::new(0.0, 1.0, count - 1.0).map_or(f64::INFINITY, |t| t.inverse_cdf(chance));
-    mean - f64::from(tune("tk", 1.0))
-        * quantile
-        * sd.max(f64::from(tune("minsd", 0.3)))
-        * ((count + 1.0) / (count - 1.0)).sqrt()
+    let variance = (count * sd * sd + USUAL_SD_WEIGHT * USUAL_SD * USUAL_SD) / (count + USUAL_SD_WEIGHT);
+    mean - quantile * (variance * (count + 1.0) / (count - 1.0)).sqrt()
 }
 
 #[cfg(test)]

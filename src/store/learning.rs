@@ -9,6 +9,8 @@ use rusqlite::params;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// A vector's number, the digest of its text, and the vector.
+type Numbered = (i64, i64, Arc<[f32]>);
 type Scored = Vec<(RecordId, f32)>;
 
 fn floats(bytes: &[u8]) -> Arc<[f32]> {
@@ -30,13 +32,8 @@ impl Project {
         Ok(self.optional::<(Vec<u8>,)>(sql, params![model, text_digest])?.map(|row| floats(&row.0)))
     }
 
-    /// Up to `limit` vectors stored after the one numbered `after`: number, text digest and vector.
-    pub fn vectors_after(
-        &self,
-        model: &str,
-        after: i64,
-        limit: usize,
-    ) -> Result<Vec<(i64, i64, Arc<[f32]>)>> {
+    /// Up to `limit` vectors stored after the one numbered `after`.
+    pub fn vectors_after(&self, model: &str, after: i64, limit: usize) -> Result<Vec<Numbered>> {
         let sql =
             "SELECT id, text_digest, vector FROM embeddings WHERE id > ? AND +model = ? ORDER BY id LIMIT ?";
         self.mapped(sql, params![after, model, limit as i64], |row| {

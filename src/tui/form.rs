@@ -238,7 +238,7 @@ impl Form {
             }
             // Ctrl-U is "undo" in the editor, but "clear the line" to anyone used to a shell.
             (KeyCode::Char('u'), _) if key.modifiers == crossterm::event::KeyModifiers::CONTROL => {
-                drop(field.editor.delete_line_by_head())
+                self.is_edited |= field.editor.delete_line_by_head();
             }
             _ => self.is_edited |= field.editor.input(key),
         }

@@ -146,7 +146,7 @@ impl App {
         let depth = self.stack.len();
         let show = move |app: &mut Self, card| {
             if app.stack.len() == depth {
-                app.stack.push(View::Picked(Reader::new(card, origin)));
+                app.stack.push(View::Picked(Reader::new(card, origin).into()));
                 app.ask_why();
             }
         };
@@ -157,7 +157,7 @@ impl App {
         let picked = self
             .stack
             .iter_mut()
-            .filter_map(|view| if let View::Picked(reader) = view { Some(reader) } else { None });
+            .filter_map(|view| if let View::Picked(reader) = view { Some(&mut **reader) } else { None });
         picked.chain(self.session.as_mut().and_then(|session| session.queue.current.as_mut()))
     }
 

@@ -30,7 +30,7 @@ pub type Step = Box<dyn FnOnce(&mut App) + Send>;
 
 pub enum View {
     Queue,
-    Picked(Reader),
+    Picked(Box<Reader>),
     Listing(Listing),
     Progress(Scroll),
     Form(Form),

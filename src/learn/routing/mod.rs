@@ -6,7 +6,7 @@ mod space;
 
 pub use profile::{MAX_INCLUDES, Profile, Properties, Property};
 
-use super::{mean_and_sd, tune};
+use super::mean_and_sd;
 use forust_ml::constraints::Constraint;
 use forust_ml::{GradientBooster, Matrix};
 use profile::PROPERTIES;
@@ -28,6 +28,8 @@ const BLOCK: usize = 128;
 /// For each property its likelihood, and its cosine on a scale from outsiders (0) to includes (1); then the mean of those.
 type Row = [f64; 2 * PROPERTIES + 1];
 const CLOSENESS: usize = 2 * PROPERTIES;
+/// Most includes share no author or reference with the others, so lacking one says little.
+const CLOSENESS_WEIGHTS: [f32; PROPERTIES] = [0.5, 1.0, 0.05, 0.1, 3.0];
 
 pub struct Offer {
     pub row: usize,
@@ -80,11 +82,10 @@ impl Yardstick {
     }
 
     fn closeness(&self, cosines: &Cosines) -> f32 {
-        let weights = [tune("wt", 1.0), tune("wa", 1.0), tune("wu", 0.05), tune("wr", 0.1), tune("wm", 2.0)];
         let present = self
             .scaled(cosines)
             .into_iter()
-            .zip(weights)
+            .zip(CLOSENESS_WEIGHTS)
             .filter_map(|(value, weight)| Some((value?.min(1.5), weight)));
         let (sum, total) =
             present.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
@@ -246,10 +247,7 @@ fn by_column(rows: impl Iterator<Item = Row> + Clone) -> Vec<f64> {
 fn fit(examples: &[(Row, bool)]) -> Result<GradientBooster, forust_ml::errors::ForustError> {
     // Being closer can never speak against a record.
     let rising = (0..=CLOSENESS).map(|column| (column, Constraint::Positive)).collect();
-    let mut model = GradientBooster::default()
-        .set_iterations(tune("it", 60.0) as usize)
-        .set_learning_rate(0.15)
-        .set_max_depth(tune("dp", 3.0) as usize);
+    let mut model = GradientBooster::default().set_iterations(60).set_learning_rate(0.15).set_max_depth(3);
     model = model.set_nbins(64).set_monotone_constraints(Some(rising)).set_parallel(false);
     let values = by_column(examples.iter().map(|example| example.0));
     let answers: Vec<f64> = examples.iter().map(|example| f64::from(example.1)).collect();
@@ -261,10 +259,7 @@ fn fit(examples: &[(Row, bool)]) -> Result<GradientBooster, forust_ml::errors::F
 fn predict(model: &GradientBooster, rows: &[Row]) -> Vec<f32> {
     let values = by_column(rows.iter().copied());
     let log_odds = model.predict(&Matrix::new(&values, rows.len(), CLOSENESS + 1), false);
-    let relevance = |(odds, row): (f64, &Row)| {
-        1.0 / (1.0
-            + (-(f64::from(tune("gw", 0.5)) * odds + f64::from(tune("sl", 4.0)) * (row[CLOSENESS] - 0.6)))
-                .exp())
-    };
+    let relevance =
+        |(odds, row): (f64, &Row)| 1.0 / (1.0 + (-(0.5 * odds + 4.0 * (row[CLOSENESS] - 0.6))).exp());
     log_odds.into_iter().zip(rows).map(|pair| relevance(pair) as f32).collect()
 }

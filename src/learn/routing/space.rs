@@ -3,7 +3,7 @@
 use super::profile::{PROPERTIES, Properties, TERM_PROPERTIES};
 use crate::learn::dense::{self, add_scaled, dot, normalise};
 use crate::learn::sparse::FREQUENCY;
-use crate::learn::tune;
+use crate::learn::terms::Counted;
 use rustc_hash::FxHashMap;
 
 /// A cosine for each property; `None` where the record or the review lacks it.
@@ -48,20 +48,18 @@ impl Space {
     pub fn point(&self, record: &Properties) -> Point {
         let weighted = |property: usize| {
             let rarity = |term| {
-                (((self.records + 2.0)
+                ((self.records + 2.0)
                     / (self.frequencies[property].get(&term).copied().unwrap_or(0) + 1) as f32)
-                    .ln())
-                .powf(tune("rip", 1.0))
+                    .ln()
             };
-            let weigh = |term: &crate::learn::terms::Counted| {
-                (term.term(), FREQUENCY[term.count() as usize] * rarity(term.term()))
-            };
+            let weigh =
+                |term: &Counted| (term.term(), FREQUENCY[term.count() as usize] * rarity(term.term()));
             let terms: Vec<_> = record.terms[property].iter().map(weigh).collect();
             let length = terms.iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
             terms.into_iter().map(|(term, value)| (term, value / length)).collect()
         };
         let mut vector = unit_vector(record);
-        add_scaled(&mut vector, &self.centre, -tune("rc", 1.0));
+        add_scaled(&mut vector, &self.centre, -1.0);
         normalise(&mut vector);
         Point { terms: std::array::from_fn(weighted), vector }
     }
