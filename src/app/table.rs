@@ -7,6 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 /// The last column takes whatever room is left; no other takes more than this share of the line.
 const WIDEST_SHARE: usize = 3;
+const WIDEST_COLUMN: usize = 32;
+/// On a narrower line this column would leave too little of the title.
+const WIDE_ONLY: (&str, usize) = ("Outlet", 112);
 
 pub trait Tabular {
     const HEADER: &[&str];
@@ -31,12 +34,12 @@ pub fn fit(text: &str, width: usize) -> String {
 pub fn aligned(header: &[&str], rows: &[Vec<String>], width: usize) -> Vec<String> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(1);
     let last = header.len().saturating_sub(1);
-    let widths: Vec<_> = (0..last)
-        .map(|column| {
-            (widest(column) > 0)
-                .then(|| widest(column).min((width / WIDEST_SHARE).min(40)).max(header[column].width()))
-        })
-        .collect();
+    let is_shown =
+        |column: usize| widest(column) > 0 && (header[column] != WIDE_ONLY.0 || width >= WIDE_ONLY.1);
+    let width_of = |column: usize| {
+        widest(column).min((width / WIDEST_SHARE).min(WIDEST_COLUMN)).max(header[column].width())
+    };
+    let widths: Vec<_> = (0..last).map(|column| is_shown(column).then(|| width_of(column))).collect();
     let line = |cells: &mut dyn Iterator<Item = &str>| {
         let mut line = String::new();
         for (width, cell) in

@@ -8,6 +8,7 @@ use crate::app::ranking::{RankEngine, Ranking};
 use crate::app::{duplicates, status, yields};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
+use crate::domain::text::counted;
 use anyhow::Result;
 use clap::Args;
 use rustc_hash::FxHashSet;
@@ -36,8 +37,10 @@ impl Status {
         out.show_as(&standing, || {
             let (status, counts) = (&standing.status, standing.status.counts);
             let size = format!(
-                "{} unique records ({} with text), and {} duplicates",
-                counts.records, standing.with_text, counts.duplicates
+                "{} ({} with text) and {}",
+                counted(counts.records, "unique record"),
+                standing.with_text,
+                counted(counts.duplicates, "duplicate")
             );
             let chart = (!status.gain.found_at.is_empty()).then(|| status.chart().to_text(72, 10));
             [size, counts.to_string(), status.recall_line(), status.advice()]

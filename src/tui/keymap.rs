@@ -95,13 +95,13 @@ pub const PAIRS: Places = 1 << 5;
 pub const PROGRESS: Places = 1 << 6;
 pub const START: Places = 1 << 7;
 pub const OVERVIEW: Places = 1 << 8;
-/// The menu, and pages of text.
 pub const PAGE: Places = 1 << 9;
 pub const FORM: Places = 1 << 10;
+pub const MENU: Places = 1 << 11;
 const CARD: Places = QUEUE | PICKED;
 const STORY: Places = CARD | RECORDS | DECIDED;
-const PROJECT: Places = STORY | TABLE | PAIRS | PROGRESS;
-const LISTS: Places = RECORDS | DECIDED | TABLE | START | OVERVIEW;
+const PROJECT: Places = STORY | TABLE | PAIRS | PROGRESS | MENU;
+const LISTS: Places = RECORDS | DECIDED | TABLE | START | OVERVIEW | MENU;
 const BROWSING: Places = PROJECT | START | OVERVIEW | PAGE;
 
 /// An action, its keys, where it works, where the footer shows it and as what, and what the help says.
@@ -145,18 +145,18 @@ const TABLE_OF_KEYS: &[Row] = {
         Row(Export, "x", PROJECT, PROGRESS | RECORDS, "export", "Export"),
         Row(Update, "U", PROJECT, PROGRESS, "update", "Update: run the saved searches again"),
         Row(RankTowardsTag, "T", PROJECT, 0, "", "Rank towards a tag"),
-        Row(Queries, "", PROJECT, 0, "", "Each query's yield, and new terms"),
-        Row(Runs, "", PROJECT, 0, "", "Searches and imports (take one back)"),
-        Row(Duplicates, "", PROJECT, 0, "", "Doubtful duplicates"),
-        Row(Linked, "", PROJECT, 0, "", "Linked duplicates"),
-        Row(Conflicts, "", PROJECT, 0, "", "Conflicts and agreement"),
-        Row(Import, "", PROJECT, 0, "", "Import a file"),
-        Row(Report, "", PROJECT, 0, "", "Report"),
-        Row(Settings, "", PROJECT, 0, "", "Settings: ranker, model, stopping, blind"),
-        Row(FetchAll, "", PROJECT, 0, "", "Fetch every article's text"),
+        Row(Queries, "Y", PROJECT, 0, "", "Each query's yield, and new terms"),
+        Row(Runs, "H", PROJECT, 0, "", "Searches and imports (take one back)"),
+        Row(Duplicates, "=", PROJECT, 0, "", "Doubtful duplicates"),
+        Row(Linked, "+", PROJECT, 0, "", "Linked duplicates"),
+        Row(Conflicts, "K", PROJECT, 0, "", "Conflicts and agreement"),
+        Row(Import, "I", PROJECT, 0, "", "Import a file"),
+        Row(Report, "R", PROJECT, 0, "", "Report"),
+        Row(Settings, "S", PROJECT, 0, "", "Settings: ranker, model, stopping, blind"),
+        Row(FetchAll, "F", PROJECT, 0, "", "Fetch every article's text"),
         Row(RetryFailed, "", PROJECT, 0, "", "Retry failed pages and the model"),
-        Row(Vote, "", PROJECT, 0, "", "LLM votes"),
-        Row(Triage, "", PROJECT, 0, "", "Triage: which records need reading"),
+        Row(Vote, "W", PROJECT, 0, "", "LLM votes"),
+        Row(Triage, "Z", PROJECT, 0, "", "Triage: which records need reading"),
         Row(Restore, "", PROJECT, 0, "", "Restore what was set aside"),
         Row(Enrich, "", PROJECT, 0, "", "Fill in records from OpenAlex"),
         Row(Simulate, "", PROJECT, 0, "", "Simulate a ranker on these decisions"),
@@ -179,7 +179,7 @@ const TABLE_OF_KEYS: &[Row] = {
         Row(NextField, "tab", FORM, FORM, "next", "Complete a path, or go to the next field"),
         Row(PreviousField, "backtab", FORM, 0, "", "Go to the previous field"),
         Row(Cancel, "esc", BROWSING | FORM, FORM, "cancel", "Close this screen"),
-        Row(Menu, ":", PROJECT, PROJECT, "menu", "Menu of everything else"),
+        Row(Menu, ":", PROJECT & !MENU, PROJECT, "menu", "Menu of everything else"),
         Row(Help, "?", BROWSING, BROWSING & !PAGE, "help", "Help"),
         Row(Back, "q", BROWSING, BROWSING & !QUEUE, "back", "Back, or quit"),
         Row(Quit, "ctrl-c", BROWSING | FORM, 0, "", "Quit"),
@@ -299,15 +299,9 @@ impl Keymap {
         shown.filter_map(|binding| Some((binding.keys.first()?.as_str(), binding.row.4))).collect()
     }
 
-    /// What can be done from any screen of a project. Those with no key come first, since they are only here.
-    pub fn menu(&self) -> Vec<&Binding> {
-        let mut all: Vec<_> = self
-            .0
-            .iter()
-            .filter(|binding| binding.row.2 & !OVERVIEW == PROJECT && binding.action != Action::Menu)
-            .collect();
-        all.sort_by_key(|binding| !binding.keys.is_empty());
-        all
+    /// What can be done from any screen of a project.
+    pub fn menu(&self) -> impl Iterator<Item = &Binding> {
+        self.0.iter().filter(|binding| binding.row.2 & !OVERVIEW == PROJECT)
     }
 }
 

@@ -51,7 +51,7 @@ impl Source {
     pub fn place(&self) -> Places {
         match self {
             Self::Start => keymap::START,
-            Self::Menu => keymap::PAGE,
+            Self::Menu => keymap::MENU,
             Self::Overview(_) => keymap::OVERVIEW,
             Self::Records(..) | Self::Like(_) => keymap::RECORDS,
             Self::History(_) | Self::Conflicts => keymap::DECIDED,
@@ -278,7 +278,7 @@ impl App {
                 fill(self, rows);
             }
             Source::Menu => {
-                let rows = choices(self.keymap.menu().into_iter().map(Choice::from).collect());
+                let rows = choices(self.keymap.menu().map(Choice::from).collect());
                 fill(self, rows);
             }
             Source::Overview(projects) => {
@@ -345,15 +345,12 @@ impl App {
         else {
             return Ok(());
         };
-        let (origin, is_menu) = (source.origin(), matches!(source, Source::Menu));
+        let origin = source.origin();
         match target {
             Target::Story(story) => self.pick(story, origin),
             Target::Query(query) => self.open_listing(Source::records(Filter { query, ..Filter::default() })),
             Target::Project(path) => self.open_project(&path)?,
-            Target::Action(action) => {
-                self.stack.pop_if(|_| is_menu);
-                self.act(action, 0);
-            }
+            Target::Action(action) => self.act(action, 0),
             Target::Import(id, name) => {
                 let question = format!(
                     "Take back the import of {name}? Its records, labels and notes are removed. Records that were screened here stay."

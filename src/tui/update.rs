@@ -93,6 +93,9 @@ impl App {
 
     /// `which` is the place of the pressed key among the action's keys.
     pub fn act(&mut self, action: Action, which: usize) {
+        if self.place() == keymap::MENU && self.keymap.menu().any(|binding| binding.action == action) {
+            self.stack.pop();
+        }
         if let Err(error) = self.try_act(action, which) {
             self.say(Tone::Bad, format!("{error:#}"));
         }

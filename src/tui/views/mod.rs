@@ -149,9 +149,7 @@ fn footer(app: &App, width: u16) -> Line<'static> {
     match app.stack.last() {
         Some(View::Page(Page { next: Some((name, _)), .. })) => keys.insert(0, (enter, name)),
         Some(View::Progress(_)) => keys.insert(0, (enter, "screen")),
-        Some(View::Listing(list)) if matches!(list.source, super::listing::Source::Menu) => {
-            keys.insert(0, (enter, "choose"))
-        }
+
         Some(View::Form(form)) if !matches!(form.fields[form.focus].kind, super::form::Kind::Lines(_)) => {
             keys.splice(..keys.len().min(1), [("enter", "done")]).for_each(drop)
         }

@@ -4,6 +4,7 @@ use super::{below, meter_text, put, rule, wrapped};
 use crate::app::table::{Tabular, aligned};
 use crate::app::wording::rough_duration;
 use crate::domain::search::SearchEntry;
+use crate::domain::text::counted;
 use crate::tui::session::Session;
 use crate::tui::state::{App, Scroll};
 use ratatui::buffer::Buffer;
@@ -22,7 +23,11 @@ pub fn draw(app: &App, session: &Session, scroll: &Scroll, area: Rect, frame: &m
         )
     });
     let mut top = vec![rule(app, "Progress", &pace.unwrap_or_default(), width)];
-    top.extend(plain(&format!("{} records and {} duplicates: {counts}.", counts.records, counts.duplicates)));
+    top.extend(plain(&format!(
+        "{} and {}: {counts}.",
+        counted(counts.records, "record"),
+        counted(counts.duplicates, "duplicate")
+    )));
     top.extend(plain(&status.recall_line()));
     top.extend(wrapped(&status.advice(), width, Style::new().bold()));
     let mut rest = below(area, top.len());
