@@ -12,6 +12,9 @@ use serde::Serialize;
 const BIAS: f64 = 1.75;
 /// The stretches tested start after each of this many of the last includes.
 const STRETCHES: usize = 12;
+/// Trying many stretches after every record finds a dry one by luck. In a random order, where the ranker
+/// leaves no margin, that is worth about this many independent tests.
+const LOOKS: f64 = 3.0;
 
 /// The evidence for stopping.
 #[derive(Clone, Debug, Default)]
@@ -65,13 +68,14 @@ impl Sample {
             return 0.0;
         }
         // The bias is granted only as far as this queue has shown that it works.
-        let earned = 1.0 + (BIAS - 1.0) * (self.early_excess() - 2.0).clamp(0.0, 1.0);
+        let earned = (self.early_excess() - 2.0).clamp(0.0, 1.0);
         let hits = &self.drawn.found_at[self.drawn.found_within(self.valid_from)..];
         let starts = hits.iter().rev().copied().chain([self.valid_from]).take(STRETCHES);
         let chance = |(inside, start): (usize, usize)| {
-            let bias = if start < self.on_headlines_until { 1.0 } else { earned };
+            let trust = if start < self.on_headlines_until { 0.0 } else { earned };
+            let (bias, looks) = (1.0 + (BIAS - 1.0) * trust, LOOKS - (LOOKS - 1.0) * trust);
             let left = self.unread as f64 / (self.unread + self.drawn.total - start) as f64;
-            at_most(inside, missing + inside, 1.0 - left.powf(bias))
+            1.0 - (1.0 - at_most(inside, missing + inside, 1.0 - left.powf(bias))).powf(looks)
         };
         starts.enumerate().map(chance).fold(1.0, f64::min)
     }
