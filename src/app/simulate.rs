@@ -36,7 +36,7 @@ struct Labelled {
     document: Document,
     include: bool,
     vote: Option<bool>,
-    search_rank: SearchRank,
+    search_rank: Option<SearchRank>,
 }
 
 pub struct Dataset {

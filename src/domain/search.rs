@@ -159,11 +159,13 @@ impl Sighting {
         }
     }
 
-    pub fn rank(&self) -> SearchRank {
-        SearchRank(self.min_page.unwrap_or(u32::MAX), Reverse(self.queries.len()))
+    /// `None` for what no query found.
+    pub fn rank(&self) -> Option<SearchRank> {
+        let is_found = self.min_page.is_some() || !self.queries.is_empty();
+        is_found.then(|| SearchRank(self.min_page.unwrap_or(u32::MAX), Reverse(self.queries.len())))
     }
 }
 
-/// Sorts as SCANAR does: best page first, then most queries. What no query found comes last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// Sorts as SCANAR does: best page first, then most queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SearchRank(u32, Reverse<usize>);

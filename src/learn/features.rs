@@ -37,7 +37,7 @@ impl Vocabulary {
 pub struct Evidence {
     pub vector: Option<Vector>,
     pub vote: Option<bool>,
-    pub search_rank: SearchRank,
+    pub search_rank: Option<SearchRank>,
 }
 
 /// The criteria are one more row, after the records'.
@@ -82,11 +82,16 @@ impl Features {
     }
 }
 
-/// Records that SCANAR cannot tell apart share the middle of their places.
+/// Records that SCANAR cannot tell apart share the middle of their places. Imported ones count neither way.
 fn search_prior(records: &[Evidence]) -> Vec<f32> {
-    let mut sorted: Vec<_> = records.iter().map(|record| record.search_rank).collect();
+    let mut sorted: Vec<_> = records.iter().filter_map(|record| record.search_rank).collect();
     sorted.sort_unstable();
     let place =
         |rank| sorted.partition_point(|&other| other < rank) + sorted.partition_point(|&other| other <= rank);
-    standardised(&records.iter().map(|record| Some(-(place(record.search_rank) as f32))).collect::<Vec<_>>())
+    standardised(
+        &records
+            .iter()
+            .map(|record| record.search_rank.map(|rank| -(place(rank) as f32)))
+            .collect::<Vec<_>>(),
+    )
 }
