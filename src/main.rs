@@ -8,6 +8,8 @@ fn main() -> ExitCode {
     unsafe {
         std::env::set_var("HF_HOME", lookout::app::config::cache_folder().join("models"));
     }
+    // SAFETY: a plain system call. Past a limit on file size, a write should fail with a message, not kill.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     let exit = cli::run(|screens, config| match screens {
         Screens::Start => tui::open_start(config),
         Screens::Project(name) => tui::open_project(config, &name),

@@ -71,7 +71,11 @@ impl std::fmt::Display for Advice {
                 percent(share.high)
             )
         })?;
-        write!(f, "Intervals are 95% Clopper-Pearson. The first two come from held-back screened records.")
+        write!(
+            f,
+            "Intervals are 95% Clopper-Pearson. The first two come from held-back screened records; \
+             sensitivity is lower where a field has moved on since they were screened."
+        )
     }
 }
 

@@ -32,9 +32,7 @@ impl App {
             outbox.reply(move |app| {
                 app.jobs.remove(&ticket);
                 if app.jobs.is_empty() {
-                    app.meters.retain(|task, _| {
-                        matches!(task, Task::Embedding | Task::Scraping | Task::Downloading)
-                    });
+                    app.meters.retain(|task, _| matches!(task, Task::Embedding | Task::Scraping));
                 }
                 app.desk().inspect(|desk| desk.wake());
             });
