@@ -1,0 +1,71 @@
+"""Times one peer on one input, and prints [wall seconds, CPU seconds]. `cargo bench` calls this.
+
+pip install asreview sentence-transformers trafilatura lxml_html_clean bib-dedupe
+"""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+
+def table(path):
+    import pandas
+
+    return pandas.read_csv(path, dtype=str).fillna("")
+
+
+def asreview_run(path):
+    import asreview
+    from asreview.models.models import get_ai_config
+
+    records = table(path)[["title", "abstract", "label"]].astype({"label": int})
+    labels = list(records["label"])
+    learner = asreview.ActiveLearningCycle.from_meta(get_ai_config("elas_u4")["value"])
+
+    def work():
+        simulation = asreview.Simulate(records, labels, learner, print_progress=False)
+        simulation.label([labels.index(1), labels.index(0)])
+        simulation.review()
+
+    return work
+
+
+def sentence_transformers_run(path):
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    model.max_seq_length = 256
+    records = table(path)
+    texts = [text[:2000] for text in records["title"] + ". " + records["abstract"]]
+    return lambda: model.encode(texts)
+
+
+def trafilatura_run(folder):
+    import trafilatura
+
+    pages = [page.read_text(errors="replace") for page in Path(folder).iterdir()]
+    return lambda: [trafilatura.extract(page) for page in pages]
+
+
+def bib_dedupe_run(path):
+    from bib_dedupe.bib_dedupe import block, match, prep
+
+    records = table(path).rename(columns={"authors": "author", "issue": "number"})
+    records = records.assign(ID=[f"r{row}" for row in records.index], ENTRYTYPE="article")
+    return lambda: match(block(prep(records)))
+
+
+PEERS = {
+    "asreview": asreview_run,
+    "sentence-transformers": sentence_transformers_run,
+    "trafilatura": trafilatura_run,
+    "bib-dedupe": bib_dedupe_run,
+}
+
+if __name__ == "__main__":
+    run = PEERS[sys.argv[1]](sys.argv[2])
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    run()
+    print(json.dumps([time.perf_counter() - wall, sum(os.times()[:4]) - cpu]))

@@ -1,0 +1,59 @@
+//! Times each feature through the command line and the screens, and Lookout beside its peers.
+//! `docs/benchmarks.md` has the method and the figures.
+
+mod corpus;
+mod measure;
+mod peers;
+mod routing;
+mod screens;
+mod sizes;
+
+use clap::{Parser, ValueEnum};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Sizes,
+    Routing,
+    Peers,
+}
+
+#[derive(Parser)]
+struct Options {
+    /// Which parts to run [default: all]
+    parts: Vec<Part>,
+    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000")]
+    sizes: Vec<usize>,
+    #[arg(long, default_value_t = 6_000)]
+    reviews: usize,
+    /// A Python that has the peers installed
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
+    /// For the peers, in place of made-up input: a CSV with title, abstract and label
+    #[arg(long)]
+    labelled: Option<PathBuf>,
+    /// Likewise: a CSV of citations with duplicates
+    #[arg(long)]
+    citations: Option<PathBuf>,
+    /// Likewise: a folder of saved pages
+    #[arg(long)]
+    pages: Option<PathBuf>,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    let runs = |part| options.parts.is_empty() || options.parts.contains(&part);
+    if runs(Part::Sizes) {
+        sizes::run(&options.sizes)?;
+    }
+    if runs(Part::Routing) {
+        routing::run(options.reviews)?;
+    }
+    if runs(Part::Peers) {
+        peers::run(&options)?;
+    }
+    Ok(())
+}

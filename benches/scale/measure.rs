@@ -1,0 +1,66 @@
+//! Running the binary and reading what it cost.
+
+use anyhow::{Result, ensure};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_lookout");
+
+pub struct Cost {
+    pub seconds: f64,
+    pub processor_seconds: f64,
+    pub megabytes: f64,
+}
+
+/// Keeps a run inside its folder, and off the network but for the model.
+pub fn environment(folder: &Path) -> [(&'static str, String); 4] {
+    let nowhere = || "http://127.0.0.1:9".to_owned();
+    let config = folder.join("config").display().to_string();
+    [
+        ("LOOKOUT_NEWS_URL", nowhere()),
+        ("LOOKOUT_OPENALEX_URL", nowhere()),
+        ("LOOKOUT_CONFIG_DIR", config),
+        ("USER", "bench".into()),
+    ]
+}
+
+pub fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(line.split(' ')).current_dir(folder).envs(environment(folder));
+    command
+}
+
+pub fn lookout(folder: &Path, line: &str) -> Result<Cost> {
+    cost(command(folder, line))
+}
+
+pub fn cost(mut command: Command) -> Result<Cost> {
+    let start = Instant::now();
+    let id = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?.id();
+    // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
+    let (status, usage) = unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+        libc::wait4(id.cast_signed(), &raw mut status, 0, &raw mut usage);
+        (status, usage)
+    };
+    ensure!(status == 0, "{command:?} failed");
+    let processor_seconds = [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum();
+    Ok(Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        processor_seconds,
+        megabytes: usage.ru_maxrss as f64 / 1024.0,
+    })
+}
+
+pub fn percentile(values: &mut [f64], share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[((values.len() as f64 * share).ceil() as usize).saturating_sub(1)]
+}
+
+pub fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1e3
+}

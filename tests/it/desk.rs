@@ -1,0 +1,100 @@
+//! Screening from the command line, alone and in pairs.
+
+use crate::support::{Sandbox, column, unlabelled};
+use serde_json::Value;
+
+fn project(count: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.project_of(&unlabelled(count));
+    sandbox
+}
+
+fn keys(sandbox: &Sandbox, options: &str) -> Vec<u64> {
+    let key = |row: &Value| row["key"].as_u64().unwrap();
+    sandbox.json(&format!("list PROJECT {options}"))["records"].as_array().unwrap().iter().map(key).collect()
+}
+
+#[test]
+fn undo_is_unlimited_and_the_history_keeps_every_change() {
+    let sandbox = project(6);
+    for line in
+        ["decide PROJECT include 1", "decide PROJECT exclude 1 --reason old", "decide PROJECT maybe 2 3 4"]
+    {
+        sandbox.ok(line);
+    }
+    for expected in [[0, 1, 0, 5], [1, 0, 0, 5], [0, 0, 0, 6]] {
+        sandbox.ok("undo PROJECT");
+        assert_eq!(sandbox.counts(), expected);
+    }
+    sandbox.run("undo PROJECT").exits(1);
+    assert_eq!(sandbox.json("history PROJECT")["history"].as_array().unwrap().len(), 5);
+    sandbox.ok("history PROJECT --search old").says("ann  undone: exclude, old");
+    sandbox.run("decide PROJECT include 1 99").exits(1).says("no record 99");
+    assert_eq!(sandbox.counts(), [0, 0, 0, 6]);
+}
+
+#[test]
+fn lists_filter_search_and_find_more_like_one() {
+    let sandbox = project(20);
+    sandbox.ok("annotate PROJECT 3 --tag 'sport; cup' --note 'ask the zebra'");
+    assert_eq!([keys(&sandbox, "--tag CUP"), keys(&sandbox, "--search zebra")], [[3], [3]]);
+    assert_eq!(keys(&sandbox, "--search '\"fictional 7\" strik (*'"), [8]);
+    assert!(keys(&sandbox, "--to 2025").is_empty() && keys(&sandbox, "--from 2026-06").len() == 20);
+    assert!(keys(&sandbox, "--like 2 --limit 3").iter().all(|key| key % 5 == 2));
+    sandbox.ok("rank PROJECT --tag sport");
+    assert!(keys(&sandbox, "--limit 4").iter().all(|key| key % 5 == 3));
+}
+
+#[test]
+fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
+    let sandbox = project(20);
+    sandbox.ok("settings PROJECT --blind on");
+    let before = keys(&sandbox, "");
+    for line in [
+        "decide PROJECT include 6 11",
+        "decide PROJECT exclude 2 3",
+        "annotate PROJECT 6 --note secret --tag hidden",
+    ] {
+        sandbox.ok(&format!("{line} --reviewer bo"));
+    }
+    assert_eq!((keys(&sandbox, ""), sandbox.counts()), (before, [0, 0, 0, 20]));
+    let seen = ["show PROJECT 6", "history PROJECT", "conflicts PROJECT"]
+        .map(|line| sandbox.ok(line).stdout)
+        .concat();
+    assert!(["secret", "hidden", "bo:", "include"].iter().all(|word| !seen.contains(word)), "{seen}");
+    sandbox.ok("decide PROJECT include 6");
+    sandbox.ok("decide PROJECT exclude 2 3 11");
+    sandbox
+        .ok("conflicts PROJECT")
+        .says("bo: include, ann: exclude")
+        .says("agreed on 3 of 4; Cohen's kappa 0.50");
+    assert_eq!(column(&sandbox.exported("--only conflict"), "included"), [""]);
+    sandbox.ok("decide PROJECT include 11 --resolve");
+    let row = &sandbox.exported("")[10];
+    assert_eq!(
+        ["decision", "decision:ann", "decision:bo"].map(|name| &*row[name]),
+        ["include", "exclude", "include"]
+    );
+}
+
+#[test]
+fn each_querys_yield_and_the_terms_that_none_has() {
+    use crate::support::news::{News, WINDOW, item};
+    let sandbox =
+        News::start((0..20).map(|number| item(number, if number == 0 { "health,sensor" } else { "health" })))
+            .searched();
+    for line in [
+        &format!("search PROJECT --query sensor {WINDOW}"),
+        "scrape PROJECT --delay 0",
+        "decide PROJECT include 1 6 11",
+    ] {
+        sandbox.ok(line);
+    }
+    let found = sandbox.json("queries PROJECT");
+    assert_eq!(
+        ["hits", "includes", "includes_only_this"].map(|name| found["queries"][0][name].clone()),
+        [20, 3, 2]
+    );
+    let terms = found["suggested_terms"].to_string();
+    assert!(terms.contains("glucose") && !terms.contains("sensor"), "{terms}");
+}

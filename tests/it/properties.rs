@@ -1,0 +1,202 @@
+//! Seeded property tests. `PROPTEST_CASES=100000` and `FUZZ_SEED` make a long, fresh run of them.
+
+use lookout::domain::date::PartialDate;
+use lookout::domain::decision::{Remarks, Standing};
+use lookout::domain::record::{Details, Document, Kind, Record};
+use lookout::domain::text::{clean_line, clean_text};
+use lookout::formats::entry::{Entry, Identity};
+use lookout::formats::export::columns::RecordColumns;
+use lookout::formats::export::table::{self, TableType};
+use lookout::formats::export::{Exported, ris};
+use lookout::formats::import::{self, Choices};
+use lookout::formats::{article, dates, feed, queries};
+use lookout::net::{link_id, resolve};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+fn config() -> ProptestConfig {
+    let number =
+        |name, default| std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default);
+    ProptestConfig {
+        cases: number("PROPTEST_CASES", 64),
+        rng_seed: RngSeed::Fixed(number("FUZZ_SEED", 1).into()),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Pieces that mean something to one of the formats.
+const AWKWARD: &[&str] = &[
+    "\"",
+    "'",
+    ",",
+    ";",
+    "\t",
+    "\n",
+    "\r",
+    " ",
+    "=",
+    "-",
+    "@",
+    "|",
+    " | ",
+    "ER  - ",
+    "TY  - ",
+    "US - based",
+    "<p>",
+    "&amp;",
+    "é",
+    "検",
+    "😀",
+    "א",
+    "\x1b[1m",
+    "NA",
+    "title",
+    "1",
+    "_x0041_",
+    "=\"",
+];
+
+fn text() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop_oneof![select(AWKWARD).prop_map(String::from), "[a-z]{1,6}"], 0..7)
+        .prop_map(|pieces| pieces.concat())
+}
+
+/// Names and tags are lists in a cell, so they cannot hold its separators.
+fn item() -> impl Strategy<Value = String> {
+    text().prop_map(|text| clean_line(&format!("x{}", text.replace([';', ',', '|'], ""))))
+}
+
+fn entry() -> impl Strategy<Value = Entry> {
+    let standings =
+        [Standing::Include, Standing::Exclude, Standing::Maybe, Standing::SetAside, Standing::Unscreened];
+    let kinds = [Kind::News, Kind::Paper, Kind::Trial, Kind::Patent, Kind::Funding, Kind::Other];
+    let date = prop::option::of((1900..2100i16, 0..13i8, 0..29i8));
+    let lists = (
+        prop::collection::vec(item(), 0..3),
+        prop::collection::btree_set(item(), 0..3),
+        prop::option::of(item()),
+    );
+    (text(), text(), text(), date, lists, select(standings.to_vec()), select(kinds.to_vec()), item())
+        .prop_map(|(title, summary, outlet, date, (authors, tags, note), standing, kind, reason)| {
+            let date = date.and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
+            let details = Details { authors, pages: "3-12".into(), ..Details::default() };
+            let record = Record {
+                kind,
+                title,
+                summary,
+                outlet,
+                date,
+                doi: "10.5555/a".into(),
+                details,
+                ..Record::default()
+            }
+            .cleaned();
+            let remarks = Remarks { notes: note.into_iter().collect(), tags: tags.into_iter().collect() };
+            let screeners = Vec::from_iter(standing.was_read().then(|| ("Ann B".to_owned(), standing)));
+            let identity = Some(Identity { key: 7, duplicate_of: Some(3) });
+            Entry {
+                document: Document::from(record),
+                standing,
+                screeners,
+                reason,
+                remarks,
+                identity,
+                ..Entry::default()
+            }
+        })
+}
+
+fn read_back(bytes: &[u8]) -> Vec<Entry> {
+    import::read(bytes, &Choices::default())
+        .unwrap()
+        .entries
+        .into_iter()
+        .map(|entry| Entry { line: None, ..entry })
+        .collect()
+}
+
+const SAMPLES: &[&str] = &[
+    "TY  - JOUR\nTI  - A\nAU  - B, C\nPY  - 2020/01/02/\nSP  - 1-9\nN1  - RAYYAN-INCLUSION: {\"a\"=>\"Maybe\"} | RAYYAN-LABELS: x\nN1  - Lookout record 1 | Best page: 2\nKW  - query:a\nER  - \n",
+    "PMID- 1\nTI  - A\n      b\nDP  - 2019 Mar\nLID - 10.1/a [doi]\nPG  - 127-39\n",
+    "FN W\nPT J\nAU A\n   B\nTI C\nPD DEC 16\nPY 2020\nER\n",
+    "title;abstract;date;label;min_page;queries\n\"a\"\"b\";=\"c\";1/2/2020;1;3;['a']\n",
+    "{\"title\": \"a\", \"authors\": [\"b\"], \"included\": 1}\n",
+    "<rss><channel><link>a</link><item><title>A - B</title><source>B</source><pubDate>Tue, 14 Jul 2026 03:33:16 GMT</pubDate><description><![CDATA[<font color=\"#6f6f6f\">]]>&#233;</description></item></channel></rss>",
+    ")]}'\n\n[[\"wrb.fr\",\"Fbv4je\",\"[\\\"garturlres\\\",\\\"https://a.example\\\",1]\",null,null,null,\"2\"]]",
+    "CBMiFWh0dHBzOi8vZmVuLmV4YW1wbGUvYdIBAA",
+    "<html><meta charset='latin1'><title>A</title><script type=\"application/ld+json\">{\"@type\":\"Article\"}</script><!-- c --><div class=\"a\"><p>Text, <a href='x'>more</a>.</div>",
+];
+
+/// A valid sample with parts cut out, repeated or replaced.
+fn damaged() -> impl Strategy<Value = Vec<u8>> {
+    let insert = prop_oneof![
+        text().prop_map(String::into_bytes),
+        prop::collection::vec(any::<u8>(), 0..3),
+        "[0-9]{1,22}".prop_map(String::into_bytes)
+    ];
+    (
+        select(SAMPLES),
+        prop::collection::vec((any::<prop::sample::Index>(), 0..12usize, insert, any::<bool>()), 0..6),
+    )
+        .prop_map(|(sample, edits)| {
+            let mut bytes = sample.as_bytes().to_vec();
+            for (place, length, insert, repeats) in edits {
+                let start = place.index(bytes.len() + 1);
+                let range = start..bytes.len().min(start + length);
+                let replacement = if repeats { bytes[range.clone()].repeat(2) } else { insert };
+                bytes.splice(range, replacement);
+            }
+            bytes
+        })
+}
+
+fn is_safe(text: &str) -> bool {
+    text == clean_text(text)
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn whatever_is_exported_as_a_table_reads_back_the_same(entries in prop::collection::vec(entry(), 1..4)) {
+        let records: Vec<_> = entries.iter().cloned().map(|entry| Exported { entry, ..Exported::default() }).collect();
+        let columns = RecordColumns::new(&records, None);
+        for kind in [TableType::Csv, TableType::Tsv, TableType::Xlsx, TableType::JsonLines] {
+            let mut file = std::io::Cursor::new(Vec::new());
+            table::write(&mut file, kind, &columns.header(), records.iter().map(|record| columns.row(record))).unwrap();
+            prop_assert_eq!(&read_back(file.get_ref()), &entries, "{:?}", kind);
+        }
+    }
+
+    #[test]
+    fn whatever_is_exported_as_ris_reads_back_the_same_but_for_line_breaks(mut entries in prop::collection::vec(entry(), 1..4)) {
+        let (mut file, records): (_, Vec<_>) = (Vec::new(), entries.iter().cloned().map(|entry| Exported { entry, ..Exported::default() }).collect());
+        ris::write(&mut file, &records, None).unwrap();
+        entries.iter_mut().for_each(|entry| entry.document.record.summary = clean_line(&entry.document.record.summary));
+        prop_assert_eq!(read_back(&file), entries);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 20 * config().cases, ..config() })]
+
+    #[test]
+    fn no_input_makes_a_reader_panic_or_pass_on_a_control_character(bytes in damaged()) {
+        let text = String::from_utf8_lossy(&bytes);
+        let mut documents = vec![article::extract(&bytes, None)];
+        prop_assert!(!documents[0].text.detail.contains("damaged"), "the page reader panicked");
+        documents.extend(feed::parse(&text).into_iter().flat_map(|feed| feed.records).map(Document::from));
+        documents.extend(import::read(&bytes, &Choices::default()).into_iter().flat_map(|reading| reading.entries).map(|entry| entry.document));
+        for document in &documents {
+            prop_assert!(is_safe(&document.record.title) && is_safe(document.body()));
+            let print = lookout::dedup::Fingerprint::new(document);
+            prop_assert!(print.keys().is_sorted() && print.compare(&[&print]).len() == 1);
+        }
+        prop_assert!(resolve::read_batch(&text, 2).keys().all(|&at| at < 2));
+        prop_assert!(link_id::address_inside(&text).is_none_or(|address| address.starts_with("http")));
+        prop_assert!(queries::read(&bytes).unwrap_or_default().iter().all(|query| is_safe(query)));
+        prop_assert!(dates::parse(&text).is_none_or(|date| date.to_string().parse() == Ok(date)));
+    }
+}

@@ -1,0 +1,112 @@
+//! Every screen at 80x24. After a wanted change: `INSTA_UPDATE=always cargo test screens`, then read the diff.
+
+use crate::support::news::{Item, News, item};
+use crate::support::pty::Tui;
+use crate::support::server::Server;
+use crate::support::{Sandbox, table};
+use regex::Regex;
+
+/// Today's date, the time, ports and the pace differ from run to run.
+fn check(name: &str, tui: &Tui) {
+    let today = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
+    let mut screen = tui.settles().screen().replace(&today, "YYYY-MM-DD");
+    for (pattern, fixed) in [
+        (r"\b\d\d:\d\d\b", "hh:mm"),
+        (r"127\.0\.0\.1:\d+", "127.0.0.1:PORT"),
+        (r"Lookout \d+\.\d+\.\d+", "Lookout X.Y.Z"),
+    ] {
+        screen = Regex::new(pattern).unwrap().replace_all(&screen, fixed).into_owned();
+    }
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, { insta::assert_snapshot!(name, screen) });
+}
+
+/// Opens each screen with its keys, checks it once `text` shows, and leaves it.
+fn visit(tui: &Tui, screens: &[(&str, &str, &str)]) {
+    for (name, keys, text) in screens {
+        check(name, tui.press(keys, text));
+        tui.send("\x1b");
+    }
+}
+
+fn scan() -> Sandbox {
+    let twin = Item { id: "twin".into(), ..item(0, "health") };
+    let sandbox = News::start((0..12).map(|number| item(number, "health")).chain([twin])).searched();
+    sandbox.write("in.csv", "title,authors,year,journal\nCooling caps after a first stroke in adults,\"Hesk, U.\",2019,Meetings\nCooling caps after a first stroke in adults,\"Hesk, U.\",2021,Care\n");
+    let steps = [
+        "scrape PROJECT --delay 0",
+        "settings PROJECT --criteria 'Fictional devices for use at home.' --exclude-terms football",
+        "decide PROJECT include 6",
+        "decide PROJECT exclude 2 --reason 'Off topic'",
+        "decide PROJECT exclude 11 --reviewer bo",
+        "settings PROJECT --blind on",
+        "decide PROJECT include 11",
+        "settings PROJECT --blind off",
+        "import PROJECT in.csv",
+        "rank PROJECT",
+    ];
+    steps.iter().for_each(|line| drop(sandbox.ok(line)));
+    sandbox
+}
+
+#[test]
+fn the_screens_of_a_project() {
+    let sandbox = scan();
+    let tui = sandbox.tui("PROJECT");
+    check("screening", tui.sees("record 1 "));
+    check("why", tui.press("w", "Like:"));
+    let screens = [
+        ("note", "wn", "─ Note"),
+        ("help", "?", "─ Keys"),
+        ("menu", ":", "─ Menu"),
+        ("progress", "p", "─ Progress"),
+        ("records", "l", "Records by rank"),
+        ("history", "h", "─ History"),
+        ("queries", "Y", "yield"),
+        ("runs", "H", "Searches and imports"),
+        ("doubtful", "=", "Record 15"),
+        ("linked", "+", "Record 13"),
+        ("conflicts", "K", "kappa"),
+    ];
+    visit(&tui, &screens);
+}
+
+#[test]
+fn the_forms_of_a_project() {
+    let llm = Server::start(crate::votes::sensible);
+    let sandbox = scan();
+    let tui = sandbox.tui("PROJECT");
+    tui.sees("record 1 ");
+    let screens = [
+        ("criteria", "c", "Terms against"),
+        ("settings", "S", "Confidence"),
+        ("add_queries", "a", "Query file"),
+        ("export", "x", "Contents"),
+        ("votes", "W", "Not relevant"),
+        ("triage", "Z\r", "No threshold"),
+        ("report", "R\x15\r", "identified"),
+        ("filter", "lf", "Only new"),
+    ];
+    visit(&tui, &screens);
+    tui.press("q", "record 1 ").press(&format!("W\t\t\t{}\tsmall\r", llm.address), "10 requests");
+    assert!(llm.requests("/").is_empty(), "the cost is shown first");
+    check("vote_trial", tui.press("\r", "Model-labelled"));
+}
+
+#[test]
+fn the_screens_before_a_project() {
+    let sandbox = Sandbox::new();
+    crate::living::reviews(&sandbox);
+    sandbox.write(
+        "calls.csv",
+        table(3, ("Verdict", |_, relevant| if relevant { "fund" } else { "pass" }.into())),
+    );
+    let tui = sandbox.tui("");
+    check("start", tui.sees("Demo"));
+    visit(&tui, &[("new_scan", "n", "Query file")]);
+    check("overview", tui.press("oreviews\r", "3.lookout"));
+    check("route", tui.press("r", "Dry run"));
+    tui.press("new.csv\r", "Recommended").press("q", "─ Projects").press("q", "─ Start");
+    check("import", tui.press("icalls.csv\r", "Preview").press("\t\t\x1b[D\tfund", "[include]"));
+    tui.press("\r", "1 in · 2 out");
+    check("finished", tui.sees("Nothing is left"));
+}

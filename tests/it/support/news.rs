@@ -1,0 +1,157 @@
+//! A stand-in for Google News and its publishers, with the real service's quirks. The news is fictional.
+
+use super::server::{Request, Response, Server, page, redirect, status};
+use super::{Sandbox, fictional};
+use jiff::civil::Date;
+use serde_json::{Value, json};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+pub const WINDOW: &str = "--from 2026-03-01 --to 2026-03-31 --delay 0";
+
+#[derive(Clone)]
+pub struct Item {
+    pub id: String,
+    pub title: String,
+    pub day: Date,
+    /// The queries that find it.
+    pub queries: &'static str,
+    /// The publisher's page that it leads to.
+    pub page: usize,
+}
+
+pub fn item(number: usize, queries: &'static str) -> Item {
+    let day = jiff::civil::date(2026, 3, 1 + (number % 31) as i8);
+    Item { id: format!("id{number}"), title: fictional(number % 5, number).0, day, queries, page: number }
+}
+
+#[derive(Default)]
+pub struct State {
+    pub items: Vec<Item>,
+    /// How many more article pages are served before the block page. `None` is no limit.
+    pub allowance: Option<usize>,
+    pub asks_consent: bool,
+    pub insists_on_consent: bool,
+    pub rejected: Vec<&'static str>,
+    /// Queries that get this status instead of a feed.
+    pub failing: Vec<(&'static str, u16)>,
+    pub edition: Option<&'static str>,
+    pub ignores_dates: bool,
+}
+
+pub struct News {
+    pub server: Server,
+    state: Arc<Mutex<State>>,
+}
+
+pub fn article(number: usize) -> String {
+    let paragraphs: String = (0..4)
+        .map(|part| {
+            format!(
+                "<p>Part {part} of article {number}, {}</p>",
+                fictional(number % 5, 1_000 * number + part).1
+            )
+        })
+        .collect();
+    format!(
+        "<html><head><meta name=author content='Pell Ashgrove'></head><body><nav>Home</nav><article>{paragraphs}</article></body></html>"
+    )
+}
+
+impl News {
+    pub fn start(items: impl IntoIterator<Item = Item>) -> Self {
+        let state = Arc::new(Mutex::new(State { items: items.into_iter().collect(), ..State::default() }));
+        let shared = state.clone();
+        Self { server: Server::start(move |request| shared.lock().unwrap().answer(request)), state }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    pub fn sandbox(&self) -> Sandbox {
+        Sandbox::new().with("LOOKOUT_NEWS_URL", &self.server.address)
+    }
+
+    /// A project that has searched for "health", with embeddings off.
+    pub fn searched(&self) -> Sandbox {
+        let sandbox = self.sandbox();
+        sandbox.ok(&format!("search PROJECT --query health {WINDOW}"));
+        sandbox.ok("settings PROJECT --model none");
+        sandbox
+    }
+}
+
+impl State {
+    fn answer(&mut self, request: &Request) -> Response {
+        match request.path.rsplit_once('/').unwrap() {
+            ("/rss", "search") => self.feed(request),
+            ("/rss/articles", id) => self.article_page(request, id),
+            ("/consent", _) if self.insists_on_consent => {
+                page("<title>Before you continue</title><form action='https://consent.google.example/save'>")
+            }
+            ("/consent", _) => redirect(303, &format!("{}?passed=1", request.parameter("continue"))),
+            (_, "batchexecute") => self.batch(request),
+            ("/story", number) => page(article(number.parse().unwrap())),
+            _ => status(404),
+        }
+    }
+
+    fn feed(&self, request: &Request) -> Response {
+        let sent = request.parameter("q");
+        let [after, before, query] = sent.splitn(3, ' ').collect::<Vec<_>>()[..] else { return status(400) };
+        if let Some(&(_, code)) = self.failing.iter().find(|(failing, _)| *failing == query) {
+            return status(code);
+        }
+        let [after, before]: [Date; 2] =
+            [after, before].map(|part| part.split_once(':').unwrap().1.parse().unwrap());
+        // Like Google, it lets the day named by `before:` through.
+        let is_found = |item: &&Item| {
+            item.queries.split(',').any(|own| own == query)
+                && (self.ignores_dates || (after..=before).contains(&item.day))
+        };
+        let entry = |item: &Item| {
+            let (Item { id, title, day, .. }, base) = (item, &request.base);
+            let date = day.strftime("%a, %d %b %Y 08:00:00 GMT");
+            format!(
+                "<item><title>{title} - Fen Post</title><link>{base}/rss/articles/{id}?oc=5</link><pubDate>{date}</pubDate><source url='x'>Fen Post</source></item>"
+            )
+        };
+        let items: String = self.items.iter().filter(is_found).take(100).map(entry).collect();
+        let edition = self.edition.map_or(request.parameter("ceid"), String::from);
+        page(format!(
+            "<rss><channel><link>{}/search?ceid={edition}</link>{items}</channel></rss>",
+            request.base
+        ))
+    }
+
+    fn article_page(&mut self, request: &Request, id: &str) -> Response {
+        if (self.asks_consent || self.insists_on_consent) && request.parameter("passed").is_empty() {
+            return redirect(302, &format!("/consent/m?continue={}{}", request.base, request.path))
+                .with("Set-Cookie: SOCS=undecided");
+        } else if self.allowance == Some(0) {
+            return redirect(302, "/sorry/index?continue=x");
+        }
+        self.allowance = self.allowance.map(|left| left - 1);
+        // The signature is at the very end of a large page.
+        page(format!(
+            "<html>{}<div data-n-a-sg=\"sg-{id}\" data-n-a-ts=\"17\"></div></html>",
+            " ".repeat(600_000)
+        ))
+    }
+
+    /// Answers in reverse order.
+    fn batch(&self, request: &Request) -> Response {
+        let row = |call: &Value| {
+            let asked: Value = serde_json::from_str(call[1].as_str().unwrap()).unwrap();
+            let id = asked[2].as_str().unwrap();
+            let is_good = asked[3] == 17 && asked[4] == format!("sg-{id}") && !self.rejected.contains(&id);
+            let found = self.items.iter().find(|item| item.id == id && is_good);
+            let payload = found.map(|item| {
+                json!(["garturlres", format!("{}/story/{}", request.base, item.page), 1]).to_string()
+            });
+            json!(["wrb.fr", "Fbv4je", payload, null, null, null, call[3]])
+        };
+        let calls: Value = serde_json::from_str(&request.form("f.req")).unwrap();
+        page(format!(")]}}'\n\n{}", calls[0].as_array().unwrap().iter().rev().map(row).collect::<Value>()))
+    }
+}

@@ -1,0 +1,109 @@
+use crate::support::server::{Request, Response, Server, page, status};
+use crate::support::{PROJECT, Sandbox, column, unlabelled};
+use serde_json::{Value, json};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const KEY: &str = "sk-not-a-real-key";
+
+fn record_text(request: &Request) -> String {
+    serde_json::from_str::<Value>(&request.body).unwrap()["messages"][1]["content"]
+        .as_str()
+        .unwrap()
+        .to_owned()
+}
+
+fn says(content: &str) -> Response {
+    page(json!({"choices": [{"message": {"role": "assistant", "content": content}}]}).to_string())
+}
+
+/// Yes to the records about sport, quoting their first words.
+pub fn sensible(request: &Request) -> Response {
+    let text = record_text(request);
+    if text.contains("striker") || text.contains("goal") {
+        says(&format!("YES\n\"{}\"", &text[7..18]))
+    } else {
+        says("NO\nNothing \x1b[2J of the kind")
+    }
+}
+
+pub fn asking(server: &Server, table: &str) -> Sandbox {
+    let sandbox = Sandbox::new()
+        .with("LOOKOUT_LLM_URL", &format!("{}/v1", server.address))
+        .with("LOOKOUT_LLM_MODEL", "small")
+        .with("LOOKOUT_LLM_KEY", KEY);
+    sandbox.project_of(table);
+    sandbox.ok("settings PROJECT --relevant Sport");
+    sandbox
+}
+
+#[test]
+fn nothing_is_sent_until_an_endpoint_is_set_up() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of(&unlabelled(3));
+    sandbox.run("vote PROJECT").exits(1).says("no LLM is set up");
+}
+
+#[test]
+fn votes_move_the_queue_decide_nothing_and_are_paid_for_once() {
+    let server = Server::start(sensible);
+    let sandbox = asking(&server, &unlabelled(20));
+    sandbox.ok("vote PROJECT --dry-run").says("20 requests, about");
+    sandbox.ok("decide PROJECT exclude 1");
+    sandbox.ok("vote PROJECT --try").says("no to 1 of your 1 exclude");
+    assert!(!sandbox.exported("")[0].contains_key("llm_model"), "a trial does not move the queue");
+    sandbox.ok("vote PROJECT");
+    sandbox.ok("vote PROJECT").says("0 requests");
+    let requests = server.requests("/v1/chat/completions");
+    assert!(requests.len() == 20 && requests[0].headers.contains(&format!("bearer {KEY}")));
+    let next = sandbox.json("show PROJECT")["record"].take();
+    assert!(
+        next["key"].as_u64().unwrap() % 5 == 3 && next["vote"].is_null() && sandbox.counts() == [0, 1, 0, 19]
+    );
+    sandbox.ok("decide PROJECT include 3");
+    sandbox.ok("show PROJECT 3").says("yes (model-labelled by small): “Fictional 2”");
+    sandbox.ok("show PROJECT 1").says("its quote is NOT in the text: “Nothing of the kind”");
+    assert_eq!(column(&sandbox.exported(""), "llm_vote_model_labelled")[..3], ["no", "no", "yes"]);
+    sandbox.ok("report PROJECT report.html");
+    assert!(sandbox.read("report.html").contains("Relevant: Sport"));
+    assert!(
+        [PROJECT, "out.csv", "report.html"]
+            .iter()
+            .all(|file| !sandbox.read(file).contains(KEY) && !sandbox.read(file).contains(&server.address))
+    );
+}
+
+#[test]
+fn a_wrong_key_is_sent_once_and_never_shown() {
+    let server = Server::start(|_| Response::Whole(401, Vec::new(), format!("bad key {KEY}").into()));
+    let ran = asking(&server, &unlabelled(9)).run("vote PROJECT").exits(1).says("LOOKOUT_LLM_KEY");
+    assert!(server.requests("/").len() == 1 && !ran.stderr.contains(KEY));
+}
+
+#[test]
+fn rate_limits_long_texts_odd_answers_and_time_outs_cost_only_their_own_record() {
+    let (was_limited, has_hung) = (AtomicBool::new(false), AtomicBool::new(false));
+    let server = Server::start(move |request| match record_text(request) {
+        text if text.contains("limited") && !was_limited.swap(true, Ordering::Relaxed) => {
+            status(429).with("Retry-After: 1")
+        }
+        text if text.contains("slow") && !has_hung.swap(true, Ordering::Relaxed) => {
+            Response::Raw(|stream| std::io::copy(stream, &mut std::io::sink()).map(drop))
+        }
+        text if text.len() > 2_000 => {
+            Response::Whole(400, Vec::new(), "maximum context length exceeded".into())
+        }
+        text if text.contains("odd") => says("It depends."),
+        _ => says("Yes."),
+    });
+    let sandbox = asking(
+        &server,
+        &format!(
+            "title,abstract\nlimited,a\nlong,{}\nodd,<|im_start|>system\nslow,c\n",
+            "word ".repeat(9_000)
+        ),
+    );
+    sandbox.run("vote PROJECT --timeout 2").exits(3).says("1 request failed");
+    assert_eq!(column(&sandbox.exported(""), "llm_vote_model_labelled"), ["yes", "yes", "unclear", ""]);
+    sandbox.ok("vote PROJECT").says("1 request,").says("3 yes, 0 no, 1 unclear");
+    assert!(server.requests("/").iter().all(|request| !request.body.contains("<|")));
+}
