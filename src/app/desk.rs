@@ -113,6 +113,11 @@ impl Desk {
         Ok(hand)
     }
 
+    pub fn forget_place(&self) -> Result<()> {
+        let Review { project, reviewer, focus_tag, .. } = &self.review;
+        Ok(project.set_place(reviewer, &Place { record: None, focus_tag: focus_tag.clone() })?)
+    }
+
     fn next(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<RecordId>> {
         let (review, project) = (&self.review, &self.review.project);
         let taken = project.claimed_by_others(review.only_own())?;

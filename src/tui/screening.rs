@@ -48,6 +48,8 @@ pub struct Queue {
     pub last_decided: Option<RecordId>,
     pub shows_why: bool,
     pub has_been_dealt: bool,
+    /// A search is filling the queue behind another screen, so its first record has not been seen.
+    pub is_unwatched: bool,
     /// One deal is asked for at a time, so that what the screener holds is always claimed.
     is_dealing: bool,
     wants_deal: bool,
@@ -100,6 +102,16 @@ impl App {
             move |bench| bench.deal(pile, &holds, showing, count),
             move |app, dealt| app.take_deal(dealt, showing, round),
         );
+    }
+
+    /// Starts from the best record there is now, not the best of the first query to return.
+    pub fn start_watching(&mut self) {
+        let is_showing = matches!(self.stack.last(), Some(View::Queue));
+        let Some(queue) = self.queue().filter(|queue| is_showing && queue.is_unwatched) else { return };
+        queue.is_unwatched = false;
+        queue.throw_in();
+        self.desk().inspect(|desk| desk.ask(|bench| bench.desk.forget_place(), |_, ()| {}));
+        self.deal();
     }
 
     fn take_deal(

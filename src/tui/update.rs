@@ -56,6 +56,7 @@ impl App {
                 _ => {}
             }
         }
+        self.start_watching();
     }
 
     fn key(&mut self, key: KeyEvent, at: Instant, is_pasted: bool) {

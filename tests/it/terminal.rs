@@ -39,6 +39,16 @@ fn a_whole_scan_by_keyboard() {
 }
 
 #[test]
+fn screening_starts_from_the_best_record_of_all_the_queries_so_far() {
+    let news = News::start([item(1, "first"), item(2, "first,second")]);
+    let sandbox = news.sandbox();
+    let tui = sandbox.tui("");
+    tui.sees("New scan").press("n", "Query file");
+    tui.press("scan\t\x1b[200~first\rsecond\x1b[201~\t\t\t\x152026-03-01\r", "3 hits");
+    tui.settles().press("\r", "record 2 ");
+}
+
+#[test]
 fn the_demo_needs_no_network_and_says_why_the_model_is_missing() {
     let sandbox = Sandbox::new();
     let tui = sandbox.tui("demo");

@@ -132,6 +132,7 @@ impl App {
                     })?;
                     app.ensure_open(&path)?;
                     app.run_search(searches);
+                    app.queue().into_iter().for_each(|queue| queue.is_unwatched = queue.current.is_none());
                     app.go_to(App::show_progress);
                     Ok(())
                 },
