@@ -135,7 +135,7 @@ pub fn records(
     let cut_values = files::write(path, overwrite, |out| match kind {
         FileType::Ris => Ok(ris::write(out, &records, voter)?),
         FileType::Table(kind) => {
-            let columns = RecordColumns::new(&records, voter);
+            let columns = RecordColumns::new(&records, voter, selection.duplicates);
             Ok(table::write(out, kind, &columns.header(), records.iter().map(|record| columns.row(record)))?)
         }
     })?;

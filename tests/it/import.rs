@@ -222,6 +222,8 @@ fn a_separation_outlasts_later_imports_and_a_round_trip() {
         (column(&rows, "duplicate_of"), column(&rows, "decision")),
         (vec!["", "", "1"], vec!["", "include", ""])
     );
+    assert!(!sandbox.exported("")[0].contains_key("duplicate_of"), "ASReview refuses that column");
+    sandbox.exported("--duplicates");
     assert_eq!(
         imported(sandbox.read("out.csv"), "").iter().filter(|row| row["duplicate_of"].is_empty()).count(),
         2

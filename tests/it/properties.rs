@@ -162,7 +162,7 @@ proptest! {
     #[test]
     fn whatever_is_exported_as_a_table_reads_back_the_same(entries in prop::collection::vec(entry(), 1..4)) {
         let records: Vec<_> = entries.iter().cloned().map(|entry| Exported { entry, ..Exported::default() }).collect();
-        let columns = RecordColumns::new(&records, None);
+        let columns = RecordColumns::new(&records, None, true);
         for kind in [TableType::Csv, TableType::Tsv, TableType::Xlsx, TableType::JsonLines] {
             let mut file = std::io::Cursor::new(Vec::new());
             table::write(&mut file, kind, &columns.header(), records.iter().map(|record| columns.row(record))).unwrap();

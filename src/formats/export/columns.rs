@@ -32,7 +32,6 @@ pub const OWN_COLUMNS: [&str; 35] = [
     "reason",
     "tags",
     "notes",
-    "duplicate_of",
     "type",
     "volume",
     "issue",
@@ -41,18 +40,22 @@ pub const OWN_COLUMNS: [&str; 35] = [
     "openalex_id",
     "author_ids",
     "referenced_works",
+    "duplicate_of",
     "llm_vote_model_labelled",
     "llm_quote",
     "llm_model",
     "llm_prompt",
 ];
 const VOTE_COLUMNS: usize = 4;
+const USUAL_COLUMNS: usize = OWN_COLUMNS.len() - VOTE_COLUMNS - 1;
 /// Followed by a screener's name, it heads that screener's own decisions.
 pub const SCREENER_PREFIX: &str = "decision:";
 
 /// The columns that one set of records needs.
 pub struct RecordColumns<'a> {
     voter: Option<&'a Voter>,
+    /// ASReview refuses a table with a `duplicate_of` column, so it is there only when asked for.
+    with_duplicates: bool,
     screeners: Vec<&'a str>,
     carried: Vec<&'a str>,
 }
@@ -67,10 +70,11 @@ fn joined(items: &[String]) -> Cell<'static> {
 }
 
 impl<'a> RecordColumns<'a> {
-    pub fn new(records: &'a [Exported], voter: Option<&'a Voter>) -> Self {
+    pub fn new(records: &'a [Exported], voter: Option<&'a Voter>, with_duplicates: bool) -> Self {
         let entries = || records.iter().map(|record| &record.entry);
         Self {
             voter,
+            with_duplicates,
             screeners: distinct(entries().flat_map(|entry| &entry.screeners).map(|(name, _)| name)),
             carried: distinct(
                 entries().flat_map(|entry| &entry.document.record.details.extra).map(|(name, _)| name),
@@ -79,10 +83,14 @@ impl<'a> RecordColumns<'a> {
     }
 
     pub fn header(&self) -> Vec<String> {
-        let own = &OWN_COLUMNS[..OWN_COLUMNS.len() - if self.voter.is_some() { 0 } else { VOTE_COLUMNS }];
+        let (usual, others) = OWN_COLUMNS.split_at(USUAL_COLUMNS);
+        let own = usual
+            .iter()
+            .chain(others[..1].iter().filter(|_| self.with_duplicates))
+            .chain(others[1..].iter().filter(|_| self.voter.is_some()));
         let screeners = self.screeners.iter().map(|name| format!("{SCREENER_PREFIX}{name}"));
         let owned = |name: &&str| (*name).to_owned();
-        own.iter().map(owned).chain(screeners).chain(self.carried.iter().map(owned)).collect()
+        own.map(owned).chain(screeners).chain(self.carried.iter().map(owned)).collect()
     }
 
     pub fn row(&self, exported: &'a Exported) -> Vec<Cell<'a>> {
@@ -116,7 +124,6 @@ impl<'a> RecordColumns<'a> {
             (&entry.reason).into(),
             joined(&entry.remarks.tags),
             entry.remarks.notes.join("\n").into(),
-            entry.identity.and_then(|identity| identity.duplicate_of).into(),
             <&str>::from(record.kind).into(),
             (&details.volume).into(),
             (&details.issue).into(),
@@ -126,6 +133,9 @@ impl<'a> RecordColumns<'a> {
             joined(&details.author_ids),
             joined(&details.references),
         ];
+        if self.with_duplicates {
+            row.push(entry.identity.and_then(|identity| identity.duplicate_of).into());
+        }
         match (self.voter, &exported.vote) {
             (Some(voter), Some(vote)) => {
                 row.extend(

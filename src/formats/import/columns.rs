@@ -216,7 +216,7 @@ impl Layout {
     }
 
     pub(super) fn is_own_export(&self) -> bool {
-        self.named("key duplicateof textstatus").count() == 3
+        self.named("key textstatus type minpage").count() == 4
     }
 
     pub(super) fn is_scanar_export(&self) -> bool {

@@ -76,7 +76,7 @@ struct RowReader<'a> {
     order: Option<DateOrder>,
     kind: Kind,
     others: Vec<(usize, Other)>,
-    /// `key`, `duplicate_of`, `text_status` and `type` of our own exports.
+    /// `key`, `text_status`, `type` and any `duplicate_of` of our own exports.
     own: Option<Vec<usize>>,
     is_scanar: bool,
 }
@@ -105,7 +105,7 @@ impl<'a> RowReader<'a> {
         };
         let unused = header.iter().enumerate().filter(|&(column, _)| !layout.uses(column));
         let others = unused.filter_map(|(column, name)| Some((column, other(name)?))).collect();
-        let own = is_own.then(|| layout.named("key duplicateof textstatus type").collect());
+        let own = is_own.then(|| layout.named("key textstatus type duplicateof").collect());
         Self { header, kind: layout.kind(), layout, labels, order, others, own, is_scanar }
     }
 
@@ -155,9 +155,9 @@ impl<'a> RowReader<'a> {
         if let Some(own) = &self.own {
             let cell = |at: usize| own.get(at).map_or("", |&column| row.cell(column));
             entry.identity =
-                cell(0).parse().ok().map(|key| Identity { key, duplicate_of: cell(1).parse().ok() });
-            entry.document.text.status = cell(2).parse().unwrap_or(entry.document.text.status);
-            record.kind = cell(3).parse().unwrap_or(record.kind);
+                cell(0).parse().ok().map(|key| Identity { key, duplicate_of: cell(3).parse().ok() });
+            entry.document.text.status = cell(1).parse().unwrap_or(entry.document.text.status);
+            record.kind = cell(2).parse().unwrap_or(record.kind);
         }
         entry.document.record = record.cleaned();
         Ok(entry)
