@@ -169,7 +169,7 @@ impl Desk {
             Origin::Picked | Origin::Bulk if overrules => Origin::Resolution,
             origin => origin,
         };
-        let ranker = format!("{} ({})", review.settings.ranker, review.settings.model);
+        let ranker = format!("{} (embedding model: {})", review.settings.ranker, review.settings.model);
         let (newest_record, on_headlines) = (self.ranking.newest, self.ranking.on_headlines);
         review.project.append(
             &Action { ranker: &ranker, newest_record, on_headlines, ..Action::new(&review.reviewer, origin) },

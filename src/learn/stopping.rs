@@ -15,6 +15,7 @@ const STRETCHES: usize = 12;
 /// Trying many stretches after every record finds a dry one by luck. In a random order, where the ranker
 /// leaves no margin, that is worth about this many independent tests.
 const LOOKS: f64 = 3.0;
+const HITS_TO_EXTRAPOLATE: usize = 10;
 
 /// The evidence for stopping.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Assessment {
     pub can_stop: bool,
-    /// The recall that is as likely to be exceeded as not, and the one that holds with the rule's confidence.
+    /// The best estimate, which decides nothing, and the recall that holds with the rule's confidence.
     pub recall: Option<f64>,
     pub recall_at_least: Option<f64>,
     /// The chance of the last stretch if the target were missed.
@@ -98,10 +99,27 @@ impl Sample {
         (self.found > 0).then(|| self.found as f64 / (self.found + plausible) as f64)
     }
 
+    /// Recall if includes go on thinning out as they have so far, fitted by maximum likelihood.
+    fn extrapolated_recall(&self) -> Option<f64> {
+        let hits = &self.drawn.found_at[self.drawn.found_within(self.valid_from)..];
+        let (drawn, count) = ((self.drawn.total - self.valid_from) as f64, hits.len() as f64);
+        let all = drawn + self.unread as f64;
+        // The rate after t draws is in proportion to (1 + t / scale)^-3: slower to die than an exponential.
+        let fit = |step: i32| {
+            let scale = 60.0 * all * 0.75_f64.powi(step);
+            let area = |until: f64| scale / 2.0 * (1.0 - (1.0 + until / scale).powi(-2));
+            let log_rate = |&at: &usize| -3.0 * (((at - self.valid_from) as f64 - 0.5) / scale).ln_1p();
+            let likelihood = hits.iter().map(log_rate).sum::<f64>() - count * area(drawn).ln();
+            (likelihood, count * (area(all) / area(drawn) - 1.0))
+        };
+        let (_, missing) = (0..40).map(fit).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (hits.len() >= HITS_TO_EXTRAPOLATE).then(|| self.found as f64 / (self.found as f64 + missing))
+    }
+
     pub fn assess(&self, rule: StopRule) -> Assessment {
         Assessment {
             can_stop: self.can_stop(rule),
-            recall: self.recall(0.5),
+            recall: self.recall(0.5).map(|median| median.max(self.extrapolated_recall().unwrap_or_default())),
             recall_at_least: self.recall(1.0 - rule.confidence),
             p_value: self.p_value_of(rule),
             no_better_than_chance: self.no_better_than_chance(),
@@ -164,6 +182,17 @@ mod tests {
             sample.found >= 43
         };
         assert!((0..200).filter(|_| reaches_target()).count() >= 190);
+    }
+
+    #[test]
+    fn the_estimate_follows_a_thinning_stream_and_not_a_steady_one() {
+        let estimate = |place: fn(usize) -> usize| {
+            let drawn = Gain { found_at: (1..=20).map(place).collect(), total: 200 };
+            let sample = Sample { drawn, found: 20, unread: 800, ..Sample::default() };
+            sample.assess(StopRule::default()).recall.unwrap()
+        };
+        assert!((0.75..0.99).contains(&estimate(|at| at + at.pow(3) / 60)));
+        assert!((0.15..0.25).contains(&estimate(|at| at * 10)));
     }
 
     #[test]

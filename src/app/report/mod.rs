@@ -231,7 +231,7 @@ fn methods(
     let rankers = review.project.rankers_used()?;
     if !rankers.is_empty() {
         sentences.push(format!(
-            "The queue was re-ranked after each decision by the ranker (and embedding model) {}.",
+            "The queue was re-ranked after each decision by the ranker {}.",
             rankers.join(", then ")
         ));
     }
