@@ -67,13 +67,7 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
     let (project, ledger) = (&review.project, review.whole_ledger()?);
     let annotations = Annotations::load(project, &review.groups, None)?;
     let (mut sightings, added) = (review.sightings(None)?, project.added_times()?);
-    let votes = review
-        .settings
-        .voter
-        .as_ref()
-        .map(|voter| project.votes(voter, None))
-        .transpose()?
-        .unwrap_or_default();
+    let votes = review.votes()?;
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers = ledger.reviewers();
     // An export goes by the agreed decisions, which in a blind project are not the ones that lists show.

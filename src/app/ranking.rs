@@ -192,12 +192,7 @@ impl RankEngine {
         }
         self.load_vectors(review)?;
         let sightings = review.sightings(None)?;
-        let votes = settings
-            .voter
-            .as_ref()
-            .map(|voter| review.project.votes(voter, None))
-            .transpose()?
-            .unwrap_or_default();
+        let votes = review.votes()?;
         let evidence = |id: &RecordId| Evidence {
             vector: self.stories[id].input.and_then(|input| self.vectors.get(&input).cloned()),
             vote: votes.get(&self.stories[id].ballot).and_then(|vote| vote.answer.is_yes()),

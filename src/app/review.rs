@@ -10,6 +10,7 @@ use crate::domain::ledger::Ledger;
 use crate::domain::record::Document;
 use crate::domain::search::{Sighting, Source};
 use crate::domain::settings::Settings;
+use crate::domain::vote::Vote;
 use crate::store::{Note, Project, Stamp};
 use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -182,6 +183,12 @@ impl Review {
     }
 
     /// The story that a record's key belongs to.
+    /// The votes of the project's present model and prompt, by the digest of the text voted on.
+    pub fn votes(&self) -> Result<FxHashMap<i64, Vote>> {
+        let votes = self.settings.voter.as_ref().map(|voter| self.project.votes(voter, None));
+        Ok(votes.transpose()?.unwrap_or_default())
+    }
+
     pub fn story_of(&self, key: RecordId) -> Result<RecordId> {
         Some(self.groups.kept(key))
             .filter(|&story| self.is_story(story))

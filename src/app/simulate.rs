@@ -117,13 +117,7 @@ impl Dataset {
         let (stories, labels): (Vec<_>, Vec<_>) =
             review.stories.iter().filter_map(|&story| Some((story, review.standing(story).label()?))).unzip();
         let sightings = review.sightings(None)?;
-        let votes = review
-            .settings
-            .voter
-            .as_ref()
-            .map(|voter| review.project.votes(voter, None))
-            .transpose()?
-            .unwrap_or_default();
+        let votes = review.votes()?;
         let labelled = |((story, include), document): ((&RecordId, bool), Document)| Labelled {
             search_rank: sightings.get(story).cloned().unwrap_or_default().rank(),
             number: story.0 as usize,

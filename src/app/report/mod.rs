@@ -117,13 +117,7 @@ impl std::fmt::Display for Report {
 fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Vec<Listed>> {
     let stories: Vec<_> =
         review.stories.iter().copied().filter(|&story| standings.contains(&ledger.standing(story))).collect();
-    let votes = review
-        .settings
-        .voter
-        .as_ref()
-        .map(|voter| review.project.votes(voter, None))
-        .transpose()?
-        .unwrap_or_default();
+    let votes = review.votes()?;
     let mut all = Vec::new();
     for (&story, document) in stories.iter().zip(review.documents(&stories)?) {
         let verdicts =
