@@ -78,11 +78,23 @@ fn a_table_reads_the_same_however_it_was_saved() {
         encoding_rs::WINDOWS_1252.encode(semicolons).0.into_owned(),
         format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         format!("\u{feff}My search,,,\n,,,\n{}\n,,,\n", clean.replace("\nSecond", "\n\nSecond")).into_bytes(),
+        format!("{clean}Total,,,2\n").into_bytes(),
+        format!("```csv\n{clean}```\n").into_bytes(),
         format!("sep=;\r{}", semicolons.replace('\n', "")).into_bytes(),
     ];
     let expected = imported(clean, "");
     assert_eq!(column(&expected, "decision"), ["include", "exclude"]);
     variants.iter().for_each(|variant| assert_eq!(imported(variant, ""), expected));
+}
+
+#[test]
+fn ris_survives_a_word_processor_and_a_missing_label_is_no_decision() {
+    let ris = "TY  - JOUR\nTI  - One\nAB\u{a0}\u{a0}-\u{a0}Text\nPY  – 2020\nER  - \n";
+    assert_eq!(
+        ["title", "abstract", "year"].map(|name| imported(ris, "")[0][name].clone()),
+        ["One", "Text", "2020"]
+    );
+    assert_eq!(column(&imported("title,included\nOne,1.0\nTwo,NaN\n", ""), "decision"), ["include", ""]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// The decision that a word stands for wherever people write labels.
 pub fn standing_named(word: &str) -> Option<Standing> {
     let word = word.trim();
-    if let Ok(number) = word.replace(',', ".").parse::<f64>() {
+    if let Some(number) = word.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite()) {
         let meanings = [(1.0, Standing::Include), (0.0, Standing::Exclude), (-1.0, Standing::Unscreened)];
         return meanings.into_iter().find(|&(value, _)| value == number).map(|(_, standing)| standing);
     }

@@ -8,12 +8,16 @@ use crate::formats::decode::numbered_lines;
 use crate::formats::entry::Entry;
 use crate::formats::export::ris::{CARRIED_TAGS, TYPE_COLUMN, type_code};
 
+const SPACES: [char; 2] = [' ', '\u{a0}'];
+
 /// Splits `TI  - value`. With `loose`, one space before the dash will do; otherwise that is prose ("US - based").
 fn tag_and_value(line: &str, loose: bool) -> Option<(&str, &str)> {
     // Files joined end to end have a byte order mark in the middle.
     let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
     let (tag, rest) = line.split_at_checked(2)?;
-    let value = rest.strip_prefix("  -").or(rest.strip_prefix(" -").filter(|_| loose))?;
+    // Word processors and mail programs put in their own spaces and dashes.
+    let rest = rest.strip_prefix(SPACES)?;
+    let value = rest.strip_prefix(SPACES).or(loose.then_some(rest))?.strip_prefix(['-', '–', '—'])?;
     let is_tag =
         tag.starts_with(|c: char| c.is_ascii_alphabetic()) && tag.chars().all(|c| c.is_ascii_alphanumeric());
     is_tag.then_some((tag, value))

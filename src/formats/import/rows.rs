@@ -16,10 +16,13 @@ use crate::formats::feed::without_outlet;
 use rayon::prelude::*;
 
 pub fn entries(
-    table: Table,
+    mut table: Table,
     choices: &Choices,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Entry>, ImportError> {
+    let footer = table.rows.pop_if(|row| row.is_footer());
+    warnings
+        .extend(footer.map(|row| format!("line {} ends the table, and was not read as a record", row.line)));
     let mut layout = Layout::new(&table, choices)?;
     let mut labels = Vec::new();
     for field in [Field::Decision, Field::Label] {

@@ -31,6 +31,18 @@ impl Row {
         self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
     }
 
+    /// A spreadsheet's sum line, or the fence that closes a table pasted from a chat.
+    pub fn is_footer(&self) -> bool {
+        let mut worded = self
+            .cells
+            .iter()
+            .map(|cell| cell.trim().to_lowercase())
+            .filter(|cell| cell.contains(|c: char| c.is_alphabetic() || c == '`'));
+        let is_footer =
+            |cell: String| matches!(cell.trim_end_matches(':'), "total" | "totals" | "grand total" | "```");
+        worded.next().is_some_and(is_footer) && worded.next().is_none()
+    }
+
     fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
     }
