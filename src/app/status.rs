@@ -117,6 +117,10 @@ impl Status {
         let (Some(likely), Some(least)) = (self.stopping.recall, self.stopping.recall_at_least) else {
             return "Recall can be estimated once there is an include.".into();
         };
+        // Nothing rules out yet that every unread record is an include, so no figure would mean anything.
+        if likely <= least && !self.stopping.can_stop && self.counts.unscreened > 0 {
+            return "It is too early to estimate recall.".into();
+        }
         let scope = if self.counts.set_aside > 0 { ", not counting what was set aside" } else { "" };
         format!(
             "Estimated recall {} ({} to 100% with {} confidence{scope}).",

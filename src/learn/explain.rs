@@ -12,7 +12,10 @@ const NEAREST_SHOWN: usize = 3;
 const COMMON: f32 = 0.5;
 
 const FILLER: &str = "the and for with that this from was were are has have had not but its their they than then \
-    been will would which who said says also into after about more can our all out one two there when";
+    been will would which who said says also into after about more can our all out one two there when \
+    his her him she you your them these those such some several any each other both what where while how why \
+    could should may might did does being over under between against during before through very just only \
+    himself herself itself themselves monday tuesday wednesday thursday friday saturday sunday";
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
