@@ -208,7 +208,7 @@ impl Catalogue {
         if !words.trim().is_empty() {
             let found: FxHashSet<_> = review
                 .project
-                .matching(&words)?
+                .matching(&filter.words)?
                 .into_iter()
                 .map(|record| review.groups.kept(record))
                 .collect();

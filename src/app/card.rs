@@ -117,6 +117,7 @@ impl Card {
             };
             vote = project.votes(voter, Some(digest(&text)))?.into_values().next().map(shown);
         }
+        let agreed = review.settled.standing(story).verdict().filter(|_| decision.was_read());
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
             key: story,
@@ -131,7 +132,12 @@ impl Card {
             found_by,
             decision,
             reason: review.ledger.reason(story).to_owned(),
-            verdicts: review.ledger.verdicts(story),
+            verdicts: review
+                .ledger
+                .verdicts(story)
+                .into_iter()
+                .chain(agreed.map(|verdict| format!("agreed: {verdict}")))
+                .collect(),
             notes: review.annotations.notes_on(story).to_vec(),
             tags: review.annotations.tags_on(story).to_vec(),
             vote,

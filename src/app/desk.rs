@@ -150,7 +150,11 @@ impl Desk {
         for &shown in &ruling.stories {
             let in_force: Vec<_> = review.ledger.in_force(review.story_of(shown)?).collect();
             overrules |= in_force.iter().any(|decision| {
-                decision.reviewer != review.reviewer || decision.origin == Origin::Resolution
+                // Any verdict outranks automation, and one that agrees is a second opinion.
+                let stands_against = decision.verdict != ruling.verdict
+                    && (decision.origin != Origin::Automation || ruling.verdict.is_none());
+                stands_against
+                    && (decision.reviewer != review.reviewer || decision.origin == Origin::Resolution)
             });
             // The screener's earlier word on a copy would otherwise stand against this one.
             let copies = in_force
@@ -165,8 +169,9 @@ impl Desk {
             review.focus_tag.is_none() && !ruling.stories.iter().any(|story| self.skipped.contains(story));
         let origin = match ruling.origin {
             Origin::Queue if !is_drawn => Origin::Picked,
-            // From the queue nobody else's decision was in sight, so a disagreement there is a conflict.
-            Origin::Picked | Origin::Bulk if overrules => Origin::Resolution,
+            // In the queue or in bulk, nobody else's decision was in sight, so a disagreement is a conflict.
+            Origin::Picked if overrules => Origin::Resolution,
+            Origin::Bulk if overrules && ruling.verdict.is_none() => Origin::Resolution,
             origin => origin,
         };
         let ranker = format!("{} (embedding model: {})", review.settings.ranker, review.settings.model);
@@ -176,6 +181,21 @@ impl Desk {
             &changes,
         )?;
         self.catch_up();
+        Ok(())
+    }
+
+    /// Refuses to settle what nobody has disagreed on.
+    pub fn check_disputed(&self, stories: &[RecordId]) -> Result<()> {
+        let ledger = self.review.whole_ledger()?;
+        for &key in stories {
+            let story = self.review.story_of(key)?;
+            let was_settled = ledger.in_force(story).any(|decision| decision.origin == Origin::Resolution);
+            if ledger.standing(story) != Standing::Conflict && !was_settled {
+                bail!(
+                    "record {key} has no conflict to settle; leave out --resolve to give your own decision"
+                );
+            }
+        }
         Ok(())
     }
 
@@ -253,7 +273,7 @@ impl Desk {
         let text = FullText {
             status: TextStatus::Full,
             body,
-            detail: format!("pasted in by {}", self.review.reviewer),
+            detail: format!("{} {}", FullText::SUPPLIED_BY, self.review.reviewer),
             ..FullText::default()
         };
         self.review.project.change_record(story, |document| document.text = text)?;

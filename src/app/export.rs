@@ -18,6 +18,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
+pub const NOT_BLIND: &str = "Exports are not blind: they go by everyone's decisions, not yours alone.";
+
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub filter: Filter,
@@ -31,11 +33,16 @@ pub struct Written {
     pub cut_values: usize,
     #[serde(skip)]
     noun: &'static str,
+    #[serde(skip)]
+    unblinds: bool,
 }
 
 impl std::fmt::Display for Written {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Wrote {} to {}.", counted(self.rows, self.noun), self.file.display())?;
+        if self.unblinds {
+            write!(f, " {NOT_BLIND}")?;
+        }
         if self.cut_values > 0 {
             let (cut, cell, value) = (counted(self.cut_values, "long value"), cell::MAX_CELL, ris::MAX_VALUE);
             write!(
@@ -133,7 +140,13 @@ pub fn records(
             Ok(table::write(out, kind, &columns.header(), records.iter().map(|record| columns.row(record)))?)
         }
     })?;
-    Ok(Written { file: path.to_owned(), rows: records.len(), cut_values, noun: "record" })
+    Ok(Written {
+        file: path.to_owned(),
+        rows: records.len(),
+        cut_values,
+        noun: "record",
+        unblinds: review.settings.blind,
+    })
 }
 
 pub fn searches(review: &Review, path: &Path, overwrite: bool) -> Result<Written> {
@@ -147,5 +160,5 @@ pub fn searches(review: &Review, path: &Path, overwrite: bool) -> Result<Written
     let cut_values = files::write(path, overwrite, |out| {
         Ok(table::write(out, kind, &header, searches.iter().map(search_row))?)
     })?;
-    Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row" })
+    Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row", unblinds: false })
 }

@@ -16,11 +16,8 @@ pub struct Exists(pub PathBuf);
 
 /// The file that a project's name means: `scan` is `scan.lookout`.
 pub fn project_path(name: &Path) -> PathBuf {
-    if name.is_file() || name.extension().is_some() {
-        name.to_owned()
-    } else {
-        name.with_extension(PROJECT_EXTENSION)
-    }
+    let usual = name.with_extension(PROJECT_EXTENSION);
+    if name.extension().is_some() || (name.is_file() && !usual.exists()) { name.to_owned() } else { usual }
 }
 
 pub fn open_project(name: &Path) -> Result<Project> {
@@ -87,6 +84,9 @@ pub fn check_target(path: &Path, overwrite: bool) -> Result<()> {
 pub fn replace<T>(path: &Path, overwrite: bool, fill: impl FnOnce(&NamedTempFile) -> Result<T>) -> Result<T> {
     check_target(path, overwrite)?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if !folder.is_dir() {
+        bail!("{} was not written, because there is no folder {}", path.display(), folder.display());
+    }
     let write = || {
         // The umask narrows this, as it does for any new file.
         let permissions =

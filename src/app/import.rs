@@ -1,7 +1,7 @@
 //! Adding other tools' files to a project, and taking an import back.
 
 use super::files;
-use super::intake::{Intake, content_key, source_key};
+use super::intake::{Intake, content_key, recognise, source_key};
 use super::job::Job;
 use super::review::{Annotations, position_of_page};
 use crate::domain::decision::{Origin, Remarks, Standing, Verdict};
@@ -131,7 +131,9 @@ fn add_file(
     let before = project.stamp()?;
     let mut intake = Intake::new(project.plan_import(project.next_run()?, Source::File, &file)?);
     let (read, mut work) = (entries.len(), Vec::new());
-    for (key, entry) in keys(&entries).into_iter().zip(entries) {
+    let mut keys = keys(&entries);
+    recognise(project, &mut keys, entries.iter().map(|entry| &entry.document.record))?;
+    for (key, entry) in keys.into_iter().zip(entries) {
         let Entry { document, standing, screeners, reason, remarks, sighting, identity, .. } = entry;
         let record = intake.record(project, &key, document)?;
         let position = sighting.min_page.map(position_of_page);

@@ -7,6 +7,7 @@ use crate::domain::record::{Document, Kind, Record, google_article_id};
 use crate::net::link_id::address_inside;
 use crate::store::{Hit, Project, SearchResult};
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 /// What a record is at its source. Meeting the same key again adds nothing.
 pub fn source_key(record: &Record) -> String {
@@ -22,12 +23,46 @@ pub fn content_key(record: &Record) -> String {
     let fields =
         [title, summary, outlet, &date, url, link, doi, &details.volume, &details.issue, &details.pages];
     let extra = details.extra.iter().flat_map(|(name, value)| [name, value]);
+    format!("content:{:032x}/{:016x}", hash(fields.into_iter().chain(&details.authors)), hash(extra) as u64)
+}
+
+fn hash<'a>(parts: impl Iterator<Item = &'a String>) -> u128 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    for part in fields.into_iter().chain(&details.authors).chain(extra) {
+    for part in parts {
         hasher.update(part.as_bytes());
         hasher.update(&[0]);
     }
-    format!("content:{:032x}", hasher.digest128())
+    hasher.digest128()
+}
+
+/// Where a row was imported before with more or fewer carried columns, swaps its key for the one that it has.
+pub fn recognise<'a>(
+    project: &Project,
+    keys: &mut [String],
+    records: impl Iterator<Item = &'a Record>,
+) -> Result<()> {
+    let mut taken: FxHashSet<String> = keys.iter().cloned().collect();
+    for (key, record) in keys.iter_mut().zip(records) {
+        let Some((content, _)) = key.split_once('/').filter(|_| key.starts_with("content:")) else {
+            continue;
+        };
+        if project.record_with_key(key)?.is_some() {
+            continue;
+        }
+        for (id, known) in project.keys_starting_with(content)? {
+            if taken.contains(&known) {
+                continue;
+            }
+            let (old, new) =
+                (project.document(id)?.unwrap_or_default().record.details.extra, &record.details.extra);
+            if old.iter().all(|cell| new.contains(cell)) || new.iter().all(|cell| old.contains(cell)) {
+                taken.insert(known.clone());
+                *key = known;
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The key of something that a service may send again with small changes.
@@ -70,6 +105,11 @@ impl Intake {
             let (earlier, later) = (&document.record, &mut known.record);
             if earlier.details.published.zip(later.details.published).is_some_and(|(a, b)| a < b) {
                 (later.date, later.details.published) = (earlier.date, earlier.details.published);
+            }
+            for cell in &earlier.details.extra {
+                if later.details.extra.iter().all(|(name, _)| *name != cell.0) {
+                    later.details.extra.push(cell.clone());
+                }
             }
             known.fill_from(document);
         })?;

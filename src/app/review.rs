@@ -31,6 +31,8 @@ pub struct Review {
     pub groups: Groups,
     /// In a blind project this holds the screener's own decisions only.
     pub ledger: Ledger,
+    /// The resolutions that a blind project keeps out of `ledger`.
+    pub settled: Ledger,
     pub annotations: Annotations,
     newest_record: RecordId,
     next_action: i64,
@@ -97,6 +99,7 @@ impl Review {
             stories: Vec::new(),
             groups: Groups::default(),
             ledger: Ledger::default(),
+            settled: Ledger::default(),
             annotations: Annotations::default(),
             newest_record: RecordId(0),
             next_action: 0,
@@ -126,13 +129,15 @@ impl Review {
         }
         let is_new_view = regrouped || was_blind != self.settings.blind;
         if is_new_view || now.undos != before.undos {
-            (self.ledger, self.next_action) = (Ledger::default(), 0);
+            (self.ledger, self.settled, self.next_action) = Default::default();
         }
         if self.next_action == 0 || now.actions != before.actions {
             for decision in self.project.decisions_from(self.next_action)? {
                 self.next_action = decision.action + 1;
                 if self.may_see(&decision) {
                     self.ledger.push(decision, &self.groups);
+                } else if decision.origin == Origin::Resolution {
+                    self.settled.push(decision, &self.groups);
                 }
             }
         }
@@ -182,13 +187,13 @@ impl Review {
         Ok(self.project.with_text()?.into_iter().map(|record| self.groups.kept(record)).collect())
     }
 
-    /// The story that a record's key belongs to.
     /// The votes of the project's present model and prompt, by the digest of the text voted on.
     pub fn votes(&self) -> Result<FxHashMap<i64, Vote>> {
         let votes = self.settings.voter.as_ref().map(|voter| self.project.votes(voter, None));
         Ok(votes.transpose()?.unwrap_or_default())
     }
 
+    /// The story that a record's key belongs to.
     pub fn story_of(&self, key: RecordId) -> Result<RecordId> {
         Some(self.groups.kept(key))
             .filter(|&story| self.is_story(story))

@@ -125,7 +125,13 @@ pub enum Screens {
 
 /// Runs the command, or hands over to `screens`.
 pub fn run(screens: impl FnOnce(Screens, Config) -> Result<()>) -> Exit {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            return Output::new(true).wrong_usage(error.to_string().trim_start_matches("error: ").trim_end());
+        }
+        Err(error) => error.exit(),
+    };
     let out = Output::new(cli.json);
     let result = Config::load(cli.reviewer.as_deref(), cli.threads.map(usize::from)).and_then(|config| {
         limit_threads(config.threads);

@@ -109,8 +109,8 @@ pub struct Filters {
     /// include, exclude, maybe, conflict, set-aside or unscreened (repeatable)
     #[arg(long, value_name = "DECISION", value_delimiter = ',', value_parser = named::<Standing>)]
     only: Vec<Standing>,
-    /// Words or a "phrase" to find in the records and their notes
-    #[arg(long, value_name = "WORDS")]
+    /// Words to find in the records and their notes: "a phrase", a OR b, -not
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     search: Option<String>,
     /// With this tag
     #[arg(long)]

@@ -85,7 +85,7 @@ pub struct Decide {
     /// Keys, as `lookout show` and `lookout list` give them
     #[arg(required = true, value_parser = key)]
     keys: Vec<RecordId>,
-    /// Why it is excluded
+    /// Why it is excluded: some words, or the number of one of the project's reasons
     #[arg(long, default_value = "", hide_default_value = true)]
     reason: String,
     /// Settle a conflict: this becomes the agreed decision
@@ -102,6 +102,9 @@ impl Decide {
             Word::Maybe => Some(Verdict::Maybe),
             Word::Clear => None,
         };
+        if verdict != Some(Verdict::Exclude) && !self.reason.is_empty() {
+            return Ok(out.wrong_usage("--reason goes with exclude; `lookout annotate --note` adds a note"));
+        }
         let dealt = desk.review.project.place(&config.reviewer)?.record;
         let origin = match self.keys[..] {
             _ if self.resolve => Origin::Resolution,
@@ -111,7 +114,16 @@ impl Decide {
             [_] => Origin::Picked,
             _ => Origin::Bulk,
         };
-        let ruling = Ruling { stories: self.keys, verdict, reason: self.reason, origin };
+        if self.resolve {
+            desk.check_disputed(&self.keys)?;
+        }
+        let numbered = self
+            .reason
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| desk.review.settings.reasons.get(number.checked_sub(1)?));
+        let reason = numbered.cloned().unwrap_or(self.reason);
+        let ruling = Ruling { stories: self.keys, verdict, reason, origin };
         desk.decide(&ruling)?;
         out.show_named("saved", &ruling.stories, || {
             format!("Saved for {}.", counted(ruling.stories.len(), "record"))

@@ -70,6 +70,7 @@ pub struct Backup {
 impl Backup {
     pub fn run(self, out: &Output) -> Result<Exit> {
         let Target { project, file, force } = self.target;
+        let file = files::project_path(&file);
         files::back_up(&out.project(files::open_project(&project)?), &file, force)?;
         out.show_named("file", &file, || format!("Wrote {}.", file.display()))
     }

@@ -208,6 +208,9 @@ pub struct FullText {
 }
 
 impl FullText {
+    /// How the detail of a text that a screener supplied begins.
+    pub const SUPPLIED_BY: &str = "pasted in by";
+
     pub fn missing(status: TextStatus, detail: impl ToString) -> Self {
         Self { status, detail: clean_line(&detail.to_string()), ..Self::default() }
     }

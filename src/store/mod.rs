@@ -10,6 +10,7 @@ mod remarks;
 mod searches;
 mod sessions;
 mod values;
+mod words;
 
 pub use decisions::{Action, Change};
 pub use error::{Result, StoreError};

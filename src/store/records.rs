@@ -6,7 +6,6 @@ use super::{Project, Result};
 use crate::domain::date::PartialDate;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, FullText, Record, Signature, TextStatus};
-use crate::domain::text::{first_chars, words};
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -179,27 +178,10 @@ impl Project {
         self.run("DELETE FROM signatures WHERE record = ?", [id]).map(drop)
     }
 
-    pub fn index_words(&self, id: RecordId, document: &Document) -> Result<()> {
-        let (record, details) = (&document.record, &document.record.details);
-        let parts = [&record.title, &record.outlet, &record.doi, &record.summary, &document.text.body];
-        let parts = parts.into_iter().chain(&details.authors).chain(&details.keywords).map(String::as_str);
-        let text = parts.collect::<Vec<_>>().join("\n");
-        self.run("REPLACE INTO record_words (rowid, text) VALUES (?, ?)", params![id, text]).map(drop)
-    }
-
-    /// The records that hold every word of `wanted`, as the start of a word, and every "quoted phrase".
-    pub fn matching(&self, wanted: &str) -> Result<FxHashSet<RecordId>> {
-        // Only letters and digits reach FTS5, so nothing typed can be its syntax.
-        let mut terms = Vec::new();
-        for (index, part) in first_chars(wanted, 500).split('"').enumerate() {
-            match index % 2 {
-                0 => terms.extend(words(part).map(|word| format!("\"{word}\"*"))),
-                _ => terms.push(format!("\"{}\"", words(part).collect::<Vec<_>>().join(" "))),
-            }
-        }
-        if terms.is_empty() {
-            return Ok(FxHashSet::default());
-        }
-        self.column("SELECT rowid FROM record_words WHERE record_words MATCH ?", [terms.join(" ")])
+    /// A few of the records whose key at their source starts like this.
+    pub fn keys_starting_with(&self, start: &str) -> Result<Vec<(RecordId, String)>> {
+        let sql =
+            "SELECT id, source_key FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' LIMIT 40";
+        self.mapped(sql, [start], |row| row.try_into())
     }
 }

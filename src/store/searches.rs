@@ -5,6 +5,7 @@ use super::values::Time;
 use super::{Project, Result};
 use crate::domain::date::{PartialDate, Window};
 use crate::domain::ids::{RecordId, RunId, SearchId};
+use crate::domain::record::FullText;
 use crate::domain::search::{Outcome, Search, SearchEntry, Source};
 use crate::domain::text::clean_line;
 use rusqlite::params;
@@ -148,8 +149,9 @@ impl Project {
                    EXCEPT SELECT record FROM hits WHERE search != ?1
                    EXCEPT SELECT record FROM decisions JOIN actions ON id = action WHERE import IS NOT ?1
                    EXCEPT SELECT record FROM notes WHERE import IS NOT ?1
-                   EXCEPT SELECT record FROM tags WHERE import IS NOT ?1";
-        self.column(sql, [import])
+                   EXCEPT SELECT record FROM tags WHERE import IS NOT ?1
+                   EXCEPT SELECT record FROM texts WHERE has_body AND instr(detail, ?2) = 1";
+        self.column(sql, params![import, FullText::SUPPLIED_BY])
     }
 
     pub fn recommend(&self, record: RecordId, score: f32, properties: &str) -> Result<()> {

@@ -201,7 +201,7 @@ impl Listing {
 
     /// The cursor stays on its row, wherever that has moved.
     fn fill(&mut self, rows: Rows) {
-        let shift = if matches!(self.source, Source::History(_)) {
+        let shift = if matches!(self.source, Source::History(_)) && self.len() > 0 {
             rows.targets.len().saturating_sub(self.len())
         } else {
             0

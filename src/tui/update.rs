@@ -276,7 +276,7 @@ impl App {
             .collect();
         lines.extend((!unbound.is_empty()).then(|| format!("\nOnly in the menu: {}.", unbound.join(", "))));
         lines.push(format!(
-            "\nTo change a key, name its action (the last column) in {}:\n[keys]\ninclude = \"y right\"",
+            "\nTo change a key, name its action (the last column) in {}:\n[keys]\ninclude = \"right i\"",
             self.config.keys_file().display()
         ));
         self.show_page("Keys", lines.join("\n"));

@@ -46,6 +46,45 @@ fn lists_filter_search_and_find_more_like_one() {
 }
 
 #[test]
+fn search_takes_or_and_not_and_finds_words_in_unspaced_scripts() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of("title\nHepatitis B in men\nHepatitis C in women\n家庭用検査キット\n");
+    let found = |words| {
+        let mut found = keys(&sandbox, &format!("--search '{words}'"));
+        found.sort_unstable();
+        found
+    };
+    assert_eq!(
+        ["men OR women", "hepat -B", "hepatitis AND NOT men", "-hepatitis", "検査", "査検"].map(found),
+        [&[1, 2][..], &[2], &[2], &[3], &[3], &[]]
+    );
+}
+
+#[test]
+fn a_bulk_decision_stays_the_screeners_own_and_overrides_nobody() {
+    let sandbox = project(5);
+    sandbox.ok("decide PROJECT include 1 --reviewer bo");
+    sandbox.ok("decide PROJECT exclude 1 2 --reason 1");
+    sandbox.ok("decide PROJECT exclude 2 --reviewer bo");
+    let rows = &sandbox.exported("")[..2];
+    assert_eq!(
+        ["decision", "decision:ann", "decision:bo"].map(|name| column(rows, name)),
+        [["conflict", "exclude"], ["exclude", "exclude"], ["include", "exclude"]]
+    );
+    assert_eq!(rows[1]["reason"], "Off topic");
+    sandbox.run("decide PROJECT include 2 --resolve").exits(1).says("no conflict");
+    assert!(sandbox.run("decide PROJECT include 3 --reason 1 --json").exits(2).json()["error"].is_string());
+    assert!(sandbox.run("decide PROJECT --json").exits(2).json()["error"].is_string());
+}
+
+#[test]
+fn a_backup_never_takes_over_its_projects_name() {
+    let sandbox = project(2);
+    sandbox.run("backup PROJECT scan").exits(1).says("the project itself");
+    sandbox.ok("backup PROJECT copy").says("copy.lookout");
+}
+
+#[test]
 fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
     let sandbox = project(20);
     sandbox.ok("settings PROJECT --blind on");
@@ -70,6 +109,8 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
         .says("agreed on 3 of 4; Cohen's kappa 0.50");
     assert_eq!(column(&sandbox.exported("--only conflict"), "included"), [""]);
     sandbox.ok("decide PROJECT include 11 --resolve");
+    sandbox.ok("show PROJECT 11").says("agreed: include");
+    sandbox.ok("export PROJECT all.ris").says("not blind");
     let row = &sandbox.exported("")[10];
     assert_eq!(
         ["decision", "decision:ann", "decision:bo"].map(|name| &*row[name]),

@@ -98,6 +98,32 @@ fn ris_survives_a_word_processor_and_a_missing_label_is_no_decision() {
 }
 
 #[test]
+fn a_file_imported_again_for_its_labels_or_with_a_new_column_adds_no_record() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of("title,call,Verdict\nPilot,A1,fund\nPilot,A2,pass\n");
+    sandbox.write("in.csv", "title,call,Verdict\nPilot,A2,pass\nPilot,A1,fund\n");
+    sandbox.ok("import PROJECT in.csv --label-column Verdict --include-value fund").says("2 already there");
+    sandbox.write("in.csv", "title,call,Verdict,cost\nPilot,A1,fund,9\nPilot,A3,fund,9\n");
+    sandbox.ok("import PROJECT in.csv").says("1 already there");
+    let rows = sandbox.exported("--duplicates");
+    assert_eq!(
+        [column(&rows, "call"), column(&rows, "decision")],
+        [["A1", "A2", "A3"], ["include", "exclude", ""]]
+    );
+    assert_eq!(column(&rows, "cost"), ["9", "", "9"]);
+}
+
+#[test]
+fn taking_an_import_back_keeps_a_record_whose_text_was_supplied() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of("title\nOne\nTwo\n");
+    sandbox.write("text.txt", "Typed out from the newspaper.");
+    sandbox.ok("annotate PROJECT 2 --text text.txt");
+    sandbox.ok("import PROJECT --undo 1");
+    assert_eq!(column(&sandbox.exported(""), "fulltext"), ["Typed out from the newspaper."]);
+}
+
+#[test]
 fn an_ambiguous_date_is_named_and_not_guessed() {
     let (sandbox, table) = (Sandbox::new(), "title,date\nOne,03/04/2025\n");
     sandbox.write("in.csv", table);

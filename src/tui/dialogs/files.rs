@@ -47,9 +47,14 @@ impl App {
         let others = Filter { decisions: Vec::new(), ..filter.clone() };
         let title =
             if others == Filter::default() { "Export".to_owned() } else { format!("Export ({others})") };
+        let is_blind = self.session.as_ref().is_some_and(|session| session.snapshot.settings.blind);
+        let formats = "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl";
         let fields = [
-            Field::path("File", self.suggested(".ris"))
-                .hint("The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl"),
+            Field::path("File", self.suggested(".ris")).hint(if is_blind {
+                export::NOT_BLIND
+            } else {
+                formats
+            }),
             optional_choice::<Standing>("Decision", filter.decisions.first().copied()),
             Field::switch("Duplicates", false).hint("Write each story's copies too"),
             Field::choice("Contents", CONTENTS, CONTENTS[0]),
