@@ -3,8 +3,10 @@
 use super::card::source_line;
 use super::review::Review;
 use super::table::Tabular;
+use crate::domain::decision::{Origin, Standing};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
+use crate::store::{Action, Change};
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -73,13 +75,27 @@ pub fn rule(review: &mut Review, pair: Pair, same: bool) -> Result<()> {
             .into_iter()
             .filter(|old| Pair::new(groups.kept(old.0), groups.kept(old.1)) == stories)
             .collect(),
-        // The newer record leaves the whole group.
+        // The newer record leaves the whole group, with whatever a person linked to it.
         (false, true) => {
-            groups.members(b).filter(|&member| member != b).map(|member| Pair::new(member, b)).collect()
+            let by_hand = project.ruled(true)?;
+            let others = groups.members(b).filter(|&member| member != b).map(|member| Pair::new(member, b));
+            others.filter(|other| !by_hand.contains(other)).collect()
         }
         (false, false) => Vec::new(),
     };
+    // A record that needs reading must not follow its copy out of the queue.
+    let (ledger, both) = (&review.ledger, [stories.0, stories.1]);
+    let needs_reading = same && both.iter().any(|&story| ledger.standing(story) == Standing::Unscreened);
+    let set_aside: Vec<_> = both
+        .into_iter()
+        .filter(|&story| needs_reading && ledger.standing(story) == Standing::SetAside)
+        .flat_map(|story| ledger.in_force(story))
+        .collect();
     project.write(|| {
+        set_aside.iter().try_for_each(|old| {
+            let cleared = Change { record: old.record, verdict: None, reason: String::new() };
+            project.append(&Action::new(&old.reviewer, Origin::Automation), &[cleared])
+        })?;
         pairs.into_iter().chain([pair]).try_for_each(|pair| project.rule_on(pair, same, &review.reviewer))
     })?;
     review.refresh().map(drop)

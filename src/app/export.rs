@@ -101,8 +101,21 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
             sighting: sightings.remove(&story).unwrap_or_default(),
             ..Entry::default()
         };
+        // Where one screener's copies disagree, each copy's row keeps its own decision.
+        let on_copy = |id, (name, said): (String, Standing)| match said {
+            Standing::Conflict if selection.duplicates => {
+                (name.clone(), ledger.own_standing_on(story, id, &name))
+            }
+            _ => (name, said),
+        };
         let exported = |id: RecordId, entry: Entry| Exported {
             entry: Entry {
+                screeners: entry
+                    .screeners
+                    .into_iter()
+                    .map(|own| on_copy(id, own))
+                    .filter(|own| own.1.was_read())
+                    .collect(),
                 identity: Some(Identity { key: id.0, duplicate_of: (id != story).then_some(story.0) }),
                 ..entry
             },

@@ -243,6 +243,9 @@ fn add_decisions(
         let (mut added, mut clashed) = (false, false);
         for (origin, name, said, known) in own.chain(agreed) {
             let Some(verdict) = said.verdict() else { continue };
+            // A person's label outranks automation.
+            let known =
+                if known == Standing::SetAside && said.was_read() { Standing::Unscreened } else { known };
             if known == Standing::Unscreened {
                 let reason = if verdict == Verdict::Exclude || said == item.standing {
                     item.reason.clone()
@@ -325,14 +328,15 @@ pub fn take_back(project: &Project, reviewer: &str, import: SearchId) -> Result<
             .try_for_each(|action| project.undo(action, reviewer))?;
         project.remove_remarks_of(import)?;
         let kept = entry.retrieved.saturating_sub(untouched.len());
-        if kept == 0 {
+        let left = project.drop_shared_hits(import)?;
+        if left == 0 {
             project.forget_import(import)?;
         } else {
-            let note = "taken back, except for records that were screened here or found elsewhere too";
+            let note = "taken back, except for records that were screened here";
             let result = SearchResult {
-                results: kept,
-                retrieved: kept,
-                new_unique: entry.new_unique.min(kept),
+                results: left,
+                retrieved: left,
+                new_unique: entry.new_unique.min(left),
                 ..SearchResult::new(Outcome::Ok, note)
             };
             project.finish_search(import, &result)?;

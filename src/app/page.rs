@@ -55,7 +55,9 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
         Ok(reply) => {
             let status = match reply.status.as_u16() {
                 402 => TextStatus::Partial,
-                401 | 403 | 406 | 429 | 451 => TextStatus::Blocked,
+                401 | 403 | 406 | 451 => TextStatus::Blocked,
+                // A rate limit passes, so the page may be tried again.
+                429 => TextStatus::Failed,
                 _ if article::extract(&reply.body[..reply.body.len().min(100_000)], None).text.status
                     == TextStatus::Blocked =>
                 {

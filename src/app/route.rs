@@ -12,6 +12,7 @@ use crate::domain::date::Window;
 use crate::domain::decision::Standing;
 use crate::domain::record::Document;
 use crate::domain::search::{Outcome, Source};
+use crate::domain::text::counted;
 use crate::domain::text::digest;
 use crate::formats::import::Choices;
 use crate::learn::routing::{MAX_INCLUDES, MIN_INCLUDES, Offer, Profile, Properties, Property, Router};
@@ -27,6 +28,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub const DEFAULT_RECALL: f64 = 0.99;
 pub const DEFAULT_OPENALEX_MAX: usize = 5_000;
+const BATCH_TO_JUDGE_BY: usize = 20;
 /// Delivery mostly waits for the disk, so it uses more threads than there are cores.
 const DELIVERIES_FOR_EACH_CORE: usize = 4;
 
@@ -236,6 +238,11 @@ pub fn route(
         routing.recommended.extend(rows.map(|rows| (delivery.project.clone(), rows)));
         routing.scores.extend(scores.map(|scores| (delivery.project.clone(), scores)));
         routing.projects.push(delivery);
+    }
+    let passes_all = |project: &&Delivery| project.recommended * 10 >= records.len() * 9;
+    let unsifted = routing.projects.iter().filter(passes_all).count();
+    if records.len() >= BATCH_TO_JUDGE_BY && unsifted > 0 {
+        job.note(format!("Nearly all {} records were recommended to {}: either they are on its topic, or there is too little to go by.", records.len(), counted(unsifted, "project")));
     }
     Ok(routing)
 }

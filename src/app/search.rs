@@ -31,6 +31,9 @@ pub fn today() -> Date {
 
 /// The window that a start, an end and a period describe, whichever are given.
 pub fn window(from: Option<Date>, to: Option<Date>, period: Option<&str>) -> Result<Window, String> {
+    if let Some(from) = from.filter(|&from| from > today()) {
+        return Err(format!("the first day, {from}, is in the future; check the year"));
+    }
     let to = to.unwrap_or_else(today);
     from.map_or_else(|| Window::last(period.unwrap_or(DEFAULT_PERIOD), to), |from| Window::new(from, to))
 }

@@ -182,6 +182,11 @@ impl Dataset {
                 .update_after
                 .is_some_and(|last| self.rows[at].document.record.year().is_none_or(|year| year <= last))
         };
+        if let Some(year) = options.update_after.filter(|_| (0..self.rows.len()).all(|at| is_old(&at))) {
+            bail!(
+                "no record is dated after {year}, so there is no update to replay; check the year and the date column"
+            );
+        }
         known.extend((0..self.rows.len()).filter(is_old));
         let mut seen = vec![false; self.rows.len()];
         known.retain(|&at| !std::mem::replace(&mut seen[at], true));

@@ -21,6 +21,7 @@ const READ_TO_KNOW_A_QUERY: usize = 5;
 pub struct Advice {
     pub target: f64,
     pub unscreened: usize,
+    pub already_set_aside: usize,
     pub threshold: Option<Threshold>,
 }
 
@@ -50,6 +51,13 @@ impl std::fmt::Display for Advice {
             found.to_read,
             counted(self.unscreened, "unscreened record")
         )?;
+        if self.already_set_aside > 0 {
+            writeln!(
+                f,
+                "{} set aside earlier are not counted here; restore them first to judge them again.",
+                self.already_set_aside
+            )?;
+        }
         if found.protected > 0 {
             writeln!(
                 f,
@@ -82,11 +90,12 @@ impl std::fmt::Display for Advice {
 pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advice> {
     let candidates: Vec<usize> =
         review.with_standing(Standing::Unscreened).filter_map(|story| engine.row_of(story)).collect();
+    let already_set_aside = review.with_standing(Standing::SetAside).count();
     // The other rankers' scores are not meant to be compared with a threshold.
     let ranker = if review.settings.ranker == Ranker::Lerner { Ranker::Lerner } else { Ranker::Hybrid };
     let Some(found) = triage(engine.features(), ranker, &engine.decisions(review), &candidates, target)
     else {
-        return Ok(Advice { target, unscreened: candidates.len(), threshold: None });
+        return Ok(Advice { target, unscreened: candidates.len(), already_set_aside, threshold: None });
     };
     let protected = protected(review)?;
     let (kept, spared): (Vec<_>, Vec<_>) =
@@ -99,7 +108,7 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
         workload_saved: Share::of(spared.len(), candidates.len()),
         could_set_aside: spared,
     };
-    Ok(Advice { target, unscreened: candidates.len(), threshold: Some(threshold) })
+    Ok(Advice { target, unscreened: candidates.len(), already_set_aside, threshold: Some(threshold) })
 }
 
 /// The stories about which the decisions so far say too little.

@@ -8,7 +8,7 @@ use super::review::Review;
 use super::scrape::{self, ScrapeSummary};
 use super::search::{self, SearchSummary};
 use crate::domain::date::Window;
-use crate::domain::search::{Search, SearchEntry, Target};
+use crate::domain::search::{Outcome, Search, SearchEntry, Target};
 use crate::domain::text::counted;
 use crate::store::{Project, Stage, StoreError};
 use anyhow::{Result, bail};
@@ -18,6 +18,7 @@ use serde::Serialize;
 use std::collections::HashMap;
 
 const DIGEST_LENGTH: usize = 5;
+const FEED_ITEMS: usize = 1_000;
 const NEWS_OVERLAP_DAYS: i64 = 3;
 /// OpenAlex can take weeks to list a work after its publication date.
 const OPENALEX_OVERLAP_DAYS: i64 = 60;
@@ -34,11 +35,7 @@ pub fn due_searches(project: &Project, today: Date) -> Result<Vec<Search>> {
     let mut due = Vec::new();
     for attempts in order.iter().map(|key| &attempts[key]) {
         let Some((_, latest)) = attempts.last() else { continue };
-        let is_covered = |window: Window| {
-            attempts.iter().any(|(entry, other)| {
-                entry.was_answered() && other.window.contains(window.from) && other.window.contains(window.to)
-            })
-        };
+        let is_covered = |search: &Search| attempts.iter().any(|(entry, _)| entry.answers(search));
         let is_scholarly = matches!(latest.target, Target::Openalex | Target::Citations);
         let overlap = Span::new().days(if is_scholarly { OPENALEX_OVERLAP_DAYS } else { NEWS_OVERLAP_DAYS });
         // A window may end after the day on which it was searched, and then covers only up to that day.
@@ -46,14 +43,17 @@ pub fn due_searches(project: &Project, today: Date) -> Result<Vec<Search>> {
             search.window.to.min(entry.searched_at.to_zoned_datetime(jiff::tz::TimeZone::system()).date())
         };
         let mut from = attempts.iter().map(reached).max().unwrap_or(today).saturating_sub(overlap).min(today);
-        for (_, missed) in attempts.iter().filter(|(_, search)| !is_covered(search.window)) {
+        for (_, missed) in attempts.iter().filter(|(_, search)| !is_covered(search)) {
             // OpenAlex goes on from its cursor, which belongs to the very same search.
             match latest.target {
                 Target::Openalex => due.extend((!due.contains(missed)).then(|| missed.clone())),
                 _ => from = from.min(missed.window.from),
             }
         }
-        let next = Search { window: Window { from, to: today }, ..latest.clone() };
+        // A feed is one request whatever is taken from it, and what drops off it cannot be asked for again.
+        let max =
+            if matches!(latest.target, Target::Feed(_)) { latest.max.max(FEED_ITEMS) } else { latest.max };
+        let next = Search { window: Window { from, to: today }, max, ..latest.clone() };
         due.extend((!due.contains(&next)).then_some(next));
     }
     Ok(due)
@@ -86,6 +86,14 @@ impl std::fmt::Display for Updated {
                 f,
                 " {} went unanswered ({}) and will be made up next time.",
                 self.search.unanswered, first.note
+            )?;
+        }
+        let capped = || self.search.searches.iter().filter(|search| search.outcome == Some(Outcome::Capped));
+        if let Some(from) = capped().filter_map(|search| Some(search.window?.from)).min() {
+            write!(
+                f,
+                " {} had more results than were taken; search from {from} with a higher maximum for the rest.",
+                capped().count()
             )?;
         }
         self.scrape

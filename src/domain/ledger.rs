@@ -47,6 +47,11 @@ impl Ledger {
         agreed(latest(&own))
     }
 
+    /// The same, on one copy alone.
+    pub fn own_standing_on(&self, story: RecordId, copy: RecordId, reviewer: &str) -> Standing {
+        agreed(self.in_force(story).filter(|d| d.record == copy && d.reviewer == reviewer))
+    }
+
     /// Who said what, for showing.
     pub fn verdicts(&self, story: RecordId) -> Vec<String> {
         self.in_force(story).filter_map(|d| Some(format!("{}: {}", d.reviewer, d.verdict?))).collect()

@@ -118,6 +118,17 @@ pub struct SearchEntry {
 }
 
 impl SearchEntry {
+    /// Whether this run was answered, and asked for all that `wanted` does.
+    pub fn answers(&self, wanted: &Search) -> bool {
+        self.was_answered()
+            && self.query == wanted.query
+            && self.search().is_some_and(|own| {
+                own.target == wanted.target
+                    && own.window.contains(wanted.window.from)
+                    && own.window.contains(wanted.window.to)
+            })
+    }
+
     pub fn was_answered(&self) -> bool {
         self.outcome.is_some_and(Outcome::was_answered)
     }

@@ -4,6 +4,7 @@ use super::sessions::Counter;
 use super::values::Time;
 use super::{Project, Result};
 use crate::domain::date::{PartialDate, Window};
+use crate::domain::decision::Origin;
 use crate::domain::ids::{RecordId, RunId, SearchId};
 use crate::domain::record::FullText;
 use crate::domain::search::{Outcome, Search, SearchEntry, Source};
@@ -147,11 +148,23 @@ impl Project {
     pub fn untouched_records_of(&self, import: SearchId) -> Result<Vec<RecordId>> {
         let sql = "SELECT record FROM hits WHERE search = ?1
                    EXCEPT SELECT record FROM hits WHERE search != ?1
-                   EXCEPT SELECT record FROM decisions JOIN actions ON id = action WHERE import IS NOT ?1
+                   EXCEPT SELECT record FROM decisions JOIN actions ON id = action
+                          WHERE import IS NOT ?1 AND verdict IS NOT NULL AND origin != ?3
                    EXCEPT SELECT record FROM notes WHERE import IS NOT ?1
                    EXCEPT SELECT record FROM tags WHERE import IS NOT ?1
                    EXCEPT SELECT record FROM texts WHERE has_body AND instr(detail, ?2) = 1";
-        self.column(sql, params![import, FullText::SUPPLIED_BY])
+        self.column(sql, params![import, FullText::SUPPLIED_BY, Origin::Automation])
+    }
+
+    /// Stops crediting an import with records that came from elsewhere too. Returns how many it still has.
+    pub fn drop_shared_hits(&self, import: SearchId) -> Result<usize> {
+        self.run(
+            "DELETE FROM hits WHERE search = ?1 AND record IN (SELECT record FROM hits WHERE search != ?1)",
+            [import],
+        )?;
+        let left: Vec<RecordId> =
+            self.column("SELECT DISTINCT record FROM hits WHERE search = ?", [import])?;
+        Ok(left.len())
     }
 
     pub fn recommend(&self, record: RecordId, score: f32, properties: &str) -> Result<()> {

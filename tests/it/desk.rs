@@ -78,6 +78,24 @@ fn a_bulk_decision_stays_the_screeners_own_and_overrides_nobody() {
 }
 
 #[test]
+fn copies_in_conflict_read_back_so_and_separating_one_pair_keeps_other_links() {
+    let sandbox = project(4);
+    for line in [
+        "decide PROJECT include 1",
+        "decide PROJECT exclude 2",
+        "duplicates PROJECT --link 1 2",
+        "export PROJECT all.ris --duplicates",
+        "import copy all.ris",
+    ] {
+        sandbox.ok(line);
+    }
+    sandbox.ok("conflicts copy").says("ann: include, ann: exclude");
+    sandbox.ok("duplicates PROJECT --link 2 3");
+    sandbox.ok("duplicates PROJECT --separate 1 2");
+    assert_eq!(column(&sandbox.exported("--duplicates"), "duplicate_of"), ["", "", "2", ""]);
+}
+
+#[test]
 fn a_backup_never_takes_over_its_projects_name() {
     let sandbox = project(2);
     sandbox.run("backup PROJECT scan").exits(1).says("the project itself");

@@ -1,6 +1,6 @@
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Request, Response, Server, page, status};
-use crate::support::{PROJECT, Sandbox, column, fictional, numbers, table};
+use crate::support::{PROJECT, Sandbox, column, fictional, labelled, numbers, table};
 use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -64,6 +64,44 @@ fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
     sandbox.ok("report PROJECT report.html").says(&format!("{}  removed by automation", spared.len()));
     sandbox.ok("triage PROJECT --restore");
     assert_eq!(sandbox.counts()[3], 38);
+}
+
+#[test]
+fn what_is_set_aside_yields_to_a_label_a_link_and_taking_the_import_back() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of(&labelled(100));
+    let all = table(130, ("label", |number, _| if number == 101 { "1".into() } else { String::new() }));
+    sandbox.write("labels.csv", &all);
+    sandbox.ok("import PROJECT labels.csv --no-labels");
+    sandbox.ok("triage PROJECT --set-aside");
+    sandbox.ok("triage PROJECT").says("set aside earlier");
+    let standing = |key: u64| sandbox.json(&format!("show PROJECT {key}"))["record"]["decision"].take();
+    assert_eq!([standing(102), standing(103), standing(106)], ["set-aside", "set-aside", "unscreened"]);
+    sandbox.ok("duplicates PROJECT --link 103 106");
+    sandbox.ok("import PROJECT labels.csv");
+    assert_eq!([standing(102), standing(106)], ["include", "unscreened"]);
+    sandbox.ok("import PROJECT --undo 3");
+    sandbox.ok("import PROJECT --undo 2").says("29 records removed");
+}
+
+#[test]
+fn an_update_says_when_it_was_capped_and_a_replay_needs_later_records() {
+    let news = News::start([item(1, "health")]);
+    let sandbox = news.searched();
+    sandbox.ok("settings PROJECT --full-text off");
+    news.state()
+        .items
+        .extend((2..120).map(|number| Item { day: jiff::civil::date(2026, 5, 1), ..item(number, "health") }));
+    sandbox.ok(UPDATE).says("search from 2026-03-28 with a higher maximum");
+    sandbox.write("in.csv", labelled(20));
+    sandbox
+        .run("simulate in.csv --model none --update-after 2020")
+        .exits(1)
+        .says("no record is dated after 2020");
+    sandbox
+        .run("search PROJECT --query health --from 2999-01-01 --to 2999-02-01")
+        .exits(2)
+        .says("in the future");
 }
 
 #[test]

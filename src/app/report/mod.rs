@@ -14,7 +14,7 @@ use super::yields::{Yield, yields};
 use crate::domain::decision::Standing;
 use crate::domain::ledger::{Agreement, Ledger};
 use crate::domain::record::{Document, Record};
-use crate::domain::search::{Outcome, SearchEntry};
+use crate::domain::search::{Outcome, SearchEntry, Source};
 use crate::domain::text::{counted, digest};
 use crate::domain::vote::{Voter, ballot_text};
 use crate::embed::Model;
@@ -173,8 +173,13 @@ fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
         let Some(window) =
             span(own.clone().filter_map(|search| search.window).flat_map(|window| [window.from, window.to]))
         else {
+            let how = if source == Source::Routed {
+                "A relevance model trained on the includes chose records"
+            } else {
+                "Records were added"
+            };
             sentences.push(format!(
-                "Records were added from {} ({days}): {}.",
+                "{how} from {} ({days}): {}.",
                 counted(queries.len(), "file"),
                 Vec::from_iter(queries).join(", ")
             ));
@@ -185,10 +190,13 @@ fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
         let asked = counted(queries.len(), "query");
         sentences.push(format!("We searched {}{editions} with {asked} ({days}), for items dated {window}, taking at most {most} results for each.", source.label()));
     }
+    let is_made_up = |missed: &SearchEntry| {
+        missed.search().is_some_and(|wanted| searches.iter().any(|other| other.answers(&wanted)))
+    };
     let capped = searches.iter().filter(|search| search.outcome == Some(Outcome::Capped)).count();
-    let unanswered = searches.iter().filter(|search| !search.was_answered()).count();
+    let unanswered = searches.iter().filter(|entry| !entry.was_answered() && !is_made_up(entry)).count();
     sentences.extend((capped + unanswered > 0).then(|| {
-        format!("Of the query runs, {capped} reached a cap on results and {unanswered} went unanswered.")
+        format!("Of the query runs, {capped} reached a cap on results and {unanswered} remain unanswered.")
     }));
     sentences
 }
