@@ -36,6 +36,8 @@ pub fn lookout(folder: &Path, line: &str) -> Result<Cost> {
 }
 
 pub fn cost(mut command: Command) -> Result<Cost> {
+    // A child's peak memory starts from this process's, so that is brought down to what it holds now.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let id = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?.id();
     // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
