@@ -14,7 +14,6 @@ const TRACKING: &[&str] = &[
     "cmpid",
     "smid",
     "ito",
-    "ref",
     "amp",
     "outputtype",
     "guccounter",

@@ -13,6 +13,8 @@ const JOURNAL_FILLER: &[&str] =
 pub struct Citation {
     doi: Option<String>,
     first_author: String,
+    /// The letters with which the parts of the first author's name begin, as bits.
+    initials: u32,
     /// Sorted digests of the longer words in the authors' names.
     names: Vec<i64>,
     year: Option<i16>,
@@ -67,6 +69,11 @@ impl Citation {
                     .contains(&name.as_str())
             })
             .collect();
+        let first =
+            deunicode::deunicode(first_chars(details.authors.first().map_or("", String::as_str), 100));
+        let initials = words(&first)
+            .filter_map(|word| word.chars().next()?.to_digit(36)?.checked_sub(10))
+            .fold(0, |bits, letter| bits | 1 << letter);
         let mut digests: Vec<_> = names.iter().map(|name| digest(name)).collect();
         digests.sort_unstable();
         digests.dedup();
@@ -77,6 +84,7 @@ impl Citation {
         Self {
             doi: doi.starts_with("10.").then(|| letters(doi.split(' ').next().unwrap_or_default())),
             first_author: names.into_iter().next().unwrap_or_default(),
+            initials,
             names: digests,
             year: record.year(),
             journal: words(&journal)
@@ -169,7 +177,12 @@ impl Citation {
         let is_equal = likeness >= Likeness::Spelling;
         let is_certain = match likeness {
             _ if is_equal && title.is_distinctive() => fields.confirm_distinctive(title.is_long(), likeness),
-            _ if is_equal => fields.confirm_common(),
+            // Two letters on one page can be by namesakes.
+            _ if is_equal => {
+                fields.confirm_common()
+                    && (fields.opening == YES
+                        || [self.initials, other.initials].contains(&(self.initials & other.initials)))
+            }
             _ => fields.confirm_unequal(likeness),
         };
         let is_doubtful = match likeness {

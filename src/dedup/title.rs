@@ -47,6 +47,14 @@ pub struct Title {
     /// Lower-case ASCII letters and digits.
     pub letters: String,
     words: Vec<Box<str>>,
+    /// In order, the marks that tell "HER2+" from "HER2-" and "<65" from ">65".
+    signs: String,
+}
+
+fn signs(text: &str) -> String {
+    static SIGN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[<>+]|[a-z0-9(](-)(?:[ )/,.:]|$)").expect("a valid pattern"));
+    SIGN.captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(0))?.as_str())).collect()
 }
 
 fn plain(text: &str) -> String {
@@ -92,7 +100,7 @@ impl Title {
         let mut words: Vec<Box<str>> = words(&text).map(Into::into).collect();
         let letters = words.concat();
         words.sort_unstable();
-        Self { letters, words }
+        Self { letters, words, signs: signs(&text) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -113,6 +121,9 @@ impl Title {
             if self.letters.len() <= other.letters.len() { (self, other) } else { (other, self) };
         if short.is_empty() {
             return Likeness::Different;
+        } else if self.signs.len() == other.signs.len() && self.signs != other.signs {
+            // Databases drop signs or spell them out, but do not swap one for another.
+            return if short.letters == long.letters { Likeness::Related } else { Likeness::Different };
         } else if short.letters == long.letters {
             return Likeness::Same;
         }

@@ -124,6 +124,41 @@ fn taking_an_import_back_keeps_a_record_whose_text_was_supplied() {
 }
 
 #[test]
+fn a_sign_an_initial_or_a_reference_in_the_address_keeps_records_apart() {
+    let row = |title: &str, author: &str| format!("{title},\"{author}\",2020,Fen Journal,5,1,S3\n");
+    let study =
+        |who: &str| row(&format!("Survival after resection in {who} patients with colon cancer"), "Hesk, U.");
+    let rows = [
+        study("&lt;65"),
+        study("≥65"),
+        study("HER2+"),
+        study("HER2−"),
+        row("Letter", "Wang, Y"),
+        row("Letter", "Wang, L"),
+        study("HER2(+)"),
+    ];
+    let rows = imported(format!("title,authors,year,journal,volume,issue,pages\n{}", rows.concat()), "");
+    assert_eq!(column(&rows, "duplicate_of"), ["", "", "", "", "", "", "3"]);
+    let rows = imported("https://fen.example/projects?ref=EP1\nhttps://fen.example/projects?ref=EP2\n", "");
+    assert_eq!(column(&rows, "duplicate_of"), ["", ""]);
+}
+
+#[test]
+fn asreviews_labels_and_a_second_title_are_read_and_a_table_on_its_side_is_refused() {
+    let rows = imported(
+        "Public title,Scientific title,included,asreview_label\nCaps,Cooling caps,,1\n,Warm socks,,0\n",
+        "",
+    );
+    assert_eq!(
+        [column(&rows, "title"), column(&rows, "decision")],
+        [["Caps", "Warm socks"], ["include", "exclude"]]
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("in.csv", "TITLE,One\nAUTHOR NAMES,Hesk U.\nABSTRACT,Text\n");
+    sandbox.run("import PROJECT in.csv").exits(1).says("fields by column");
+}
+
+#[test]
 fn an_ambiguous_date_is_named_and_not_guessed() {
     let (sandbox, table) = (Sandbox::new(), "title,date\nOne,03/04/2025\n");
     sandbox.write("in.csv", table);

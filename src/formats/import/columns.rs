@@ -69,7 +69,7 @@ const NAMES: &[(Field, &str)] = &[
     ),
     (
         Field::Outlet,
-        "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull journalname \
+        "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull journalname pubtitle \
         secondarytitle media outlet newspaper publication so sponsor primarysponsor fundingorgname funder applicants source",
     ),
     (
@@ -80,9 +80,12 @@ const NAMES: &[(Field, &str)] = &[
     (Field::Year, "year publicationyear pubyear publishedyear yearpublished py"),
     (Field::Month, "month"),
     (Field::Day, "day"),
-    (Field::Url, "url resolvedlink studyurl webaddress gtrprojecturl articleurl plink fulltextlink"),
+    (
+        Field::Url,
+        "url resolvedlink studyurl webaddress gtrprojecturl articleurl plink documenturl fulltextlink",
+    ),
     (Field::Link, "link links"),
-    (Field::Doi, "doi di"),
+    (Field::Doi, "doi di digitalobjectidentifier"),
     (Field::Volume, "volume vl"),
     (Field::Issue, "issue is"),
     (Field::Pages, "pages pagination"),
@@ -96,7 +99,7 @@ const NAMES: &[(Field, &str)] = &[
     (Field::Decision, "decision"),
     (
         Field::Label,
-        "included asreviewlabel label finalincluded labelincluded includedlabel includedfinal includedflag include",
+        "asreviewlabel included label finalincluded labelincluded includedlabel includedfinal includedflag include",
     ),
     (Field::Reason, "reason exclusionreason"),
     (Field::Notes, "notes note asreviewnote"),
@@ -209,6 +212,11 @@ impl Layout {
 
     pub fn title(&self) -> Option<usize> {
         self.get(Field::Title)
+    }
+
+    /// The columns that can stand in for a row's empty title.
+    pub(super) fn titles(&self) -> impl Iterator<Item = usize> {
+        NAMES.iter().filter(|(field, _)| *field == Field::Title).flat_map(|(_, list)| self.named(list))
     }
 
     pub fn label(&self) -> Option<usize> {

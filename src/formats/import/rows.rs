@@ -192,6 +192,11 @@ impl<'a> RowReader<'a> {
         let mut record = Record { kind: self.kind, doi: first_word(Field::Doi), ..Record::default() };
         record.outlet = get(Field::Outlet).to_owned();
         record.title = get(Field::Title).to_owned();
+        if record.title.is_empty() && self.own.is_none() {
+            record.title.extend(
+                self.layout.titles().map(|column| row.cell(column)).find(|title| title.len() > "#N/A".len()),
+            );
+        }
         if self.is_scanar {
             record.title = without_outlet(&record.title, &record.outlet).to_owned();
         } else {

@@ -68,6 +68,17 @@ impl Table {
     ) -> Result<Self, ImportError> {
         let (at, _) = find_header(&rows, choices).ok_or(ImportError::Empty)?;
         let top = rows.drain(..=at).next_back().ok_or(ImportError::Empty)?;
+        if top.cell(0) == "TITLE"
+            && rows
+                .iter()
+                .take(HEADER_SEARCH_ROWS)
+                .any(|row| ["AUTHOR NAMES", "ABSTRACT"].contains(&row.cell(0)))
+        {
+            return Err(ImportError::Unsupported {
+                name: "a table with a row for each field, as Embase can write",
+                remedy: "export it with the fields by column, or as RIS",
+            });
+        }
         // Exports joined end to end repeat their header.
         rows.retain(|row| {
             top.width() < 2
