@@ -69,9 +69,13 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> st
     let (mut due, mut drawn) = (Some(Instant::now()), Instant::now());
     loop {
         if due.is_some_and(|due| due <= Instant::now()) {
-            terminal.draw(|frame| views::draw(app, frame))?;
+            let mut is_readable = false;
+            terminal.draw(|frame| {
+                is_readable = views::fits(frame.area);
+                views::draw(app, frame);
+            })?;
             (due, drawn) = (None, Instant::now());
-            app.guard.drawn(app.subject(), drawn);
+            app.guard.drawn(app.subject().filter(|_| is_readable), drawn);
         }
         let event = match due {
             Some(due) => events.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),

@@ -95,6 +95,16 @@ fn a_note_wipes_no_tag_and_typing_it_decides_nothing() {
 }
 
 #[test]
+fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
+    let (sandbox, tui) = desk(3);
+    tui.resize(38, 6);
+    tui.sees("too small").settles().send("e");
+    tui.settles().resize(80, 24);
+    tui.sees("Ignored");
+    assert_eq!(sandbox.counts(), [0, 0, 0, 3]);
+}
+
+#[test]
 fn pastes_and_type_ahead_decide_nothing_that_was_not_seen() {
     let (sandbox, tui) = desk(10);
     tui.press("\x1b[200~i mean e\x1b[201~", "Pasted text decides nothing").press("e, i, e", "like a paste");

@@ -25,9 +25,13 @@ const WIDE: u16 = 116;
 const SMALLEST: (u16, u16) = (40, 12);
 const MESSAGE_LINES: usize = 4;
 
+pub fn fits(area: Rect) -> bool {
+    area.width >= SMALLEST.0 && area.height >= SMALLEST.1
+}
+
 pub fn draw(app: &App, frame: &mut Buffer) {
     let area = frame.area;
-    if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+    if !fits(area) {
         return put(wrapped("The window is too small for Lookout.", area.width, Style::new()), area, frame);
     }
     let inner = area.inner(Margin::new(1, 0));
