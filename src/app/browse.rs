@@ -130,7 +130,7 @@ pub fn new_stories(review: &Review) -> Result<FxHashSet<RecordId>> {
 }
 
 impl Catalogue {
-    pub fn refresh(&mut self, review: &Review) -> Result<()> {
+    fn refresh(&mut self, review: &Review) -> Result<()> {
         if self.stamp.records != review.stamp.records {
             self.listings.extend(review.project.listings_since(self.stamp.records)?);
             self.stamp = review.stamp;
@@ -147,7 +147,7 @@ impl Catalogue {
         title.unwrap_or("(no title)").to_owned()
     }
 
-    pub fn row(&self, review: &Review, key: RecordId) -> ListRow {
+    fn row(&self, review: &Review, key: RecordId) -> ListRow {
         let Listing { outlet, date, .. } = self.listings.get(&key).cloned().unwrap_or_default();
         ListRow {
             key,
@@ -156,6 +156,11 @@ impl Catalogue {
             outlet,
             title: self.title(key),
         }
+    }
+
+    pub fn rows(&mut self, review: &Review, stories: impl Iterator<Item = RecordId>) -> Result<Vec<ListRow>> {
+        self.refresh(review)?;
+        Ok(stories.map(|story| self.row(review, story)).collect())
     }
 
     pub fn select(

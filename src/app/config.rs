@@ -2,7 +2,9 @@
 
 use super::files;
 use crate::domain::text::clean_line;
+use crate::net::client::Policy;
 use crate::net::llm::Endpoint;
+use crate::net::publisher::{HOST_PAUSE, Publishers};
 use crate::net::{is_loopback, news, openalex};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -90,6 +92,16 @@ impl Config {
     /// Links may lead to loopback only while the news service itself is there.
     pub fn allows_loopback(&self) -> bool {
         is_loopback(&self.news_url)
+    }
+
+    pub fn openalex(&self) -> openalex::OpenAlex {
+        openalex::OpenAlex::new(self.openalex_url.clone(), self.openalex_key.clone(), self.delay)
+    }
+
+    pub fn publishers(&self) -> Publishers {
+        let policy =
+            Policy { allows_loopback: self.allows_loopback(), ..Policy::paced(HOST_PAUSE, self.delay) };
+        Publishers::new(policy, self.delay.is_none())
     }
 
     fn read<T: Default + for<'de> Deserialize<'de>>(path: &Path) -> Result<T> {

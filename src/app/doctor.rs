@@ -10,9 +10,7 @@ use crate::domain::record::google_article_id;
 use crate::domain::settings::DEFAULT_MODEL;
 use crate::embed::runtime;
 use crate::formats::feed;
-use crate::net::client::Policy;
 use crate::net::news::{News, dated_query};
-use crate::net::publisher::{HOST_PAUSE, Publishers};
 use crate::net::resolve::{ArticlePage, RESOLVE_PAUSE};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
@@ -131,9 +129,7 @@ async fn live_steps(config: &Config, checks: &mut Checks) -> Option<()> {
         Ok((url.clone(), url))
     };
     let url = checks.step("address", resolved.await)?;
-    let policy =
-        Policy { allows_loopback: config.allows_loopback(), ..Policy::paced(HOST_PAUSE, config.delay) };
-    let text = read_page(Publishers::new(policy, true).get(&url).await).await.text;
+    let text = read_page(config.publishers().get(&url).await).await.text;
     checks.note("article", Ok(format!("{} {}", text.status.label(), text.detail)));
     Some(())
 }

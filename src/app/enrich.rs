@@ -7,7 +7,7 @@ use super::settle::settle;
 use super::sources::ask_openalex;
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
-use crate::net::openalex::{FIRST_PAGE, OpenAlex, Selection};
+use crate::net::openalex::{FIRST_PAGE, Selection};
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -43,7 +43,7 @@ pub fn enrich(review: &Review, config: &Config, job: &Job) -> Result<Enriched> {
     // A DOI that several stories share is a supplement's, and OpenAlex's one work would be wrong for most of them.
     wanted.retain(|_, stories| stories.len() == 1);
     let batches = Selection::with_dois(&wanted.keys().cloned().collect::<Vec<_>>());
-    let openalex = OpenAlex::new(config.openalex_url.clone(), config.openalex_key.clone(), config.delay);
+    let openalex = config.openalex();
     job.block_on(async {
         for (done, batch) in batches.iter().enumerate() {
             job.step(Task::Filling, done, batches.len())?;

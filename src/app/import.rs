@@ -314,9 +314,8 @@ impl fmt::Display for TakenBack {
 /// Removes an import's records, decisions and remarks. Nothing that a screener did here is lost.
 pub fn take_back(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBack> {
     project.write(|| {
-        let is_import = |source| matches!(source, Source::File | Source::Routed);
         let Some(entry) =
-            project.searches()?.into_iter().find(|entry| entry.id == import && is_import(entry.source))
+            project.searches()?.into_iter().find(|entry| entry.id == import && entry.source.is_import())
         else {
             bail!("there is no import {import}; `lookout queries --runs` lists them");
         };

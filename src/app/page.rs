@@ -45,10 +45,6 @@ impl From<Document> for Extracted {
     }
 }
 
-fn without_text(status: TextStatus, why: impl ToString) -> Document {
-    Document { text: FullText::missing(status, why), ..Document::default() }
-}
-
 pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
     let reply = match answer {
         Ok(reply) if reply.status.is_success() => reply,
@@ -65,18 +61,20 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
                 }
                 _ => TextStatus::Failed,
             };
-            return without_text(status, NetError::Status(reply.status));
+            return Document::without_text(status, NetError::Status(reply.status));
         }
-        Err(error @ PageError::Net(_)) => return without_text(TextStatus::Failed, error),
-        Err(error) => return without_text(TextStatus::Blocked, error),
+        Err(error @ PageError::Net(_)) => return Document::without_text(TextStatus::Failed, error),
+        Err(error) => return Document::without_text(TextStatus::Blocked, error),
     };
     let read = move || match article::is_pdf(&reply.body) {
         true => read_pdf_apart(&reply.body).unwrap_or_else(|_| {
-            without_text(TextStatus::Failed, "the PDF is damaged, or takes too much time or memory")
+            Document::without_text(TextStatus::Failed, "the PDF is damaged, or takes too much time or memory")
         }),
         false => article::extract(&reply.body, reply.charset()),
     };
-    tokio::task::spawn_blocking(read).await.unwrap_or_else(|error| without_text(TextStatus::Failed, error))
+    tokio::task::spawn_blocking(read)
+        .await
+        .unwrap_or_else(|error| Document::without_text(TextStatus::Failed, error))
 }
 
 /// A PDF can unpack without end, so it is read by a second process with limits on time and memory.

@@ -196,7 +196,7 @@ impl RankEngine {
         let evidence = |id: &RecordId| Evidence {
             vector: self.stories[id].input.and_then(|input| self.vectors.get(&input).cloned()),
             vote: votes.get(&self.stories[id].ballot).and_then(|vote| vote.answer.is_yes()),
-            search_rank: sightings.get(id).cloned().unwrap_or_default().rank(),
+            search_rank: sightings.get(id).and_then(|sighting| sighting.rank()),
         };
         let criteria = self.vectors.get(&digest(&settings.criteria)).cloned();
         let features = Features::new(&self.vocabulary, self.rows.iter().map(evidence).collect(), criteria);

@@ -8,7 +8,7 @@ use crate::domain::groups::Groups;
 use crate::domain::ids::{RecordId, SearchId};
 use crate::domain::ledger::Ledger;
 use crate::domain::record::Document;
-use crate::domain::search::{Sighting, Source};
+use crate::domain::search::Sighting;
 use crate::domain::settings::Settings;
 use crate::domain::vote::Vote;
 use crate::store::{Note, Project, Stamp};
@@ -224,11 +224,7 @@ impl Review {
 
     /// How the queries found each story; only that of one, if given.
     pub fn sightings(&self, only: Option<RecordId>) -> Result<FxHashMap<RecordId, Sighting>> {
-        let searches = self
-            .project
-            .searches()?
-            .into_iter()
-            .filter(|search| !matches!(search.source, Source::File | Source::Routed));
+        let searches = self.project.searches()?.into_iter().filter(|search| !search.source.is_import());
         let queries: FxHashMap<SearchId, Arc<str>> =
             searches.map(|search| (search.id, search.query.into())).collect();
         let mut hits = Vec::new();

@@ -16,7 +16,7 @@ use crate::domain::text::counted;
 use crate::domain::text::digest;
 use crate::formats::import::Choices;
 use crate::learn::routing::{MAX_INCLUDES, MIN_INCLUDES, Offer, Profile, Properties, Property, Router};
-use crate::net::openalex::{FIRST_PAGE, OpenAlex, Selection};
+use crate::net::openalex::{FIRST_PAGE, Selection};
 use crate::store::{Project, SearchResult};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -55,10 +55,7 @@ impl Batch {
         config: &Config,
         job: &Job,
     ) -> Result<Self> {
-        let (openalex, selection) = (
-            OpenAlex::new(config.openalex_url.clone(), config.openalex_key.clone(), config.delay),
-            Selection::search(query, window),
-        );
+        let (openalex, selection) = (config.openalex(), Selection::search(query, window));
         let (mut documents, mut cursor) = (Vec::new(), Some(FIRST_PAGE.to_owned()));
         job.block_on(async {
             while let Some(here) = cursor.take() {

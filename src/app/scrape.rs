@@ -11,9 +11,8 @@ use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, FullText, Signature, TextStatus, google_article_id};
 use crate::domain::text::{clean_line, counted};
-use crate::net::client::Policy;
 use crate::net::news::{GoogleError, News};
-use crate::net::publisher::{HOST_PAUSE, Publishers};
+use crate::net::publisher::Publishers;
 use crate::net::resolve::{ArticlePage, RESOLVE_PAUSE, is_googles_own};
 use crate::store::{Project, Service, Stage};
 use anyhow::Result;
@@ -154,11 +153,9 @@ struct Round {
 
 impl Scraper {
     pub fn new(config: &Config) -> Self {
-        let policy =
-            Policy { allows_loopback: config.allows_loopback(), ..Policy::paced(HOST_PAUSE, config.delay) };
         Self {
             news: News::new(config.news_url.clone(), RESOLVE_PAUSE, config.delay),
-            publishers: Publishers::new(policy, config.delay.is_none()),
+            publishers: config.publishers(),
         }
     }
 
@@ -340,11 +337,7 @@ impl Round {
     }
 
     fn fail(&mut self, project: &Project, record: RecordId, why: &str) -> Result<()> {
-        self.store(
-            project,
-            record,
-            Document { text: FullText::missing(TextStatus::Failed, why), ..Document::default() },
-        )
+        self.store(project, record, Document::without_text(TextStatus::Failed, why))
     }
 
     fn store(&mut self, project: &Project, record: RecordId, found: Document) -> Result<()> {

@@ -119,7 +119,7 @@ impl Dataset {
         let sightings = review.sightings(None)?;
         let votes = review.votes()?;
         let labelled = |((story, include), document): ((&RecordId, bool), Document)| Labelled {
-            search_rank: sightings.get(story).cloned().unwrap_or_default().rank(),
+            search_rank: sightings.get(story).and_then(|sighting| sighting.rank()),
             number: story.0 as usize,
             vote: votes.get(&digest(&ballot_text(&document))).and_then(|vote| vote.answer.is_yes()),
             include,

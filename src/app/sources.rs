@@ -75,7 +75,7 @@ impl<'a> Sources<'a> {
                 allows_loopback: config.allows_loopback(),
                 ..Policy::paced(news::SEARCH_PAUSE, config.delay)
             }),
-            openalex: OpenAlex::new(config.openalex_url.clone(), config.openalex_key.clone(), config.delay),
+            openalex: config.openalex(),
             refusals: RefCell::default(),
         }
     }

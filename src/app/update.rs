@@ -136,13 +136,8 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
         }
     }
     let (_, ranking) = embed_and_rank(review, config, job)?;
-    let (new, mut catalogue) = (new_stories(review)?, Catalogue::default());
-    catalogue.refresh(review)?;
-    let likeliest = ranking
-        .queue(review)
-        .filter(|story| new.contains(story))
-        .take(DIGEST_LENGTH)
-        .map(|story| catalogue.row(review, story))
-        .collect();
+    let new = new_stories(review)?;
+    let likeliest = ranking.queue(review).filter(|story| new.contains(story)).take(DIGEST_LENGTH);
+    let likeliest = Catalogue::default().rows(review, likeliest)?;
     Ok(Updated { search, scrape, new: new.len(), likeliest })
 }

@@ -30,7 +30,7 @@ pub enum Scope {
     /// All that were screened. Its votes do not move the queue either.
     #[strum(serialize = "try those screened")]
     Screened,
-    /// The screened ones, from which the ranker learns how far to trust the votes, and then the queue.
+    /// The includes, from which the ranker learns how far to trust the votes, and then the queue.
     #[strum(serialize = "the whole queue")]
     Queue,
 }

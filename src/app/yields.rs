@@ -39,7 +39,7 @@ impl Tabular for Yield {
 /// In the order in which the queries were first run.
 pub fn yields(review: &Review, ledger: &Ledger) -> Result<Vec<Yield>> {
     let searches = review.project.searches()?;
-    let asked = searches.iter().filter(|search| !matches!(search.source, Source::File | Source::Routed));
+    let asked = searches.iter().filter(|search| !search.source.is_import());
     let queries: FxHashMap<_, _> = asked.clone().map(|search| (search.id, search.query.as_str())).collect();
     let hits = review.project.hits(None)?;
     let mut order: Vec<&str> = asked.map(|search| search.query.as_str()).collect();

@@ -86,9 +86,7 @@ pub fn demo(config: &Config, out: &Output) -> Result<Exit> {
     review.refresh()?;
     let order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], Some(DEMO_PAGES))?;
     out.job.note(scrape::fetch_all(&review.project, config, order, false, &out.job)?.to_string());
-    let ((_, ranking), mut catalogue) =
-        (embed_and_rank(&mut review, config, &out.job)?, Catalogue::default());
-    catalogue.refresh(&review)?;
-    let top: Vec<_> = ranking.queue(&review).take(10).map(|story| catalogue.row(&review, story)).collect();
+    let (_, ranking) = embed_and_rank(&mut review, config, &out.job)?;
+    let top = Catalogue::default().rows(&review, ranking.queue(&review).take(10))?;
     out.show_named("top", &top, || table(&top, ""))
 }

@@ -82,11 +82,7 @@ impl List {
             stories = RankEngine::synced(&review, config)?.most_like(review.story_of(example)?);
             stories.retain(|story| selected.contains(story));
         }
-        let rows: Vec<_> = stories
-            .into_iter()
-            .take(self.limit.unwrap_or(usize::MAX))
-            .map(|story| catalogue.row(&review, story))
-            .collect();
+        let rows = catalogue.rows(&review, stories.into_iter().take(self.limit.unwrap_or(usize::MAX)))?;
         out.show_named("records", &rows, || table(&rows, "No record matches."))
     }
 }

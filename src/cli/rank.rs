@@ -87,10 +87,7 @@ impl Rank {
         desk.focus(self.tag)?;
         language_advice(&desk.review, config)?.inspect(|advice| out.job.note(advice));
         let (_, ranking) = embed_and_rank(&mut desk.review, config, &out.job)?;
-        let (review, mut catalogue) = (&desk.review, Catalogue::default());
-        catalogue.refresh(review)?;
-        let top: Vec<_> =
-            ranking.queue(review).take(TOP_SHOWN).map(|story| catalogue.row(review, story)).collect();
+        let top = Catalogue::default().rows(&desk.review, ranking.queue(&desk.review).take(TOP_SHOWN))?;
         out.show_named("top", &top, || table(&top, "Nothing is left in the queue."))
     }
 }

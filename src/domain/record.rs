@@ -224,6 +224,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn without_text(status: TextStatus, why: impl ToString) -> Self {
+        Self { text: FullText::missing(status, why), ..Self::default() }
+    }
+
     /// The fuller of the article's text and the abstract.
     pub fn body(&self) -> &str {
         let (text, summary) = (&self.text.body, &self.record.summary);

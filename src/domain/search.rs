@@ -27,6 +27,11 @@ pub enum Source {
 }
 
 impl Source {
+    /// Whether its records came as a batch, with no query that could be run again.
+    pub fn is_import(self) -> bool {
+        matches!(self, Self::File | Self::Routed)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::GoogleNews => "Google News RSS",

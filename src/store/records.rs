@@ -182,6 +182,6 @@ impl Project {
     pub fn keys_starting_with(&self, start: &str) -> Result<Vec<(RecordId, String)>> {
         let sql =
             "SELECT id, source_key FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' LIMIT 40";
-        self.mapped(sql, [start], |row| row.try_into())
+        self.rows(sql, [start])
     }
 }

@@ -15,8 +15,6 @@ use std::time::{Duration, Instant};
 /// Progress alone redraws at most four times a second.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 const HANG_UP_WAIT: Duration = Duration::from_millis(1_400);
-/// Longer than a write waits for a locked file.
-const QUIT_WAIT: Duration = Duration::from_secs(7);
 
 pub fn open_start(config: Config) -> Result<()> {
     run(config, |app| {
@@ -52,7 +50,7 @@ fn run(config: Config, begin: impl FnOnce(&mut App) -> Result<()>) -> Result<()>
     let mut terminal = Terminal::start(&outbox)?;
     // Failing to write to the terminal means that it has gone.
     let by_user = serve(&mut app, &mut terminal, &events).unwrap_or(false);
-    let is_saved = app.close_project(if by_user { QUIT_WAIT } else { HANG_UP_WAIT });
+    let is_saved = app.close_project(if by_user { super::session::SAVE_WAIT } else { HANG_UP_WAIT });
     drop((terminal, app));
     if !is_saved {
         use std::io::Write;

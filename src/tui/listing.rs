@@ -3,7 +3,7 @@
 use super::keymap::{self, Action, Binding, Places};
 use super::state::{App, Scroll, Tone, View};
 use super::workers::desk::Bench;
-use crate::app::browse::{Filter, Sort};
+use crate::app::browse::{Filter, ListRow, Sort};
 use crate::app::card::Card;
 use crate::app::duplicates::{self, Side};
 use crate::app::table::Tabular;
@@ -67,20 +67,14 @@ impl Source {
     /// The rows of a list that belongs to the open project.
     fn load(&self, bench: &mut Bench) -> Result<Rows> {
         let (review, catalogue) = (&bench.desk.review, &mut bench.catalogue);
+        let records = |rows| Rows::new(rows, |row: &ListRow| Target::Story(row.key));
         let pairs = |rows| Rows::new(rows, |row: &duplicates::PairRow| Target::Pair(row.pair));
         Ok(match self {
-            Self::Records(..) | Self::Like(_) => {
-                let stories = match self {
-                    Self::Records(filter, sort) => {
-                        catalogue.select(review, &bench.desk.ranking, filter, *sort)?
-                    }
-                    Self::Like(stories) => catalogue.refresh(review).map(|()| stories.clone())?,
-                    _ => Vec::new(),
-                };
-                Rows::new(stories.into_iter().map(|story| catalogue.row(review, story)).collect(), |row| {
-                    Target::Story(row.key)
-                })
+            Self::Records(filter, sort) => {
+                let stories = catalogue.select(review, &bench.desk.ranking, filter, *sort)?;
+                records(catalogue.rows(review, stories.into_iter())?)
             }
+            Self::Like(stories) => records(catalogue.rows(review, stories.iter().copied())?),
             Self::History(words) => Rows::new(catalogue.history(review, words)?, |row| {
                 Target::Story(review.groups.kept(row.decision.record))
             }),

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-const SWITCH_WAIT: Duration = Duration::from_secs(7);
+/// On closing a project. Longer than a write waits for a locked file.
+pub const SAVE_WAIT: Duration = Duration::from_secs(7);
 
 pub struct Session {
     pub path: PathBuf,
@@ -55,7 +56,7 @@ impl App {
 
     fn open_session(&mut self, name: &Path, config: Config) -> Result<()> {
         let project = files::open_project(name)?;
-        self.close_project(SWITCH_WAIT);
+        self.close_project(SAVE_WAIT);
         let (path, outbox) = (project.path().to_owned(), self.outbox.scoped());
         let (workers, snapshot) =
             workers::start(project, &config, &outbox).with_context(|| path.display().to_string())?;

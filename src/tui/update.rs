@@ -9,7 +9,7 @@ use crate::app::files;
 use crate::domain::decision::Origin;
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use strum::IntoEnumIterator;
 
 fn is_verdict(action: Action) -> bool {
@@ -214,7 +214,7 @@ impl App {
         let end = move |app: &mut Self| {
             if quits {
                 app.effects.push(Effect::Quit);
-            } else if !app.close_project(Duration::from_secs(7)) {
+            } else if !app.close_project(super::session::SAVE_WAIT) {
                 app.say(Tone::Bad, "The last changes, which were not shown as saved, could not be written.");
             }
             app.reload_listing();

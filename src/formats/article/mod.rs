@@ -36,7 +36,7 @@ pub fn extract(bytes: &[u8], charset: Option<&str>) -> Document {
 }
 
 fn failed(why: impl ToString) -> Document {
-    Document { text: FullText::missing(TextStatus::Failed, why), ..Document::default() }
+    Document::without_text(TextStatus::Failed, why)
 }
 
 fn meta_charset(bytes: &[u8]) -> Option<&str> {
@@ -65,10 +65,7 @@ fn pdf(bytes: &[u8]) -> Document {
 
 fn html(page: &str) -> Document {
     if first_chars(page, 1024).contains('\0') {
-        return Document {
-            text: FullText::missing(TextStatus::NotAnArticle, "not a web page"),
-            ..Document::default()
-        };
+        return Document::without_text(TextStatus::NotAnArticle, "not a web page");
     }
     let pruned = match prune::prune(page) {
         Ok(pruned) => pruned,

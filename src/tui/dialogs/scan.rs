@@ -41,7 +41,7 @@ impl App {
     pub fn scan_form(&mut self, name: &str) {
         let open =
             self.session.as_ref().map(|session| (session.path.display().to_string(), &session.snapshot));
-        let settings = open.as_ref().map(|(_, snapshot)| snapshot.settings.clone()).unwrap_or_default();
+        let settings = self.settings();
         let earlier: Vec<_> = open
             .iter()
             .flat_map(|(_, snapshot)| &snapshot.last_run)
