@@ -105,6 +105,13 @@ fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
 }
 
 #[test]
+fn a_backup_from_the_menu_is_named_as_a_project() {
+    let (sandbox, tui) = desk(3);
+    tui.press(":", "─ Menu").press("Gk\r", "─ Back up").press("\x15copy\r", "Wrote copy.lookout");
+    assert_eq!(sandbox.json("status copy")["records"], 3);
+}
+
+#[test]
 fn pastes_and_type_ahead_decide_nothing_that_was_not_seen() {
     let (sandbox, tui) = desk(10);
     tui.press("\x1b[200~i mean e\x1b[201~", "Pasted text decides nothing").press("e, i, e", "like a paste");

@@ -111,7 +111,8 @@ impl App {
             Overwriting::default(),
         );
         self.open_form(Form::new("Back up", [field], move |app, [file]| {
-            let (path, overwrite) = overwriting.target(&file)?;
+            let name = files::project_path(&typed_path(&file));
+            let (path, overwrite) = overwriting.target(&name.to_string_lossy())?;
             app.run_on_project("Backing up", move |review, _, _| {
                 files::back_up(&review.project, &path, overwrite)
                     .map(|()| format!("Wrote {}.", path.display()))

@@ -28,7 +28,7 @@ impl App {
     }
 
     pub fn search_form(&mut self) {
-        let hint = "Every word must be there, or start a word; \"quote\" a phrase. Empty shows all.";
+        let hint = "Starts of words, \"a phrase\", a OR b, -not. Empty shows all.";
         if let Some(Source::History(words)) = self.listing().map(|listing| listing.source.clone()) {
             return self.open_form(Form::new(
                 "Search the history",
