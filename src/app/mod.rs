@@ -29,6 +29,7 @@ pub mod status;
 pub mod table;
 pub mod triage;
 pub mod update;
+pub mod versions;
 pub mod vote;
 pub mod wording;
 pub mod yields;

@@ -202,11 +202,7 @@ impl Review {
 
     /// A story as it is read: its kept record, with what that lacks taken from its copies.
     pub fn document(&self, story: RecordId) -> Result<Document> {
-        let mut document = self.project.document(story)?.unwrap_or_default();
-        for &copy in self.groups.copies(story).iter().take(50) {
-            document.fill_from(self.project.document(copy)?.unwrap_or_default());
-        }
-        Ok(document)
+        super::versions::merged(&self.project, &self.groups, story)
     }
 
     /// Reads in short transactions, which is quicker than one each and holds up nobody.

@@ -1,4 +1,4 @@
-//! Matches between records, and what people said about them.
+//! Matches between records, as the rules found them.
 
 use super::sessions::Counter;
 use super::{Project, Result};
@@ -54,21 +54,6 @@ impl Project {
             self.bump(Counter::Links)?;
         }
         Ok(())
-    }
-
-    /// Records a person's word that two records are one, or are not.
-    pub fn rule_on(&self, Pair(older, newer): Pair, linked: bool, actor: &str) -> Result<()> {
-        let sql =
-            "INSERT INTO duplicate_events (older, newer, linked, actor, at) VALUES (?, ?, ?, ?, unixepoch())";
-        self.run(sql, params![older, newer, linked, actor])?;
-        self.bump(Counter::Links).map(drop)
-    }
-
-    /// The pairs whose last ruling is `linked`.
-    pub fn ruled(&self, linked: bool) -> Result<Vec<Pair>> {
-        let sql = "SELECT older, newer FROM (SELECT older, newer, linked, max(id) FROM duplicate_events GROUP BY older, newer)
-                   WHERE linked = ?";
-        self.mapped(sql, [linked], |row| Ok(Pair(row.get(0)?, row.get(1)?)))
     }
 
     pub fn groups(&self) -> Result<Groups> {

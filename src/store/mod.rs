@@ -7,6 +7,7 @@ mod learning;
 mod open;
 mod records;
 mod remarks;
+mod rulings;
 mod searches;
 mod sessions;
 mod values;

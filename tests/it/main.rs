@@ -2,15 +2,22 @@
 
 mod support;
 
+mod accounting;
+mod advice;
 mod crashes;
+mod decisions;
 mod desk;
+mod duplicates;
 mod export;
 mod extract;
+mod facts;
 mod faults;
+mod housekeeping;
 mod import;
 mod living;
 mod properties;
 mod ranking;
+mod reimport;
 mod scrape;
 mod screens;
 mod search;

@@ -1,0 +1,1 @@
+//! Every line of an imported file is accounted for.

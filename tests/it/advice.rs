@@ -1,0 +1,1 @@
+//! Triage and routing keep their promises.

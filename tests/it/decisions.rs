@@ -1,0 +1,1 @@
+//! A decision changes only when someone means it to.

@@ -1,0 +1,1 @@
+//! Different things stay apart, and what changed is shown.

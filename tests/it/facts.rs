@@ -1,0 +1,1 @@
+//! Identifiers, facts, text and dates.

@@ -1,0 +1,1 @@
+//! Projects' names, clocks, settings and caches.

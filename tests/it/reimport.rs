@@ -1,0 +1,1 @@
+//! Files that come again, edited exports, and taking an import back.
