@@ -3,6 +3,7 @@
 pub mod date;
 pub mod decision;
 pub mod edition;
+pub mod fields;
 pub mod groups;
 pub mod ids;
 pub mod ledger;

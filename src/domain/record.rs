@@ -1,9 +1,11 @@
 //! A record: one news article, paper, trial, patent or funding call.
 
 use super::date::PartialDate;
+use super::fields::{Field, Shape};
 use super::text::{clean_line, clean_text, first_chars};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 /// As in the AIDOC paper.
@@ -39,7 +41,7 @@ pub struct Record {
     pub details: Details,
 }
 
-/// The fields that nothing is looked up by.
+/// The fields that have no column of their own in a project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Details {
@@ -54,6 +56,9 @@ pub struct Details {
     pub work_id: String,
     pub author_ids: Vec<String>,
     pub references: Vec<String>,
+    /// Identifiers, a trial's phase and the like. [`Record::set`] writes them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub facts: BTreeMap<Field, String>,
     /// Other columns or tags of an imported file, carried through to export.
     pub extra: Vec<(String, String)>,
 }
@@ -61,23 +66,25 @@ pub struct Details {
 impl Record {
     /// The record with every field safe to show. Each reader ends with this.
     pub fn cleaned(mut self) -> Self {
-        let details = &mut self.details;
-        let lines = [&mut self.title, &mut self.outlet, &mut self.url, &mut self.link, &mut self.doi];
-        let numbers = [&mut details.volume, &mut details.issue, &mut details.pages, &mut details.work_id];
-        for line in lines.into_iter().chain(numbers) {
-            *line = clean_line(line);
+        for &field in Field::ALL {
+            let definition = field.definition();
+            if !definition.is_fact && definition.shape != Shape::List {
+                let written = self.get(field).into_owned();
+                self.set(field, &written);
+            }
         }
+        let details = &mut self.details;
         for list in
             [&mut details.authors, &mut details.keywords, &mut details.author_ids, &mut details.references]
         {
             *list = list.iter().map(|item| clean_line(item)).filter(|item| !item.is_empty()).collect();
         }
         for (name, value) in &mut details.extra {
-            (*name, *value) = (clean_line(name), clean_text(value));
+            *name = clean_line(name);
+            *value = clean_text(value);
         }
         details.extra.retain(|(_, value)| !value.is_empty());
-        self.summary = clean_text(&self.summary);
-        self.doi = bare_doi(&self.doi).to_owned();
+        self.note_retraction();
         self
     }
 
@@ -97,27 +104,6 @@ impl Record {
 
     pub fn year(&self) -> Option<i16> {
         self.date.map(|date| date.year)
-    }
-
-    /// Takes from `other` what this record lacks.
-    pub fn fill_from(&mut self, other: &Self) {
-        fn fill<T: Default + PartialEq + Clone>(mine: &mut T, theirs: &T) {
-            if *mine == T::default() {
-                mine.clone_from(theirs);
-            }
-        }
-        fill(&mut self.title, &other.title);
-        fill(&mut self.summary, &other.summary);
-        fill(&mut self.outlet, &other.outlet);
-        fill(&mut self.date, &other.date);
-        fill(&mut self.url, &other.url);
-        fill(&mut self.doi, &other.doi);
-        let (mine, theirs) = (&mut self.details, &other.details);
-        fill(&mut mine.authors, &theirs.authors);
-        fill(&mut mine.keywords, &theirs.keywords);
-        fill(&mut mine.work_id, &theirs.work_id);
-        fill(&mut mine.author_ids, &theirs.author_ids);
-        fill(&mut mine.references, &theirs.references);
     }
 
     /// What to call the record; a bare link has no title until its page is read.
@@ -144,14 +130,6 @@ pub fn google_article_id(link: &str) -> Option<&str> {
 pub struct Signature {
     pub issued: i64,
     pub value: String,
-}
-
-/// A DOI without `https://doi.org/` or `doi:` before it.
-fn bare_doi(text: &str) -> &str {
-    match text.find("10.") {
-        Some(start) if text[..start].to_lowercase().contains("doi") => &text[start..],
-        _ => text,
-    }
 }
 
 /// How the attempt to get an article's text ended.
@@ -242,7 +220,7 @@ impl Document {
         first_chars(&whole.collect::<Vec<_>>().join(". "), EMBEDDED_CHARS).to_owned()
     }
 
-    /// Takes from a copy of the same story what this one lacks.
+    /// Takes from a copy what this record lacks.
     pub fn fill_from(&mut self, copy: Self) {
         self.record.fill_from(&copy.record);
         let better = copy.text.status == TextStatus::Full && self.text.status != TextStatus::Full;

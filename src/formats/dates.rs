@@ -49,6 +49,11 @@ impl Reading {
     }
 }
 
+/// Whether `text` says more than the date that was read from it, so that the user should be told.
+pub fn is_cut(text: &str, order: Option<DateOrder>) -> bool {
+    read(text).is_some_and(|reading| reading.is_ambiguous() && order.is_none())
+}
+
 pub fn parse(text: &str) -> Option<PartialDate> {
     read(text)?.date(None)
 }

@@ -18,6 +18,10 @@ pub struct Feed {
     pub records: Vec<Record>,
     /// Further articles that Google listed inside other items, with no date of their own.
     pub clustered: usize,
+    /// The byte at which each item begins that held nothing to screen.
+    pub empty_items: Vec<usize>,
+    /// The byte after the feed's closing tag. Files that were joined go on from there.
+    pub end: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +40,7 @@ pub enum FeedError {
 
 #[derive(Default)]
 struct Item {
+    start: usize,
     title: String,
     link: String,
     guid: String,
@@ -52,6 +57,7 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
     let (mut feed, mut outlet) = (Feed::default(), String::new());
     let (mut path, mut content, mut item) = (Vec::<String>::new(), String::new(), None::<Item>);
     loop {
+        let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| match path.is_empty() {
             true => FeedError::NotAFeed,
             false => FeedError::Damaged(reader.error_position(), error.to_string()),
@@ -72,7 +78,7 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                     content.clear();
                 }
                 match name.as_str() {
-                    "item" | "entry" => item = Some(Item::default()),
+                    "item" | "entry" => item = Some(Item { start, ..Item::default() }),
                     "link" => content = alternate_address(&element).unwrap_or_default(),
                     _ => {}
                 }
@@ -85,7 +91,9 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
             }
             Event::End(_) => {
                 let name = path.pop().unwrap_or_default();
-                let Some(parent) = path.last() else { return Ok(feed) };
+                let Some(parent) = path.last() else {
+                    return Ok(Feed { end: reader.buffer_position() as usize, ..feed });
+                };
                 match (&mut item, parent.as_str(), name.as_str()) {
                     (Some(done), _, "item" | "entry") if done.guid == UNAVAILABLE => {
                         return Err(FeedError::Unavailable);
@@ -151,11 +159,9 @@ impl Item {
             Some(moment) => Some(PartialDate::from(moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date())),
             None => super::dates::parse(&self.date),
         };
-        if !(record.title.is_empty()
-            && record.summary.is_empty()
-            && record.url.is_empty()
-            && record.link.is_empty())
-        {
+        if [&record.title, &record.summary, &record.url, &record.link].iter().all(|text| text.is_empty()) {
+            feed.empty_items.push(self.start);
+        } else {
             feed.records.push(record.cleaned());
         }
     }

@@ -8,4 +8,5 @@ pub mod entry;
 pub mod export;
 pub mod feed;
 pub mod import;
+pub mod markup;
 pub mod queries;
