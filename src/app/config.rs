@@ -14,6 +14,9 @@ use std::time::Duration;
 use url::Url;
 
 const MAX_RECENT: usize = 9;
+const LLM_FILE: &str = "llm.toml";
+pub const LLM_URL_VARIABLE: &str = "LOOKOUT_LLM_URL";
+pub const LLM_MODEL_VARIABLE: &str = "LOOKOUT_LLM_MODEL";
 
 #[derive(Clone)]
 pub struct Config {
@@ -41,6 +44,24 @@ struct ConfigFile {
 pub struct LlmSetting {
     pub url: String,
     pub model: String,
+}
+
+/// Values that take the place of the saved ones; `None` leaves one as it is.
+#[derive(Clone, Debug, Default)]
+pub struct LlmChange {
+    pub url: Option<String>,
+    pub model: Option<String>,
+}
+
+impl LlmChange {
+    /// What the variables set. It is used instead of what is saved, and is never saved itself.
+    pub fn from_environment() -> Self {
+        Self { url: variable(LLM_URL_VARIABLE), model: variable(LLM_MODEL_VARIABLE) }
+    }
+
+    fn applied_to(self, saved: LlmSetting) -> LlmSetting {
+        LlmSetting { url: self.url.unwrap_or(saved.url), model: self.model.unwrap_or(saved.model) }
+    }
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -121,19 +142,23 @@ impl Config {
         Ok(Self::read::<ConfigFile>(&self.keys_file())?.keys)
     }
 
-    pub fn llm_setting(&self) -> Result<LlmSetting> {
-        let saved: LlmSetting = Self::read(&self.folder.join("llm.toml"))?;
-        Ok(LlmSetting {
-            url: variable("LOOKOUT_LLM_URL").unwrap_or(saved.url),
-            model: variable("LOOKOUT_LLM_MODEL").unwrap_or(saved.model),
-        })
+    pub fn saved_llm_setting(&self) -> Result<LlmSetting> {
+        Self::read(&self.folder.join(LLM_FILE))
     }
 
-    pub fn save_llm_setting(&self, setting: &LlmSetting) -> Result<()> {
-        if !setting.url.is_empty() {
-            web_address(&setting.url)?;
+    /// The endpoint and the model that votes will use.
+    pub fn llm_setting(&self) -> Result<LlmSetting> {
+        Ok(LlmChange::from_environment().applied_to(self.saved_llm_setting()?))
+    }
+
+    pub fn change_llm_setting(&self, change: LlmChange) -> Result<()> {
+        if change.url.is_none() && change.model.is_none() {
+            return Ok(());
         }
-        self.save("llm.toml", &toml::to_string(setting)?)
+        if let Some(url) = change.url.as_deref().filter(|url| !url.is_empty()) {
+            web_address(url)?;
+        }
+        self.save(LLM_FILE, &toml::to_string(&change.applied_to(self.saved_llm_setting()?))?)
     }
 
     fn save(&self, name: &str, text: &str) -> Result<()> {

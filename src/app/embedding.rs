@@ -5,7 +5,7 @@ use super::files;
 use super::job::{Job, Task};
 use crate::domain::settings::NO_MODEL;
 use crate::domain::text::digest;
-use crate::embed::{Download, Embedder, Model, has_digest, runtime};
+use crate::embed::{Download, Embedder, Model, checksum, runtime};
 use crate::learn::features::Vector;
 use crate::net::client::{Client, Policy, below};
 use crate::store::Project;
@@ -125,8 +125,10 @@ impl Vectoriser {
             for (done, download) in missing.iter().enumerate() {
                 job.step(Task::Downloading, done, total)?;
                 self.download(&client, download).await.with_context(|| {
+                    let state = if download.file.exists() { "damaged" } else { "missing" };
                     format!(
-                        "the model could not be downloaded (check the proxy, or copy its files into {})",
+                        "{} is {state}, and the model could not be downloaded (check the proxy, or copy its files into {})",
+                        files::short_name(&download.file),
                         self.model.folder.display()
                     )
                 })?;
@@ -146,11 +148,16 @@ impl Vectoriser {
     async fn download(&self, client: &Client, download: &Download) -> Result<()> {
         let body = client.get(below(&self.config.model_hub, &download.address)).await?.successful()?.body;
         ensure!(
-            download.digest.is_none_or(|digest| has_digest(&body, digest)),
+            download.digest.is_none_or(|digest| checksum::has_digest(&body, digest)),
             "{} does not match its checksum",
             download.address
         );
-        download.file.parent().map(std::fs::create_dir_all).transpose()?;
+        if let Some(folder) = download.file.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
+        if download.digest.is_none() {
+            checksum::note(&download.file, &body)?;
+        }
         files::write(&download.file, true, |out| Ok(out.write_all(&body)?))
     }
 }

@@ -1,6 +1,6 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
-use crate::store::Project;
+use crate::store::{Project, StoreError};
 use anyhow::{Context, Result, bail};
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
@@ -9,15 +9,61 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 pub const PROJECT_EXTENSION: &str = "lookout";
+/// Endings that people and editors give to spare copies.
+const SPARE_ENDINGS: &[&str] = &["bak", "backup", "old", "orig", "tmp", "part"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("{} exists; choose another name, or use --force to overwrite it", .0.display())]
 pub struct Exists(pub PathBuf);
 
-/// The file that a project's name means: `scan` is `scan.lookout`.
+fn has_project_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(PROJECT_EXTENSION))
+}
+
+/// The file that a project's name means: `scan` is `scan.lookout`, and `v1.2` is `v1.2.lookout`.
+/// A file that exists under the very name is meant as it stands.
 pub fn project_path(name: &Path) -> PathBuf {
-    let usual = name.with_extension(PROJECT_EXTENSION);
-    if name.extension().is_some() || (name.is_file() && !usual.exists()) { name.to_owned() } else { usual }
+    let usual = name.with_added_extension(PROJECT_EXTENSION);
+    let is_own_file = name.is_file() && (name.extension().is_some() || !usual.exists());
+    if has_project_ending(name) || is_own_file { name.to_owned() } else { usual }
+}
+
+/// A project's path without `.lookout`. Any other dot is part of its name.
+pub fn without_project_ending(path: &Path) -> PathBuf {
+    if has_project_ending(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+/// What a project is called on the screens and in the report.
+pub fn project_name(path: &Path) -> String {
+    short_name(&without_project_ending(path))
+}
+
+/// Whether a name that could also be that of a file of records means a project.
+pub fn names_a_project(name: &Path) -> bool {
+    let path = project_path(name);
+    if path.is_file() {
+        has_project_ending(&path) || holds_a_project(&path)
+    } else {
+        has_project_ending(name) || name.extension().is_none()
+    }
+}
+
+/// Asks SQLite, because closing the file by any other means would drop this process's locks on it.
+fn holds_a_project(file: &Path) -> bool {
+    matches!(Project::open(file), Ok(_) | Err(StoreError::Newer(_) | StoreError::Locked))
+}
+
+/// A project without the usual ending is known by its content. Spare copies and unfinished files are not.
+fn is_listed_as_project(path: &Path) -> bool {
+    if has_project_ending(path) {
+        return true;
+    }
+    let name = short_name(path).to_lowercase();
+    let is_spare = name.starts_with('.')
+        || name.ends_with('~')
+        || name.contains(&format!(".{PROJECT_EXTENSION}"))
+        || name.rsplit_once('.').is_some_and(|(_, ending)| SPARE_ENDINGS.contains(&ending));
+    !is_spare && project_path(path) == path && holds_a_project(path)
 }
 
 pub fn open_project(name: &Path) -> Result<Project> {
@@ -40,11 +86,8 @@ pub fn projects_in(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let entries =
             std::fs::read_dir(name).with_context(|| format!("{} cannot be read", name.display()))?;
-        let mut found: Vec<_> = entries
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|e| e == PROJECT_EXTENSION))
-            .collect();
+        let mut found: Vec<_> =
+            entries.flatten().map(|entry| entry.path()).filter(|path| is_listed_as_project(path)).collect();
         if found.is_empty() {
             bail!(
                 "{} holds no .{PROJECT_EXTENSION} files; name a folder of projects, or the projects themselves",

@@ -54,6 +54,9 @@ pub fn overview(projects: &[PathBuf], config: &Config) -> Vec<ProjectRow> {
 
 fn row(path: &Path, config: &Config) -> Result<ProjectRow> {
     let review = Review::new(Project::open(&files::project_path(path))?, &config.reviewer)?;
+    // A date still to come was given by a wrong clock.
+    let now = jiff::Timestamp::now();
+    let last_run = review.project.searches()?.iter().map(|search| search.searched_at).rfind(|&at| at <= now);
     Ok(ProjectRow {
         project: path.to_owned(),
         new: new_stories(&review)?
@@ -61,7 +64,7 @@ fn row(path: &Path, config: &Config) -> Result<ProjectRow> {
             .filter(|&story| review.standing(story) == Standing::Unscreened)
             .count(),
         counts: Counts::new(&review, review.ledger.standings()),
-        last_run: review.project.searches()?.last().map(|search| search.searched_at),
+        last_run,
         error: None,
     })
 }

@@ -1,5 +1,9 @@
 //! From a publisher's answer to an article, or to the reason why there is none.
 
+mod supplied;
+
+pub use supplied::text_of_file;
+
 use crate::domain::record::{Document, FullText, TextStatus};
 use crate::formats::article;
 use crate::net::client::{NetError, Reply};
@@ -66,15 +70,18 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
         Err(error @ PageError::Net(_)) => return Document::without_text(TextStatus::Failed, error),
         Err(error) => return Document::without_text(TextStatus::Blocked, error),
     };
-    let read = move || match article::is_pdf(&reply.body) {
-        true => read_pdf_apart(&reply.body).unwrap_or_else(|_| {
-            Document::without_text(TextStatus::Failed, "the PDF is damaged, or takes too much time or memory")
-        }),
-        false => article::extract(&reply.body, reply.charset()),
-    };
-    tokio::task::spawn_blocking(read)
+    tokio::task::spawn_blocking(move || read_document(&reply.body, reply.charset()))
         .await
         .unwrap_or_else(|error| Document::without_text(TextStatus::Failed, error))
+}
+
+fn read_document(bytes: &[u8], charset: Option<&str>) -> Document {
+    if !article::is_pdf(bytes) {
+        return article::extract(bytes, charset);
+    }
+    read_pdf_apart(bytes).unwrap_or_else(|_| {
+        Document::without_text(TextStatus::Failed, "the PDF is damaged, or takes too much time or memory")
+    })
 }
 
 /// A PDF can unpack without end, so it is read by a second process with limits on time and memory.

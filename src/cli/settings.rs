@@ -2,13 +2,15 @@
 
 use super::output::{Exit, Output};
 use super::rank::{Method, Stopping};
-use crate::app::config::{Config, LlmSetting};
+use crate::app::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting};
 use crate::app::files;
 use crate::domain::decision::split_tags;
 use crate::domain::text::clean_text;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use serde::Serialize;
+use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -86,20 +88,39 @@ pub struct Llm {
 
 impl Llm {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let mut setting = config.llm_setting()?;
-        if self.url.is_some() || self.model.is_some() {
-            setting = LlmSetting {
-                url: self.url.unwrap_or(setting.url),
-                model: self.model.unwrap_or(setting.model),
-            };
-            config.save_llm_setting(&setting)?;
+        config.change_llm_setting(LlmChange { url: self.url, model: self.model })?;
+        let variables = LlmChange::from_environment();
+        let mut overridden_by = Vec::new();
+        if variables.url.is_some() {
+            overridden_by.push(LLM_URL_VARIABLE);
         }
-        out.show_as(&setting, || {
-            if setting.url.is_empty() {
-                "No LLM is set up; give --url and --model.".into()
-            } else {
-                format!("{} at {}", setting.model, setting.url)
-            }
-        })
+        if variables.model.is_some() {
+            overridden_by.push(LLM_MODEL_VARIABLE);
+        }
+        out.show(&LlmInUse { used: config.llm_setting()?, overridden_by })
+    }
+}
+
+#[derive(Serialize)]
+struct LlmInUse {
+    #[serde(flatten)]
+    used: LlmSetting,
+    overridden_by: Vec<&'static str>,
+}
+
+impl fmt::Display for LlmInUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let LlmSetting { url, model } = &self.used;
+        if url.is_empty() {
+            write!(f, "No LLM is set up; give --url and --model.")?;
+        } else if model.is_empty() {
+            write!(f, "No model is named for {url}; give --model.")?;
+        } else {
+            write!(f, "{model} at {url}")?;
+        }
+        for variable in &self.overridden_by {
+            write!(f, "\n{variable} is set, and overrides what is saved; unset it to use the saved value.")?;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Texts into vectors, with fastembed. Files are fetched by the caller, so that nothing here needs a network.
 
+pub mod checksum;
 mod model;
 pub mod runtime;
 mod session;
@@ -23,12 +24,13 @@ pub enum EmbedError {
         "ONNX Runtime could not be had: {0}. Install python3 with pip, or set ORT_DYLIB_PATH to a libonnxruntime of version 1.24 or later"
     )]
     Runtime(String),
+    #[error(
+        "{} is damaged, and could not be fetched again: {cause}. Copy it again from a sound cache, or install python3 with pip",
+        path.display()
+    )]
+    DamagedRuntime { path: PathBuf, cause: String },
+    #[error("{}, which ORT_DYLIB_PATH names, is cut short; copy it again, or unset the variable", .0.display())]
+    OwnRuntimeCutShort(PathBuf),
     #[error("the model in {} does not work ({cause}); delete that folder to have it downloaded again", folder.display())]
     Model { folder: PathBuf, cause: String },
-}
-
-/// Whether a file has this SHA-256 digest.
-pub fn has_digest(bytes: &[u8], expected: &str) -> bool {
-    use sha2::Digest;
-    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == expected
 }

@@ -1,6 +1,6 @@
 //! Which model a name means, and the files that it needs.
 
-use super::{EmbedError, has_digest};
+use super::{EmbedError, checksum};
 use crate::domain::settings::{DEFAULT_MODEL, NO_MODEL};
 use crate::domain::text::digest;
 use fastembed::{EmbeddingModel, OutputKey, Pooling, TextEmbedding};
@@ -118,7 +118,7 @@ impl Model {
         self.key == format!("{:?}", EmbeddingModel::AllMiniLML6V2Q)
     }
 
-    /// The files that are absent or, where their checksum is known, damaged.
+    /// The files that are absent or damaged.
     pub fn missing_files(&self) -> Vec<Download> {
         let Some(repository) = &self.repository else { return Vec::new() };
         let weights: Vec<&str> = match &self.weights {
@@ -136,8 +136,10 @@ impl Model {
                 .map(|(_, digest)| *digest),
         };
         let is_sound = |download: &Download| match download.digest {
-            Some(digest) => std::fs::read(&download.file).is_ok_and(|bytes| has_digest(&bytes, digest)),
-            None => download.file.exists(),
+            Some(digest) => {
+                std::fs::read(&download.file).is_ok_and(|bytes| checksum::has_digest(&bytes, digest))
+            }
+            None => checksum::is_as_noted(&download.file),
         };
         TOKENIZER_FILES
             .into_iter()

@@ -17,7 +17,7 @@ pub const MAX_TEXT_CHARS: usize = 500_000;
 const DECLARED_BODY_MARGIN: f64 = 1.25;
 
 pub fn is_pdf(bytes: &[u8]) -> bool {
-    bytes.trim_ascii_start().starts_with(b"%PDF-")
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"%PDF-")
 }
 
 /// `charset` is the server's word for the encoding. The record holds what the page says about itself.

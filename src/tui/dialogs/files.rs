@@ -35,7 +35,11 @@ impl Overwriting {
 impl App {
     /// A name beside the project's, or in the working folder for the demo.
     fn suggested(&self, ending: &str) -> String {
-        let path = self.session.as_ref().map(|session| session.path.with_extension("")).unwrap_or_default();
+        let path = self
+            .session
+            .as_ref()
+            .map(|session| files::without_project_ending(&session.path))
+            .unwrap_or_default();
         format!(
             "{}{ending}",
             if self.is_demo() { files::short_name(&path) } else { path.display().to_string() }
