@@ -5,7 +5,8 @@ use super::review::Review;
 use super::table::Tabular;
 use super::wording::local_time;
 use crate::domain::date::PartialDate;
-use crate::domain::decision::{Decision, Standing};
+use crate::domain::decision::Standing;
+use crate::domain::decision::history::Step;
 use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
 use crate::store::{Listing, Stamp};
@@ -93,20 +94,20 @@ impl Tabular for ListRow {
 #[derive(Clone, Debug, Serialize)]
 pub struct HistoryRow {
     #[serde(flatten)]
-    pub decision: Decision,
+    pub step: Step,
     pub title: String,
 }
 
 impl Tabular for HistoryRow {
-    const HEADER: &[&str] = &["When", "Who", "Decision", "Key", "Title"];
+    const HEADER: &[&str] = &["When", "Who", "What", "Key", "Title"];
 
     fn cells(&self) -> Vec<String> {
-        let Decision { at, reviewer, record, .. } = &self.decision;
+        let key = self.step.record.map(|record| record.to_string()).unwrap_or_default();
         vec![
-            local_time(*at),
-            reviewer.clone(),
-            self.decision.to_string(),
-            record.to_string(),
+            local_time(self.step.at),
+            self.step.reviewer.clone(),
+            self.step.to_string(),
+            key,
             self.title.clone(),
         ]
     }
@@ -245,21 +246,23 @@ impl Catalogue {
     /// Every change that this screener may see, newest first; only those that mention `words`, if any.
     pub fn history(&mut self, review: &Review, words: &str) -> Result<Vec<HistoryRow>> {
         self.refresh(review)?;
-        let (words, in_text) = (words.trim().to_lowercase(), review.project.matching(words)?);
-        let mentions = |decision: &Decision| {
-            let notes = review.annotations.notes_on(review.groups.kept(decision.record));
-            words.is_empty()
-                || in_text.contains(&decision.record)
-                || contains(&format!("{} {decision}", decision.reviewer), &words)
-                || notes.iter().any(|note| contains(&note.text, &words))
+        let in_text = review.project.matching(words)?;
+        let words = words.trim().to_lowercase();
+        let mentions = |record: RecordId| {
+            let notes = review.annotations.notes_on(review.groups.kept(record));
+            in_text.contains(&record) || notes.iter().any(|note| contains(&note.text, &words))
         };
-        let visible = review
-            .project
-            .decisions_from(0)?
-            .into_iter()
-            .rev()
-            .filter(|decision| review.may_see(decision) && mentions(decision));
-        Ok(visible.map(|decision| HistoryRow { title: self.title(decision.record), decision }).collect())
+        let mut rows = Vec::new();
+        for step in review.project.steps(0..=i64::MAX)?.into_iter().rev() {
+            let is_wanted = words.is_empty()
+                || step.record.is_some_and(mentions)
+                || contains(&format!("{} {step}", step.reviewer), &words);
+            if is_wanted && review.may_see_step(&step) {
+                let title = step.record.map(|record| self.title(record)).unwrap_or_default();
+                rows.push(HistoryRow { step, title });
+            }
+        }
+        Ok(rows)
     }
 
     /// The stories on which screeners, or copies, disagree. A blind screener sees only those that they have read.
@@ -271,7 +274,11 @@ impl Catalogue {
         };
         let row = |key| ConflictRow { key, verdicts: ledger.verdicts(key), title: self.title(key) };
         let conflicts = review.stories.iter().copied().filter(is_open).map(row).collect();
-        Ok(Conflicts { conflicts, agreements: ledger.agreements() })
+        let mut agreements = ledger.agreements();
+        if let Some(own) = review.only_own() {
+            agreements.retain(|agreement| agreement.reviewers.iter().any(|name| name == own));
+        }
+        Ok(Conflicts { conflicts, agreements })
     }
 }
 

@@ -1,5 +1,6 @@
 //! One story with all that a screener is shown of it.
 
+use super::desk::Shown;
 use super::review::Review;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -33,6 +34,8 @@ pub struct Card {
     pub notes: Vec<Note>,
     pub tags: Vec<String>,
     pub vote: Option<ShownVote>,
+    #[serde(skip)]
+    pub shown: Shown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -141,6 +144,7 @@ impl Card {
             notes: review.annotations.notes_on(story).to_vec(),
             tags: review.annotations.tags_on(story).to_vec(),
             vote,
+            shown: Shown::now(review, story),
         })
     }
 

@@ -1,16 +1,22 @@
 //! Screening: dealing records to a screener, and writing down what they say.
 
+mod annotating;
+mod deciding;
+mod undoing;
+
+pub use annotating::Annotation;
+pub use deciding::{Decided, Ruling, Shown};
+pub use undoing::{Direction, Reversed};
+
 use super::card::Card;
+use super::job::Job;
 use super::ranking::Ranking;
 use super::review::Review;
-use crate::domain::decision::{Origin, Standing, Verdict};
+use super::settle::settle;
+use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::record::{FullText, TextStatus};
-use crate::domain::text::{clean_line, clean_text, first_chars};
-use crate::formats::article::MAX_TEXT_CHARS;
-use crate::store::{Action, Change, Note, Place};
+use crate::store::Place;
 use anyhow::{Result, bail};
-use serde::Serialize;
 use std::sync::Arc;
 
 /// Which records come up.
@@ -21,39 +27,24 @@ pub enum Pile {
     Maybes,
 }
 
-/// A verdict on some stories. It names them, so it can never land on whatever is at some position by then.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
-    pub stories: Vec<RecordId>,
-    pub verdict: Option<Verdict>,
-    pub reason: String,
-    pub origin: Origin,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Undone {
-    pub stories: Vec<RecordId>,
-    pub verdict: Option<Verdict>,
-    pub origin: Origin,
-}
-
-impl std::fmt::Display for Undone {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let what = if let [only] = self.stories[..] {
-            format!("record {only}")
-        } else {
-            format!("{} records", self.stories.len())
-        };
-        write!(f, "Undone: {} for {what}.", self.verdict.map_or("clearing", Into::into))
-    }
+/// A record that was put off until the rest are done.
+#[derive(Clone, Copy)]
+struct Skip {
+    record: RecordId,
+    /// The screener's last action at the time, which places the skip among what can be undone.
+    after_action: Option<i64>,
 }
 
 pub struct Desk {
     pub review: Review,
     pub ranking: Arc<Ranking>,
     pub pile: Pile,
-    /// Put off until the rest are done, in this order.
-    pub skipped: Vec<RecordId>,
+    skips: Vec<Skip>,
+    undone_skips: Vec<Skip>,
+    /// Maybes that were left as maybes in this sitting.
+    put_off: Vec<RecordId>,
+    /// Which way the last call went, if it changed anything. New work counts as a redo.
+    last_done: Option<Direction>,
     claimed: Vec<RecordId>,
 }
 
@@ -63,7 +54,10 @@ impl Desk {
             ranking: Arc::new(Ranking::saved(&review)?),
             review,
             pile: Pile::default(),
-            skipped: Vec::new(),
+            skips: Vec::new(),
+            undone_skips: Vec::new(),
+            put_off: Vec::new(),
+            last_done: None,
             claimed: Vec::new(),
         })
     }
@@ -125,78 +119,65 @@ impl Desk {
         let left_at = project.place(&review.reviewer)?.record.filter(|_| showing.is_none());
         let fresh =
             left_at.into_iter().chain(self.ranking.order(review).filter(|&story| Some(story) != left_at));
-        let order = fresh.filter(|story| !self.skipped.contains(story)).chain(self.skipped.iter().copied());
+        let later = self.left_for_later();
+        let order = fresh.filter(|story| !later.contains(story)).chain(later.iter().copied());
         Ok(order
             .filter(|&story| Some(story) != showing && self.is_waiting(story) && !is_taken(story))
             .take(count)
             .collect())
     }
 
-    pub fn skip(&mut self, story: RecordId) {
-        self.skipped.retain(|&other| other != story);
-        self.skipped.push(story);
+    pub fn skip(&mut self, record: RecordId) -> Result<()> {
+        self.last_done = None;
+        let after_action = self.review.project.action_to_undo(&self.review.reviewer)?;
+        self.skips.push(Skip { record, after_action });
+        self.undone_skips.clear();
+        self.last_done = Some(Direction::Redo);
+        Ok(())
+    }
+
+    /// Sends a maybe to the end of the maybes.
+    pub fn put_off(&mut self, record: RecordId) {
+        self.put_off.push(record);
+    }
+
+    /// Each once, the one put off last at the end.
+    fn left_for_later(&self) -> Vec<RecordId> {
+        let mut later = Vec::new();
+        for record in self.put_off.iter().copied().chain(self.skips.iter().map(|skip| skip.record)) {
+            later.retain(|&other| other != record);
+            later.push(record);
+        }
+        later
+    }
+
+    fn is_skipped(&self, record: RecordId) -> bool {
+        self.skips.iter().any(|skip| skip.record == record)
     }
 
     pub fn skipped_count(&self) -> usize {
-        self.skipped.iter().filter(|&&story| self.review.standing(story) == Standing::Unscreened).count()
-    }
-
-    /// Returns once the ruling is on disk.
-    pub fn decide(&mut self, ruling: &Ruling) -> Result<()> {
-        self.review.refresh()?;
-        let review = &self.review;
-        let mut changes = Vec::new();
-        let mut overrules = false;
-        for &shown in &ruling.stories {
-            let in_force: Vec<_> = review.ledger.in_force(review.story_of(shown)?).collect();
-            overrules |= in_force.iter().any(|decision| {
-                // Any verdict outranks automation, and one that agrees is a second opinion.
-                let stands_against = decision.verdict != ruling.verdict
-                    && (decision.origin != Origin::Automation || ruling.verdict.is_none());
-                stands_against
-                    && (decision.reviewer != review.reviewer || decision.origin == Origin::Resolution)
-            });
-            // The screener's earlier word on a copy would otherwise stand against this one.
-            let copies = in_force
-                .iter()
-                .filter(|decision| decision.reviewer == review.reviewer)
-                .map(|decision| decision.record);
-            let change =
-                |record| Change { record, verdict: ruling.verdict, reason: clean_line(&ruling.reason) };
-            changes.extend([shown].into_iter().chain(copies).map(change));
-        }
-        let is_drawn =
-            review.focus_tag.is_none() && !ruling.stories.iter().any(|story| self.skipped.contains(story));
-        let origin = match ruling.origin {
-            Origin::Queue if !is_drawn => Origin::Picked,
-            // In the queue or in bulk, nobody else's decision was in sight, so a disagreement is a conflict.
-            Origin::Picked if overrules => Origin::Resolution,
-            Origin::Bulk if overrules && ruling.verdict.is_none() => Origin::Resolution,
-            origin => origin,
+        let is_open = |&record: &RecordId| {
+            self.review.is_story(record) && self.review.standing(record) == Standing::Unscreened
         };
-        let ranker = format!("{} (embedding model: {})", review.settings.ranker, review.settings.model);
-        let (newest_record, on_headlines) = (self.ranking.newest, self.ranking.on_headlines);
-        review.project.append(
-            &Action { ranker: &ranker, newest_record, on_headlines, ..Action::new(&review.reviewer, origin) },
-            &changes,
-        )?;
-        self.catch_up();
-        Ok(())
+        self.left_for_later().into_iter().filter(is_open).count()
     }
 
-    /// Refuses to settle what nobody has disagreed on.
-    pub fn check_disputed(&self, stories: &[RecordId]) -> Result<()> {
-        let ledger = self.review.whole_ledger()?;
-        for &key in stories {
-            let story = self.review.story_of(key)?;
-            let was_settled = ledger.in_force(story).any(|decision| decision.origin == Origin::Resolution);
-            if ledger.standing(story) != Standing::Conflict && !was_settled {
-                bail!(
-                    "record {key} has no conflict to settle; leave out --resolve to give your own decision"
-                );
+    /// Does new work in one transaction, with a view that holds all that others have done up to then.
+    pub(super) fn act<T>(&mut self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        self.last_done = None;
+        loop {
+            self.review.refresh()?;
+            let done = self
+                .review
+                .project
+                .write(|| if self.review.is_behind_on_work()? { Ok(None) } else { work(self).map(Some) })?;
+            if let Some(value) = done {
+                self.undone_skips.clear();
+                self.last_done = Some(Direction::Redo);
+                self.catch_up();
+                return Ok(value);
             }
         }
-        Ok(())
     }
 
     /// What was written is safe whether or not it can be read back just now.
@@ -204,81 +185,12 @@ impl Desk {
         let _ = self.review.refresh();
     }
 
-    /// Cancels the screener's last action, from this session or an earlier one.
-    pub fn undo(&mut self) -> Result<Option<Undone>> {
-        let (project, review) = (&self.review.project, &self.review);
-        let undone = project.write(|| {
-            let Some(action) = project.last_action(&review.reviewer)? else { return anyhow::Ok(None) };
-            let decisions: Vec<_> = project
-                .decisions_from(action)?
-                .into_iter()
-                .take_while(|decision| decision.action == action)
-                .collect();
-            project.undo(action, &review.reviewer)?;
-            let mut stories: Vec<_> =
-                decisions.iter().map(|decision| review.groups.kept(decision.record)).collect();
-            stories.sort_unstable();
-            stories.dedup();
-            Ok(decisions.first().map(|first| Undone {
-                stories,
-                verdict: first.verdict,
-                origin: first.origin,
-            }))
-        })?;
-        self.catch_up();
-        Ok(undone)
-    }
-
-    pub fn set_note(&mut self, story: RecordId, text: &str) -> Result<()> {
-        let (review, project) = (&self.review, &self.review.project);
-        let note = |record, text| Note { record, reviewer: review.reviewer.clone(), text };
-        // The editor showed the screener's notes on all the copies as one text.
-        let on_copies = review
-            .annotations
-            .notes_on(story)
-            .iter()
-            .filter(|note| note.reviewer == review.reviewer && note.record != story);
-        let mut notes =
-            on_copies.map(|old| note(old.record, String::new())).chain([note(story, clean_text(text))]);
-        project.write(|| notes.try_for_each(|note| project.set_note(&note, None)))?;
-        self.catch_up();
-        Ok(())
-    }
-
-    pub fn change_tags(&mut self, stories: &[RecordId], add: &[String], remove: &[String]) -> Result<()> {
-        let (review, project) = (&self.review, &self.review.project);
-        project.write(|| {
-            for &story in stories {
-                for (member, tag) in review
-                    .groups
-                    .members(story)
-                    .flat_map(|member| remove.iter().map(move |tag| (member, tag)))
-                {
-                    project.remove_tag(member, review.only_own(), tag)?;
-                }
-                add.iter().try_for_each(|tag| project.add_tag(story, &review.reviewer, tag, None))?;
-            }
-            anyhow::Ok(())
-        })?;
-        self.catch_up();
-        Ok(())
-    }
-
-    /// Stores the text of an article that could not be scraped.
-    pub fn set_text(&mut self, story: RecordId, text: &str) -> Result<()> {
-        let body = clean_text(first_chars(text, MAX_TEXT_CHARS));
-        if body.is_empty() {
-            bail!("the text is empty, so the record was left as it was");
+    /// After a change of text. If the file is busy, the next change or opening does it instead.
+    fn match_again(&mut self) -> Result<()> {
+        match settle(&self.review.project, &Job::silent()) {
+            Err(error) if !error.is::<crate::store::StoreError>() => return Err(error),
+            _ => self.catch_up(),
         }
-        let text = FullText {
-            status: TextStatus::Full,
-            body,
-            detail: format!("{} {}", FullText::SUPPLIED_BY, self.review.reviewer),
-            ..FullText::default()
-        };
-        self.review.project.change_record(story, |document| document.text = text)?;
-        super::settle::settle(&self.review.project, &super::job::Job::silent())?;
-        self.catch_up();
         Ok(())
     }
 

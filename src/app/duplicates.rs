@@ -1,12 +1,13 @@
 //! A person's say on duplicates.
 
 use super::card::source_line;
+use super::desk::Desk;
 use super::review::Review;
 use super::table::Tabular;
-use crate::domain::decision::{Origin, Standing};
+use crate::domain::decision::{Decision, Origin, Standing};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
-use crate::store::{Action, Change};
+use crate::store::{Action, By, Change};
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -61,44 +62,51 @@ pub fn linked(review: &Review) -> Result<Vec<PairRow>> {
 }
 
 /// Says that two records are one, or are not. It outranks the rules, now and later.
-pub fn rule(review: &mut Review, pair: Pair, same: bool) -> Result<()> {
-    review.refresh()?;
-    let (project, groups, Pair(a, b)) = (&review.project, &review.groups, pair);
-    let stories = Pair::new(review.story_of(a)?, review.story_of(b)?);
-    if a == b {
+pub fn rule(desk: &mut Desk, pair: Pair, same: bool) -> Result<()> {
+    if pair.0 == pair.1 {
         bail!("name two different records");
     }
-    let pairs: Vec<Pair> = match (same, stories.0 == stories.1) {
-        // Earlier separations between the two stories would keep them apart.
-        (true, _) => project
-            .ruled(false)?
-            .into_iter()
-            .filter(|old| Pair::new(groups.kept(old.0), groups.kept(old.1)) == stories)
-            .collect(),
-        // The newer record leaves the whole group, with whatever a person linked to it.
-        (false, true) => {
-            let by_hand = project.ruled(true)?;
-            let others = groups.members(b).filter(|&member| member != b).map(|member| Pair::new(member, b));
-            others.filter(|other| !by_hand.contains(other)).collect()
+    desk.act(|desk| {
+        let review = &desk.review;
+        let kept = Pair::new(review.story_of(pair.0)?, review.story_of(pair.1)?);
+        let action = review.project.begin_action(&Action::new(&review.reviewer, Origin::Automation))?;
+        let implied = if same { separations_between(review, kept)? } else { ties_of_newer(review, pair)? };
+        for pair in implied.into_iter().chain([pair]) {
+            review.project.rule_on(pair, same, &review.reviewer, By::Action(action))?;
         }
-        (false, false) => Vec::new(),
+        if same {
+            review.project.add_decisions(action, &restored_by_link(review, kept))?;
+        }
+        Ok(())
+    })
+}
+
+/// Earlier separations that would keep two groups apart.
+fn separations_between(review: &Review, kept: Pair) -> Result<Vec<Pair>> {
+    let mut separations = review.project.ruled(false)?;
+    separations.retain(|old| Pair::new(review.groups.kept(old.0), review.groups.kept(old.1)) == kept);
+    Ok(separations)
+}
+
+/// The newer record of a linked pair leaves the whole group, with whatever a person linked to it.
+fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>> {
+    if review.groups.kept(older) != review.groups.kept(newer) {
+        return Ok(Vec::new());
+    }
+    let by_hand = review.project.ruled(true)?;
+    let others = review.groups.members(newer).filter(|&member| member != newer);
+    Ok(others.map(|member| Pair::new(member, newer)).filter(|tie| !by_hand.contains(tie)).collect())
+}
+
+/// A record that needs reading must not follow its copy out of the queue.
+fn restored_by_link(review: &Review, kept: Pair) -> Vec<Change> {
+    let set_aside = match [kept.0, kept.1].map(|record| review.standing(record)) {
+        [Standing::SetAside, Standing::Unscreened] => kept.0,
+        [Standing::Unscreened, Standing::SetAside] => kept.1,
+        _ => return Vec::new(),
     };
-    // A record that needs reading must not follow its copy out of the queue.
-    let (ledger, both) = (&review.ledger, [stories.0, stories.1]);
-    let needs_reading = same && both.iter().any(|&story| ledger.standing(story) == Standing::Unscreened);
-    let set_aside: Vec<_> = both
-        .into_iter()
-        .filter(|&story| needs_reading && ledger.standing(story) == Standing::SetAside)
-        .flat_map(|story| ledger.in_force(story))
-        .collect();
-    project.write(|| {
-        set_aside.iter().try_for_each(|old| {
-            let cleared = Change { record: old.record, verdict: None, reason: String::new() };
-            project.append(&Action::new(&old.reviewer, Origin::Automation), &[cleared])
-        })?;
-        pairs.into_iter().chain([pair]).try_for_each(|pair| project.rule_on(pair, same, &review.reviewer))
-    })?;
-    review.refresh().map(drop)
+    let cleared = |old: &Decision| Change { record: old.record, verdict: None, reason: String::new() };
+    review.ledger.in_force(set_aside).map(cleared).collect()
 }
 
 /// One record of a pair, as it is set beside the other.

@@ -3,7 +3,7 @@
 use super::browse::{Catalogue, Filter, Sort};
 use super::files;
 use super::ranking::Ranking;
-use super::review::{Annotations, Review};
+use super::review::Review;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
-pub const NOT_BLIND: &str = "Exports are not blind: they go by everyone's decisions, not yours alone.";
+pub const ONLY_OWN: &str = "The project is blind, so this holds only your own work.";
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -34,14 +34,14 @@ pub struct Written {
     #[serde(skip)]
     noun: &'static str,
     #[serde(skip)]
-    unblinds: bool,
+    is_blind: bool,
 }
 
 impl std::fmt::Display for Written {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Wrote {} to {}.", counted(self.rows, self.noun), self.file.display())?;
-        if self.unblinds {
-            write!(f, " {NOT_BLIND}")?;
+        if self.is_blind {
+            write!(f, " {ONLY_OWN}")?;
         }
         if self.cut_values > 0 {
             let (cut, cell, value) = (counted(self.cut_values, "long value"), cell::MAX_CELL, ris::MAX_VALUE);
@@ -71,22 +71,16 @@ fn in_export_order(review: &Review, ranking: &Ranking, ledger: &Ledger) -> Vec<R
 }
 
 fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
-    let (project, ledger) = (&review.project, review.whole_ledger()?);
-    let annotations = Annotations::load(project, &review.groups, None)?;
+    let Review { project, ledger, annotations, .. } = review;
     let (mut sightings, added) = (review.sightings(None)?, project.added_times()?);
     let votes = review.votes()?;
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers = ledger.reviewers();
-    // An export goes by the agreed decisions, which in a blind project are not the ones that lists show.
-    let (only, rest) =
-        (&selection.filter.decisions, Filter { decisions: Vec::new(), ..selection.filter.clone() });
     let among: FxHashSet<_> =
-        Catalogue::default().select(review, ranking, &rest, Sort::Rank)?.into_iter().collect();
-    let is_taken = |&(_, story): &(usize, RecordId)| {
-        among.contains(&story) && (only.is_empty() || only.contains(&ledger.standing(story)))
-    };
+        Catalogue::default().select(review, ranking, &selection.filter, Sort::Rank)?.into_iter().collect();
+    let is_taken = |(_, story): &(usize, RecordId)| among.contains(story);
     let (ranks, stories): (Vec<_>, Vec<_>) =
-        (1..).zip(in_export_order(review, ranking, &ledger)).filter(is_taken).unzip();
+        (1..).zip(in_export_order(review, ranking, ledger)).filter(is_taken).unzip();
     let mut records = Vec::with_capacity(stories.len());
     for ((rank, &story), document) in ranks.into_iter().zip(&stories).zip(review.documents(&stories)?) {
         let own = |name: &&str| {
@@ -158,7 +152,7 @@ pub fn records(
         rows: records.len(),
         cut_values,
         noun: "record",
-        unblinds: review.settings.blind,
+        is_blind: review.settings.blind,
     })
 }
 
@@ -173,5 +167,5 @@ pub fn searches(review: &Review, path: &Path, overwrite: bool) -> Result<Written
     let cut_values = files::write(path, overwrite, |out| {
         Ok(table::write(out, kind, &header, searches.iter().map(search_row))?)
     })?;
-    Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row", unblinds: false })
+    Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row", is_blind: false })
 }

@@ -12,7 +12,7 @@ use crate::domain::search::{Outcome, Source};
 use crate::domain::text::counted;
 use crate::formats::entry::{Entry, Identity};
 use crate::formats::import::{self, Choices, Format, Parsed, Reading};
-use crate::store::{Action, Change, Note, Project, SearchResult};
+use crate::store::{Action, By, Change, Note, Project, SearchResult, Tag};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -87,7 +87,7 @@ pub fn import(
     let mut added = project.write(|| files.into_iter().map(add).collect::<Result<Vec<_>>>())?;
     super::settle::settle(project, job)?;
     for (summary, intake, identities) in &mut added {
-        keep_stories_apart(project, reviewer, identities)?;
+        keep_stories_apart(project, reviewer, identities, intake.search)?;
         let mut result = documented(summary);
         intake.settle(project, &mut result, job)?;
         summary.new_unique = result.new_unique;
@@ -146,7 +146,7 @@ fn add_file(
             .try_for_each(|query| intake.hit(project, record, query, position))?;
         work.push(Work { record, standing, screeners, reason, remarks, identity });
     }
-    let identities = link_copies(project, reviewer, &work, &intake.added)?;
+    let identities = link_copies(project, reviewer, &work, &intake.added, intake.search)?;
     let (decisions, overruled) = add_decisions(project, reviewer, &work, intake.search)?;
     add_remarks(project, reviewer, &work, intake.search)?;
     if overruled > 0 {
@@ -182,6 +182,7 @@ fn link_copies(
     reviewer: &str,
     work: &[Work],
     added: &[RecordId],
+    import: SearchId,
 ) -> Result<FxHashMap<RecordId, i64>> {
     let new = work.iter().filter(|item| added.binary_search(&item.record).is_ok());
     let identified: Vec<_> = new.filter_map(|item| Some((item.record, item.identity?))).collect();
@@ -195,22 +196,28 @@ fn link_copies(
         if let Some(&kept) =
             identity.duplicate_of.and_then(|key| by_key.get(&key)).filter(|&kept| kept != record)
         {
-            project.rule_on(Pair::new(kept, *record), true, reviewer)?;
+            project.rule_on(Pair::new(kept, *record), true, reviewer, By::Import(import))?;
         }
     }
     Ok(identified.into_iter().map(|(record, identity)| (record, identity.story())).collect())
 }
 
 /// Records that one of our exports holds apart had been separated by hand, and stay so.
-fn keep_stories_apart(project: &Project, reviewer: &str, stories: &FxHashMap<RecordId, i64>) -> Result<()> {
+fn keep_stories_apart(
+    project: &Project,
+    reviewer: &str,
+    stories: &FxHashMap<RecordId, i64>,
+    import: SearchId,
+) -> Result<()> {
     let were_apart = |Pair(a, b): Pair| stories.get(&a).zip(stories.get(&b)).is_some_and(|(a, b)| a != b);
     let wrong: Vec<_> = project
         .matches()?
         .into_iter()
         .filter(|&(pair, rule)| rule.is_certain() && were_apart(pair))
         .collect();
-    Ok(project
-        .write(|| wrong.into_iter().try_for_each(|(pair, _)| project.rule_on(pair, false, reviewer)))?)
+    Ok(project.write(|| {
+        wrong.into_iter().try_for_each(|(pair, _)| project.rule_on(pair, false, reviewer, By::Import(import)))
+    })?)
 }
 
 /// Adds the file's decisions where their screener has made none. Returns how many records got one,
@@ -275,7 +282,10 @@ fn add_remarks(project: &Project, reviewer: &str, work: &[Work], import: SearchI
     for Work { record, remarks, .. } in work {
         let (record, notes) = (*record, known.notes_on(*record));
         for tag in remarks.tags.iter().filter(|tag| !known.tags_on(record).contains(tag)) {
-            project.add_tag(record, reviewer, tag, Some(import))?;
+            project.add_tag(
+                &Tag { record, reviewer: reviewer.to_owned(), name: tag.clone() },
+                By::Import(import),
+            )?;
         }
         let written = known.remarks(record).notes.join("\n");
         let new: Vec<&str> =
@@ -283,7 +293,7 @@ fn add_remarks(project: &Project, reviewer: &str, work: &[Work], import: SearchI
         if !new.is_empty() {
             let own = notes.iter().find(|note| note.reviewer == reviewer).map(|note| note.text.as_str());
             let text = own.into_iter().chain(new).collect::<Vec<_>>().join("\n");
-            project.set_note(&Note { record, reviewer: reviewer.to_owned(), text }, Some(import))?;
+            project.add_note(&Note { record, reviewer: reviewer.to_owned(), text }, By::Import(import))?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::config::Config;
 use super::embedding::Vectoriser;
 use super::job::{Cancelled, Job, Task};
 use super::review::Review;
-use crate::domain::decision::Standing;
+use crate::domain::decision::{RankedBy, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::settings::{NO_MODEL, Settings};
@@ -15,7 +15,7 @@ use crate::learn::cycle::{Learner, ordered};
 use crate::learn::features::{Evidence, Features, Vector, Vocabulary};
 use crate::learn::terms::Terms;
 use crate::learn::{Label, explain};
-use crate::store::Stamp;
+use crate::store::{SavedRanking, Stamp};
 use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,34 +34,35 @@ pub struct Ranking {
     pub newest: RecordId,
     /// Most of the unread stories have no text.
     pub on_headlines: bool,
+    pub ranked_by: Option<RankedBy>,
+}
+
+impl From<SavedRanking> for Ranking {
+    fn from(SavedRanking { stamp, on_headlines, ranked_by, scored }: SavedRanking) -> Self {
+        let newest = scored.iter().map(|&(id, _)| id).max().unwrap_or_default();
+        Self { stamp, scored, newest, on_headlines, ranked_by }
+    }
 }
 
 impl Ranking {
-    fn new(stamp: Stamp, scored: Vec<(RecordId, f32)>, on_headlines: bool) -> Self {
-        Self {
-            stamp,
-            newest: scored.iter().map(|&(id, _)| id).max().unwrap_or_default(),
-            scored,
-            on_headlines,
-        }
-    }
-
     /// The order that this screener last had. It may be out of date, or empty.
     pub fn saved(review: &Review) -> Result<Self> {
-        let (stamp, on_headlines, scored) = review.project.saved_ranking(&review.reviewer)?;
-        Ok(Self::new(stamp, scored, on_headlines))
+        Ok(review.project.saved_ranking(&review.reviewer)?.into())
     }
 
     /// An order for the project as it is now, from the vectors that it has.
     pub fn current(review: &Review, config: &Config) -> Result<Self> {
         match Self::saved(review)? {
-            saved if saved.stamp == review.stamp => Ok(saved),
+            saved if saved.stamp == review.stamp && saved.ranked_by.is_some() => Ok(saved),
             _ => Ok(RankEngine::synced(review, config)?.rank(review)),
         }
     }
 
     pub fn save(&self, review: &Review) -> Result<()> {
-        Ok(review.project.save_ranking(&review.reviewer, self.stamp, self.on_headlines, &self.scored)?)
+        let Self { stamp, on_headlines, ranked_by, scored, .. } = self.clone();
+        Ok(review
+            .project
+            .save_ranking(&review.reviewer, &SavedRanking { stamp, on_headlines, ranked_by, scored })?)
     }
 
     /// Every story of `review`, best first. Any that this ranking has not seen come last, so none is hidden.
@@ -136,6 +137,7 @@ pub struct RankEngine {
     learner: Learner,
     /// What the features were last built from.
     built: Option<(Stamp, Settings)>,
+    ranked_by: Option<RankedBy>,
 }
 
 impl RankEngine {
@@ -149,6 +151,7 @@ impl RankEngine {
             last_vector: 0,
             learner: Learner::new(Arc::default(), Default::default(), 0),
             built: None,
+            ranked_by: None,
         }
     }
 
@@ -199,7 +202,9 @@ impl RankEngine {
             search_rank: sightings.get(id).and_then(|sighting| sighting.rank()),
         };
         let criteria = self.vectors.get(&digest(&settings.criteria)).cloned();
-        let features = Features::new(&self.vocabulary, self.rows.iter().map(evidence).collect(), criteria);
+        let evidence: Vec<Evidence> = self.rows.iter().map(evidence).collect();
+        self.ranked_by = Some(ranked_by(settings, &evidence));
+        let features = Features::new(&self.vocabulary, evidence, criteria);
         self.learner = Learner::new(Arc::new(features), settings.ranker, settings.seed);
         self.built = Some((now, settings.clone()));
         Ok(())
@@ -283,7 +288,7 @@ impl RankEngine {
             .into_iter()
             .map(|row| (self.rows[row], scores[row]))
             .collect();
-        Ranking::new(stamp, scored, on_headlines)
+        SavedRanking { stamp, on_headlines, ranked_by: self.ranked_by.clone(), scored }.into()
     }
 
     /// The stories with no vector yet, and the digests of their texts: decided ones first, then in queue order.
@@ -316,6 +321,18 @@ impl RankEngine {
         let others = (0..self.rows.len()).filter(|&other| other != row);
         explain::most_like(&self.learner, row, others).into_iter().map(|row| self.rows[row]).collect()
     }
+}
+
+/// What a ranking on this evidence really uses of all that the settings name.
+fn ranked_by(settings: &Settings, evidence: &[Evidence]) -> RankedBy {
+    let mut used = RankedBy { ranker: settings.ranker, model: None, voter: None };
+    if settings.ranker.uses_embeddings() && evidence.iter().any(|record| record.vector.is_some()) {
+        used.model = Some(settings.model.clone());
+    }
+    if settings.ranker.uses_votes() && evidence.iter().any(|record| record.vote.is_some()) {
+        used.voter = settings.voter.as_ref().map(|voter| voter.model.clone());
+    }
+    used
 }
 
 /// Embeds these stories and the criteria, where the project has no vectors for them.

@@ -3,6 +3,7 @@
 use super::config::Config;
 use super::job::Job;
 use super::{files, settle};
+use crate::domain::decision::history::{Step, Work};
 use crate::domain::decision::{Decision, Origin, Remarks, Standing};
 use crate::domain::groups::Groups;
 use crate::domain::ids::{RecordId, SearchId};
@@ -14,6 +15,7 @@ use crate::domain::vote::Vote;
 use crate::store::{Note, Project, Stamp};
 use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -51,9 +53,11 @@ impl Annotations {
         for note in project.notes(only)? {
             all.notes.entry(groups.kept(note.record)).or_default().push(note);
         }
-        for (record, tag) in project.tags(only)? {
-            let tags = all.tags.entry(groups.kept(record)).or_default();
-            tags.extend((!tags.contains(&tag)).then_some(tag));
+        for tag in project.tags(only)? {
+            let names = all.tags.entry(groups.kept(tag.record)).or_default();
+            if !names.contains(&tag.name) {
+                names.push(tag.name);
+            }
         }
         Ok(all)
     }
@@ -91,8 +95,8 @@ impl Review {
 
     pub fn new(project: Project, reviewer: &str) -> Result<Self> {
         let mut review = Self {
+            reviewer: project.screener(reviewer)?,
             project,
-            reviewer: reviewer.to_owned(),
             stamp: Stamp::default(),
             settings: Settings::default(),
             focus_tag: None,
@@ -113,6 +117,10 @@ impl Review {
         // The stamp is read first, so that a change made during the reading is read again next time.
         let (now, before) = (self.project.stamp()?, self.stamp);
         let was_blind = self.settings.blind;
+        if now != before {
+            // Another window may have been the first to work under this name, in another letter case.
+            self.reviewer = self.project.screener(&self.reviewer)?;
+        }
         if now.settings != before.settings {
             self.settings = self.project.settings()?;
             self.focus_tag = self.project.place(&self.reviewer)?.focus_tag;
@@ -162,13 +170,23 @@ impl Review {
         !self.settings.blind || (decision.reviewer == self.reviewer && decision.origin != Origin::Resolution)
     }
 
-    /// Everyone's decisions, blind or not: for conflicts, exports and the report.
-    pub fn whole_ledger(&self) -> Result<Ledger> {
-        Ok(if self.settings.blind {
-            Ledger::new(self.project.decisions_from(0)?, &self.groups)
-        } else {
-            self.ledger.clone()
-        })
+    pub fn may_see_step(&self, step: &Step) -> bool {
+        let is_everyones = matches!(step.work, Work::Duplicates { .. } | Work::Blinding { .. } | Work::Text);
+        !self.settings.blind || is_everyones || step.reviewer == self.reviewer
+    }
+
+    /// Whether a decision, a remark, a link or a setting has changed since the last refresh.
+    pub fn is_behind_on_work(&self) -> Result<bool> {
+        let work = |stamp: Stamp| [stamp.actions, stamp.undos, stamp.remarks, stamp.links, stamp.settings];
+        Ok(work(self.project.stamp()?) != work(self.stamp))
+    }
+
+    /// Everyone's decisions, blind or not. Only conflicts may go by this.
+    pub fn whole_ledger(&self) -> Result<Cow<'_, Ledger>> {
+        if !self.settings.blind {
+            return Ok(Cow::Borrowed(&self.ledger));
+        }
+        Ok(Cow::Owned(Ledger::new(self.project.decisions_from(0)?, &self.groups)))
     }
 
     pub fn standing(&self, story: RecordId) -> Standing {
@@ -195,9 +213,9 @@ impl Review {
 
     /// The story that a record's key belongs to.
     pub fn story_of(&self, key: RecordId) -> Result<RecordId> {
-        Some(self.groups.kept(key))
-            .filter(|&story| self.is_story(story))
-            .with_context(|| format!("there is no record {key}; `lookout list` shows the keys"))
+        Some(self.groups.kept(key)).filter(|&story| self.is_story(story)).with_context(|| {
+            format!("there is no record {key}; check the key, or whether its import was taken back")
+        })
     }
 
     /// A story as it is read: its kept record, with what that lacks taken from its copies.

@@ -2,11 +2,11 @@
 
 use super::config::Config;
 use super::intake::service_key;
+use super::review::Review;
 use super::search::QUERY_PLACE;
 use crate::domain::date::Window;
 use crate::domain::decision::Standing;
 use crate::domain::edition::Edition;
-use crate::domain::ledger::Ledger;
 use crate::domain::record::Record;
 use crate::domain::search::{Outcome, Search, SearchEntry, Source, Target};
 use crate::domain::text::counted;
@@ -48,6 +48,7 @@ impl From<NetError> for Failure {
 
 pub struct Sources<'a> {
     project: &'a Project,
+    reviewer: String,
     history: &'a [SearchEntry],
     news: News,
     feeds: Client,
@@ -69,6 +70,7 @@ impl<'a> Sources<'a> {
     pub fn new(project: &'a Project, config: &Config, history: &'a [SearchEntry]) -> Self {
         Self {
             project,
+            reviewer: config.reviewer.clone(),
             history,
             news: News::new(config.news_url.clone(), news::SEARCH_PAUSE, config.delay),
             feeds: Client::new(Policy {
@@ -237,8 +239,7 @@ impl<'a> Sources<'a> {
     }
 
     fn included_works(&self) -> Result<Vec<String>> {
-        let groups = self.project.groups()?;
-        let ledger = Ledger::new(self.project.decisions_from(0)?, &groups);
+        let Review { groups, ledger, .. } = Review::new(Project::open(self.project.path())?, &self.reviewer)?;
         let includes = ledger.standings().filter(|&(_, standing)| standing == Standing::Include);
         let mut ids = Vec::new();
         for record in includes.flat_map(|(story, _)| groups.members(story)) {

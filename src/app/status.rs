@@ -5,6 +5,7 @@ use super::wording::{exact_percent, percent};
 use crate::domain::decision::{Decision, Origin, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
+use crate::domain::search::Gaps;
 use crate::domain::settings::StopRule;
 use crate::formats::chart::GainChart;
 use crate::learn::metrics::Gain;
@@ -74,6 +75,8 @@ pub struct Status {
     pub decisions_per_hour: Option<f64>,
     pub stopping: Assessment,
     pub rule: StopRule,
+    /// Recall is of what was retrieved, so the advice names what was not.
+    pub search_gaps: Gaps,
     #[serde(skip)]
     pub skipped: usize,
     /// The includes among all that was read here, in the order of reading.
@@ -84,11 +87,8 @@ pub struct Status {
 type Read<'a> = (RecordId, Standing, &'a Decision);
 
 impl Status {
-    pub fn new(review: &Review, skipped: usize) -> Self {
-        Self::of(review, &review.ledger, skipped)
-    }
-
-    pub fn of(review: &Review, ledger: &Ledger, skipped: usize) -> Self {
+    pub fn new(review: &Review, skipped: usize) -> anyhow::Result<Self> {
+        let ledger = &review.ledger;
         let (counts, read) = (Counts::new(review, ledger.standings()), ledger.read_in_order());
         let mut stopping = sample(review, ledger, &read, &counts).assess(review.settings.stop);
         // What was skipped is the likelier to be relevant, and no draw speaks for it.
@@ -96,14 +96,15 @@ impl Status {
         let one_by_one =
             read.iter().filter(|(.., first)| matches!(first.origin, Origin::Queue | Origin::Picked));
         let gain = Gain::new(one_by_one.map(|(_, standing, _)| *standing == Standing::Include));
-        Self {
+        Ok(Self {
             counts,
+            search_gaps: Gaps::of(&review.project.searches()?),
             decisions_per_hour: pace(review, &read),
             stopping,
             rule: review.settings.stop,
             skipped,
             gain,
-        }
+        })
     }
 
     pub fn chart(&self) -> GainChart {
@@ -133,11 +134,14 @@ impl Status {
     pub fn advice(&self) -> String {
         let (recall, confidence) = (exact_percent(self.rule.recall), exact_percent(self.rule.confidence));
         let open = self.counts.maybe + self.counts.conflicts;
-        let open = if open > 0 {
+        let mut open = if open > 0 {
             format!(" {open} maybe or in conflict still need a decision.")
         } else {
             String::new()
         };
+        if !self.search_gaps.is_empty() {
+            open += &format!(" But {}, and what was never retrieved is not counted.", self.search_gaps);
+        }
         match (self.counts.unscreened, self.stopping) {
             _ if self.counts.records == 0 => "There are no records yet: search, or import a file.".into(),
             (0, _) => format!("Nothing is left in the queue.{open}"),

@@ -4,6 +4,7 @@ use super::options::{Filters, key, named};
 use super::output::{Exit, Output, table};
 use crate::app::browse::{Catalogue, Sort};
 use crate::app::config::Config;
+use crate::app::desk::Desk;
 use crate::app::ranking::{RankEngine, Ranking};
 use crate::app::{duplicates, status, yields};
 use crate::domain::groups::Pair;
@@ -31,7 +32,7 @@ impl Status {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         let standing = Standing {
-            status: status::Status::new(&review, 0),
+            status: status::Status::new(&review, 0)?,
             with_text: review.stories_with_text()?.len(),
         };
         out.show_as(&standing, || {
@@ -98,7 +99,7 @@ pub struct History {
 impl History {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let rows = Catalogue::default().history(&out.review(&self.project, config)?, &self.search)?;
-        out.show_named("history", &rows, || table(&rows, "No decision matches."))
+        out.show_named("history", &rows, || table(&rows, "Nothing matches."))
     }
 }
 
@@ -175,10 +176,10 @@ pub struct Duplicates {
 
 impl Duplicates {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let mut review = out.review(&self.project, config)?;
+        let review = out.review(&self.project, config)?;
         if let [a, b] = [self.link.as_slice(), &self.separate].concat()[..] {
             let (pair, same) = (Pair::new(a, b), self.separate.is_empty());
-            duplicates::rule(&mut review, pair, same)?;
+            duplicates::rule(&mut Desk::new(review)?, pair, same)?;
             return out.show_named("saved", &pair, || {
                 format!("Records {a} and {b} are {}.", if same { "linked" } else { "separate" })
             });

@@ -14,6 +14,7 @@ mod settings;
 pub use output::Exit;
 
 use crate::app::config::Config;
+use crate::app::desk::Direction;
 use crate::app::job::limit_threads;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -72,15 +73,17 @@ enum Command {
     Show(screen::Show),
     /// Include, exclude or say maybe, or clear a decision
     Decide(screen::Decide),
-    /// Cancel your last decision
-    Undo(screen::Undo),
+    /// Take back your last decision, note, tag, text or ruling on duplicates
+    Undo(screen::Reverse),
+    /// Do again what you last undid
+    Redo(screen::Reverse),
     /// Write a note, change tags or supply a record's text
     Annotate(screen::Annotate),
     /// Counts, estimated recall and advice on stopping
     Status(inspect::Status),
     /// List, filter and search records
     List(inspect::List),
-    /// Every change of decision, with who and when
+    /// Every decision, note, tag and link, with who and when
     History(inspect::History),
     /// Each query's yield, and terms that no query has yet
     Queries(inspect::Queries),
@@ -167,7 +170,8 @@ impl Command {
             Self::Simulate(command) => command.run(config, out),
             Self::Show(command) => command.run(config, out),
             Self::Decide(command) => command.run(config, out),
-            Self::Undo(command) => command.run(config, out),
+            Self::Undo(command) => command.run(Direction::Undo, config, out),
+            Self::Redo(command) => command.run(Direction::Redo, config, out),
             Self::Annotate(command) => command.run(config, out),
             Self::Status(command) => command.run(config, out),
             Self::List(command) => command.run(config, out),

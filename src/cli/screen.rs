@@ -4,13 +4,12 @@ use super::options::key;
 use super::output::{Exit, Output};
 use crate::app::card::Card;
 use crate::app::config::Config;
-use crate::app::desk::{Desk, Pile, Ruling};
-use crate::app::files;
+use crate::app::desk::{self, Annotation, Decided, Desk, Direction, Pile, Ruling};
+use crate::app::page;
 use crate::app::ranking::{RankEngine, Ranking, Why};
 use crate::domain::decision::{Origin, Verdict, split_tags};
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
-use crate::formats::decode::decode;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -88,7 +87,7 @@ pub struct Decide {
     /// Why it is excluded: some words, or the number of one of the project's reasons
     #[arg(long, default_value = "", hide_default_value = true)]
     reason: String,
-    /// Settle a conflict: this becomes the agreed decision
+    /// Settle a conflict, or overrule a colleague: this becomes the agreed decision
     #[arg(long)]
     resolve: bool,
 }
@@ -105,44 +104,44 @@ impl Decide {
         if verdict != Some(Verdict::Exclude) && !self.reason.is_empty() {
             return Ok(out.wrong_usage("--reason goes with exclude; `lookout annotate --note` adds a note"));
         }
-        let dealt = desk.review.project.place(&config.reviewer)?.record;
         let origin = match self.keys[..] {
             _ if self.resolve => Origin::Resolution,
-            [only] if Some(only) == dealt && verdict.is_some() && !desk.review.standing(only).was_read() => {
-                Origin::Queue
-            }
             [_] => Origin::Picked,
             _ => Origin::Bulk,
         };
-        if self.resolve {
-            desk.check_disputed(&self.keys)?;
-        }
         let numbered = self
             .reason
             .parse::<usize>()
             .ok()
             .and_then(|number| desk.review.settings.reasons.get(number.checked_sub(1)?));
         let reason = numbered.cloned().unwrap_or(self.reason);
-        let ruling = Ruling { stories: self.keys, verdict, reason, origin };
-        desk.decide(&ruling)?;
-        out.show_named("saved", &ruling.stories, || {
-            format!("Saved for {}.", counted(ruling.stories.len(), "record"))
+        let decided = desk.decide_keys(Ruling { stories: self.keys.clone(), verdict, reason, origin })?;
+        let saved = Saved { saved: self.keys, decided };
+        out.show_as(&saved, || {
+            format!("Saved for {}.{}", counted(saved.saved.len(), "record"), saved.decided)
         })
     }
 }
 
+#[derive(Serialize)]
+struct Saved {
+    saved: Vec<RecordId>,
+    #[serde(flatten)]
+    decided: Decided,
+}
+
 #[derive(Args)]
-pub struct Undo {
+pub struct Reverse {
     project: PathBuf,
 }
 
-impl Undo {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        out.show(
-            &Desk::new(out.review(&self.project, config)?)?
-                .undo()?
-                .context("you have no decision left to undo")?,
-        )
+impl Reverse {
+    pub fn run(self, direction: Direction, config: &Config, out: &Output) -> Result<Exit> {
+        let reversed = Desk::new(out.review(&self.project, config)?)?.reverse(direction)?;
+        out.show(&reversed.context(match direction {
+            Direction::Undo => "you have nothing left to undo",
+            Direction::Redo => "you have undone nothing since your last change, so there is nothing to redo",
+        })?)
     }
 }
 
@@ -171,12 +170,14 @@ impl Annotate {
         let mut desk = Desk::new(out.review(&self.project, config)?)?;
         let stories: Vec<_> =
             self.keys.iter().map(|&key| desk.review.story_of(key)).collect::<Result<_>>()?;
-        let text = self.text.map(|path| files::read(&path, 4 << 20)).transpose()?;
-        for &story in &stories {
-            self.note.iter().try_for_each(|note| desk.set_note(story, note))?;
-            text.iter().try_for_each(|bytes| desk.set_text(story, &decode(bytes, None)))?;
-        }
-        desk.change_tags(&stories, &split_tags(&self.tag.join(",")), &split_tags(&self.untag.join(",")))?;
+        let shown: Vec<_> = self.keys.iter().map(|&key| desk::Shown::now(&desk.review, key)).collect();
+        let annotation = Annotation {
+            note: self.note,
+            add_tags: split_tags(&self.tag.join(",")),
+            remove_tags: split_tags(&self.untag.join(",")),
+            text: self.text.as_deref().map(page::text_of_file).transpose()?,
+        };
+        desk.annotate(&shown, &annotation)?;
         out.show_named("saved", &stories, || format!("Saved for {}.", counted(stories.len(), "record")))
     }
 }

@@ -58,11 +58,14 @@ fn set<T>(field: &mut T, value: Option<T>) {
 impl Settings {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let change_method = self.method.change(config)?;
-        let settings = out.project(files::open_project(&self.project)?).change_settings(|settings| {
+        let project = out.project(files::open_project(&self.project)?);
+        if let Some(blind) = self.blind {
+            project.set_blind(&config.reviewer, blind)?;
+        }
+        let settings = project.change_settings(|settings| {
             change_method(settings);
             self.stopping.apply(settings);
             set(&mut settings.full_text, self.full_text);
-            set(&mut settings.blind, self.blind);
             set(&mut settings.show_votes, self.show_votes);
             set(&mut settings.include_terms, self.include_terms.as_deref().map(split_tags));
             set(&mut settings.exclude_terms, self.exclude_terms.as_deref().map(split_tags));

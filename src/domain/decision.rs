@@ -1,8 +1,11 @@
 //! What a screener says about a record.
 
-use super::ids::RecordId;
+pub mod history;
+
+use super::ids::{RecordId, SearchId};
+use super::settings::Ranker;
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
@@ -32,8 +35,18 @@ pub enum Origin {
     Resolution,
 }
 
+/// What really ordered a queue, whatever the settings asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RankedBy {
+    pub ranker: Ranker,
+    /// The embedding model, if any of its vectors were used.
+    pub model: Option<String>,
+    /// The LLM, if any of its votes were used.
+    pub voter: Option<String>,
+}
+
 /// One line of the log. Lines of one action are undone together.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
     pub action: i64,
     pub record: RecordId,
@@ -44,25 +57,13 @@ pub struct Decision {
     pub origin: Origin,
     pub at: Timestamp,
     /// The newest record of the project at the time: later ones cannot have been in the queue.
-    #[serde(skip)]
     pub newest_record: RecordId,
     /// The queue was ordered with little more than headlines to go on.
-    #[serde(skip)]
     pub on_headlines: bool,
     pub undone: Option<Timestamp>,
-}
-
-impl std::fmt::Display for Decision {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if self.undone.is_some() { "undone: " } else { "" })?;
-        f.write_str(self.verdict.map_or("cleared", Into::into))?;
-        let how = (!matches!(self.origin, Origin::Queue | Origin::Picked)).then(|| self.origin.into());
-        [self.reason.as_str()]
-            .into_iter()
-            .chain(how)
-            .filter(|part| !part.is_empty())
-            .try_for_each(|part| write!(f, ", {part}"))
-    }
+    /// Whether the project was blind at the time. Format 1 did not record that.
+    pub blind: Option<bool>,
+    pub import: Option<SearchId>,
 }
 
 /// Where a story stands, all its copies and screeners taken together.

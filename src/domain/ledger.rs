@@ -3,48 +3,102 @@
 use super::decision::{Decision, Origin, Standing, Verdict};
 use super::groups::Groups;
 use super::ids::RecordId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
-/// The decisions in force, by story.
+/// The decisions in force, by kept record.
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
-    stories: FxHashMap<RecordId, Vec<Decision>>,
+    records: FxHashMap<RecordId, Log>,
+    /// Everyone who has decided or set aside something here, and not merely in an imported file.
+    screeners: BTreeSet<String>,
+}
+
+/// The decisions on one record and its copies, oldest first.
+#[derive(Clone, Debug, Default)]
+struct Log {
+    decisions: Vec<Decision>,
+    standing: OnceLock<Standing>,
+    own_standings: OnceLock<Vec<(String, Standing)>>,
+}
+
+impl Log {
+    fn in_force(&self) -> Vec<&Decision> {
+        let last_resolution = self.decisions.iter().rposition(|d| d.origin == Origin::Resolution);
+        latest(self.decisions[last_resolution.unwrap_or(0)..].iter())
+    }
+
+    fn own_standings(&self) -> Vec<(String, Standing)> {
+        let own = || self.decisions.iter().filter(|d| d.origin != Origin::Resolution);
+        let mut standings = Vec::new();
+        for name in own().map(|d| &d.reviewer).collect::<BTreeSet<_>>() {
+            let last = latest(own().filter(|d| d.reviewer == *name));
+            standings.push((name.clone(), agreed(last.into_iter())));
+        }
+        standings
+    }
 }
 
 impl Ledger {
     pub fn new(log: impl IntoIterator<Item = Decision>, groups: &Groups) -> Self {
         let mut ledger = Self::default();
-        log.into_iter().for_each(|decision| ledger.push(decision, groups));
+        for decision in log {
+            ledger.push(decision, groups);
+        }
         ledger
     }
 
     pub fn push(&mut self, decision: Decision, groups: &Groups) {
-        if decision.undone.is_none() {
-            self.stories.entry(groups.kept(decision.record)).or_default().push(decision);
+        if decision.undone.is_some() {
+            return;
         }
+        if decision.import.is_none() && !self.screeners.contains(&decision.reviewer) {
+            self.screeners.insert(decision.reviewer.clone());
+        }
+        let log = self.records.entry(groups.kept(decision.record)).or_default();
+        if log.decisions.is_empty() {
+            // Most records are decided once.
+            log.decisions.reserve_exact(1);
+        }
+        log.decisions.push(decision);
+        log.standing.take();
+        log.own_standings.take();
     }
 
-    fn log(&self, story: RecordId) -> &[Decision] {
-        self.stories.get(&story).map_or(&[], Vec::as_slice)
+    /// Every decision on a record that was not undone, replaced ones too, oldest first.
+    pub fn log(&self, story: RecordId) -> &[Decision] {
+        self.records.get(&story).map_or(&[], |log| &log.decisions)
     }
 
     /// The verdicts that count: each screener's last on each copy, since the last resolution.
     pub fn in_force(&self, story: RecordId) -> impl Iterator<Item = &Decision> {
-        let log = self.log(story);
-        latest(&log[log.iter().rposition(|d| d.origin == Origin::Resolution).unwrap_or(0)..])
+        self.records.get(&story).map(Log::in_force).unwrap_or_default().into_iter()
     }
 
     pub fn standing(&self, story: RecordId) -> Standing {
-        agreed(self.in_force(story))
+        let Some(log) = self.records.get(&story) else { return Standing::Unscreened };
+        let standing = *log.standing.get_or_init(|| agreed(log.in_force().into_iter()));
+        if standing == Standing::SetAside && !self.is_set_aside_for_all(log) {
+            return Standing::Unscreened;
+        }
+        standing
+    }
+
+    /// What a blind screener sets aside leaves their own queue alone.
+    fn is_set_aside_for_all(&self, log: &Log) -> bool {
+        let set_asides = log.in_force();
+        set_asides.iter().any(|d| d.blind != Some(true))
+            || self.screeners.iter().all(|name| set_asides.iter().any(|d| d.reviewer == *name))
     }
 
     /// What one screener said on their own, whatever was agreed afterwards.
     pub fn own_standing(&self, story: RecordId, reviewer: &str) -> Standing {
-        let log = self.log(story).iter();
-        let own: Vec<_> =
-            log.filter(|d| d.reviewer == reviewer && d.origin != Origin::Resolution).cloned().collect();
-        agreed(latest(&own))
+        let Some(log) = self.records.get(&story) else { return Standing::Unscreened };
+        let standings = log.own_standings.get_or_init(|| log.own_standings());
+        let own = standings.iter().find(|(name, _)| name == reviewer);
+        own.map_or(Standing::Unscreened, |(_, standing)| *standing)
     }
 
     /// The same, on one copy alone.
@@ -63,26 +117,30 @@ impl Ledger {
 
     /// Each story that a person has read, with the decision that first took it out of the queue, in that order.
     pub fn read_in_order(&self) -> Vec<(RecordId, Standing, &Decision)> {
-        let mut read: Vec<_> = (self.stories.iter())
-            .filter_map(|(&story, log)| {
-                let standing = Some(self.standing(story)).filter(|standing| standing.was_read())?;
-                let since = log.iter().rposition(|d| d.verdict.is_none()).map_or(0, |at| at + 1);
-                let first = log[since..].iter().chain(log).find(|d| d.origin != Origin::Automation)?;
-                Some((story, standing, first))
-            })
-            .collect();
+        let mut read = Vec::new();
+        for (&story, Log { decisions, .. }) in &self.records {
+            let standing = self.standing(story);
+            let since = decisions.iter().rposition(|d| d.verdict.is_none()).map_or(0, |at| at + 1);
+            let first = decisions[since..].iter().chain(decisions).find(|d| d.origin != Origin::Automation);
+            if let Some(first) = first
+                && standing.was_read()
+            {
+                read.push((story, standing, first));
+            }
+        }
         read.sort_unstable_by_key(|&(story, _, first)| (first.action, story));
         read
     }
 
     pub fn standings(&self) -> impl Iterator<Item = (RecordId, Standing)> {
-        self.stories.keys().map(|&story| (story, self.standing(story)))
+        self.records.keys().map(|&story| (story, self.standing(story)))
     }
 
     /// Everyone who has read something, in alphabetical order.
     pub fn reviewers(&self) -> Vec<&str> {
-        let people = self.stories.values().flatten().filter(|d| d.origin != Origin::Automation);
-        let names: std::collections::BTreeSet<_> = people.map(|d| d.reviewer.as_str()).collect();
+        let people =
+            self.records.values().flat_map(|log| &log.decisions).filter(|d| d.origin != Origin::Automation);
+        let names: BTreeSet<_> = people.map(|d| d.reviewer.as_str()).collect();
         names.into_iter().collect()
     }
 
@@ -94,7 +152,7 @@ impl Ledger {
     }
 
     fn agreement(&self, first: &str, second: &str) -> Option<Agreement> {
-        let both: Vec<_> = (self.stories.keys())
+        let both: Vec<_> = (self.records.keys())
             .map(|&story| [first, second].map(|who| self.own_standing(story, who)))
             .filter(|pair| pair.iter().all(|standing| standing.was_read()))
             .collect();
@@ -114,12 +172,28 @@ impl Ledger {
     }
 }
 
-fn latest(log: &[Decision]) -> impl Iterator<Item = &Decision> {
-    log.iter().enumerate().filter_map(move |(at, decision)| {
-        let replaces =
-            |later: &Decision| later.record == decision.record && later.reviewer == decision.reviewer;
-        (decision.verdict.is_some() && !log[at + 1..].iter().any(replaces)).then_some(decision)
-    })
+/// The verdicts that no later decision replaces, oldest first.
+fn latest<'a>(log: impl DoubleEndedIterator<Item = &'a Decision>) -> Vec<&'a Decision> {
+    let mut later: FxHashMap<(RecordId, &str), &Decision> = FxHashMap::default();
+    let mut cleared = FxHashSet::default();
+    let mut standing = Vec::new();
+    for decision in log.rev() {
+        let is_replaced = match later.insert((decision.record, &decision.reviewer), decision) {
+            // A resolution speaks for the team, so its author's next verdict stands beside it.
+            // Only in format 1, which had no stamps, did that verdict replace it.
+            Some(next) if decision.origin == Origin::Resolution => next.blind.is_none(),
+            Some(_) => true,
+            // Anyone can return a set-aside to the queue.
+            None => decision.verdict == Some(Verdict::SetAside) && cleared.contains(&decision.record),
+        };
+        if decision.verdict.is_none() {
+            cleared.insert(decision.record);
+        } else if !is_replaced {
+            standing.push(decision);
+        }
+    }
+    standing.reverse();
+    standing
 }
 
 fn agreed<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Standing {
@@ -165,6 +239,8 @@ mod tests {
             newest_record: RecordId(0),
             on_headlines: false,
             undone: None,
+            blind: Some(false),
+            import: None,
         }
     }
 
@@ -189,6 +265,16 @@ mod tests {
     #[test]
     fn a_person_outranks_automation() {
         assert_eq!(standing(&[said("bo", 1, Include), said("ann", 1, SetAside)]), Standing::Include);
+    }
+
+    #[test]
+    fn a_blind_set_aside_counts_only_once_every_screener_has_made_it() {
+        let set_aside =
+            |name| Decision { blind: Some(true), origin: Origin::Automation, ..said(name, 1, SetAside) };
+        let mut log = vec![set_aside("ann"), said("bo", 3, Include)];
+        assert_eq!(standing(&log), Standing::Unscreened);
+        log.push(set_aside("bo"));
+        assert_eq!(standing(&log), Standing::SetAside);
     }
 
     #[test]

@@ -3,9 +3,11 @@
 use super::date::Window;
 use super::edition::Edition;
 use super::ids::{RunId, SearchId};
+use super::text::counted;
 use jiff::Timestamp;
 use serde::Serialize;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::Arc;
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -156,6 +158,57 @@ impl SearchEntry {
             Source::File | Source::Routed => return None,
         };
         Some(Search { query: self.query.clone(), target, window: self.window?, max: self.max })
+    }
+}
+
+/// The queries whose results are incomplete, and that no other run has made up for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Gaps {
+    pub capped: usize,
+    pub unanswered: usize,
+}
+
+impl Gaps {
+    pub fn of(history: &[SearchEntry]) -> Self {
+        let mut runs: HashMap<(&str, &str, Source), Vec<&SearchEntry>> = HashMap::new();
+        for entry in history {
+            runs.entry((&entry.query, &entry.edition, entry.source)).or_default().push(entry);
+        }
+        let mut gaps = Self::default();
+        for runs in runs.values() {
+            let incomplete = runs.iter().filter(|run| run.outcome != Some(Outcome::Ok));
+            let wanted: Vec<Search> = incomplete.filter_map(|run| run.search()).collect();
+            let is_answered = |wanted: &Search| runs.iter().any(|run| run.answers(wanted));
+            let is_whole = |wanted: &Search| {
+                runs.iter().any(|run| run.outcome == Some(Outcome::Ok) && run.answers(wanted))
+            };
+            if !wanted.iter().all(is_answered) {
+                gaps.unanswered += 1;
+            } else if !wanted.iter().all(is_whole) {
+                gaps.capped += 1;
+            }
+        }
+        gaps
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// "2 queries were capped and 1 failed or went unanswered"
+impl std::fmt::Display for Gaps {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let capped = format!(
+            "{} {} capped",
+            counted(self.capped, "query"),
+            if self.capped == 1 { "was" } else { "were" }
+        );
+        match (self.capped, self.unanswered) {
+            (_, 0) => f.write_str(&capped),
+            (0, unanswered) => write!(f, "{} failed or went unanswered", counted(unanswered, "query")),
+            (_, unanswered) => write!(f, "{capped} and {unanswered} failed or went unanswered"),
+        }
     }
 }
 

@@ -35,6 +35,10 @@ pub enum Ranker {
 }
 
 impl Ranker {
+    pub fn uses_votes(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Aidoc | Self::AidocEnsemble)
+    }
+
     pub fn uses_embeddings(self) -> bool {
         !matches!(self, Self::Scanar | Self::Random)
     }

@@ -1,31 +1,12 @@
-//! The log of decisions. It only grows.
+//! Decisions, as lines of the log.
 
 use super::sessions::Counter;
-use super::values::Time;
-use super::{Project, Result};
-use crate::domain::decision::{Decision, Origin, Verdict};
-use crate::domain::ids::{RecordId, SearchId};
+use super::values::{Json, Time};
+use super::{Action, Project, Result};
+use crate::domain::decision::{Decision, RankedBy, Verdict};
+use crate::domain::ids::RecordId;
 use rusqlite::params;
-
-/// Who decides, and how.
-#[derive(Clone, Debug)]
-pub struct Action<'a> {
-    pub reviewer: &'a str,
-    pub origin: Origin,
-    /// The ranker and model that ordered the queue.
-    pub ranker: &'a str,
-    /// The newest record that the queue had ranked.
-    pub newest_record: RecordId,
-    pub on_headlines: bool,
-    pub import: Option<SearchId>,
-}
-
-impl<'a> Action<'a> {
-    /// An action that did not come from the queue.
-    pub fn new(reviewer: &'a str, origin: Origin) -> Self {
-        Self { reviewer, origin, ranker: "", newest_record: RecordId(0), on_headlines: false, import: None }
-    }
-}
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
@@ -35,47 +16,24 @@ pub struct Change {
 }
 
 impl Project {
+    /// Stores decisions as one new action.
     pub fn append(&self, action: &Action<'_>, changes: &[Change]) -> Result<()> {
-        let Action { reviewer, origin, ranker, newest_record, on_headlines, import } = action;
-        self.write(|| {
-            let sql =
-                "INSERT INTO actions (reviewer, origin, at, ranker, newest_record, on_headlines, import)
-                       VALUES (?, ?, unixepoch(), ?, ?, ?, ?)";
-            let id =
-                self.insert(sql, params![reviewer, origin, ranker, newest_record, on_headlines, import])?;
-            for Change { record, verdict, reason } in changes {
-                self.run(
-                    "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)",
-                    params![id, record, verdict, reason],
-                )?;
-            }
-            self.bump(Counter::Actions).map(drop)
-        })
+        self.write(|| self.add_decisions(self.begin_action(action)?, changes))
     }
 
-    /// A screener's last action that still stands. Imports are taken back as a whole instead.
-    pub fn last_action(&self, reviewer: &str) -> Result<Option<i64>> {
-        let sql = "SELECT id FROM actions a WHERE reviewer = ? AND undoes IS NULL AND import IS NULL
-                   AND NOT EXISTS (SELECT 1 FROM actions WHERE undoes = a.id) ORDER BY id DESC LIMIT 1";
-        Ok(self.optional::<(_,)>(sql, [reviewer])?.map(|row| row.0))
-    }
-
-    pub fn actions_of_import(&self, import: SearchId) -> Result<Vec<i64>> {
-        self.column("SELECT id FROM actions a WHERE import = ? AND NOT EXISTS (SELECT 1 FROM actions WHERE undoes = a.id)", [import])
-    }
-
-    pub fn undo(&self, action: i64, reviewer: &str) -> Result<()> {
-        let sql = "INSERT INTO actions (reviewer, origin, at, ranker, newest_record, on_headlines, undoes)
-                   SELECT ?, origin, unixepoch(), '', 0, 0, id FROM actions WHERE id = ?";
-        self.run(sql, params![reviewer, action])?;
-        self.bump(Counter::Undos).map(drop)
+    pub fn add_decisions(&self, action: i64, changes: &[Change]) -> Result<()> {
+        for change in changes {
+            let sql = "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)";
+            self.run(sql, params![action, change.record, change.verdict, change.reason])?;
+        }
+        self.bump(Counter::Actions)?;
+        Ok(())
     }
 
     /// Every decision of the actions from `first` on, undone ones too, oldest first.
     pub fn decisions_from(&self, first: i64) -> Result<Vec<Decision>> {
-        let sql = "SELECT a.id, record, a.reviewer, verdict, reason, a.origin, a.at, a.newest_record, a.on_headlines, u.at
-                   FROM actions a JOIN decisions ON action = a.id LEFT JOIN actions u ON u.undoes = a.id
-                   WHERE a.id >= ? ORDER BY a.id";
+        let sql = "SELECT id, record, reviewer, verdict, reason, origin, at, newest_record, on_headlines,
+                   undone_at, blind, import FROM actions JOIN decisions ON action = id WHERE id >= ? ORDER BY id";
         self.mapped(sql, [first], |row| {
             Ok(Decision {
                 action: row.get(0)?,
@@ -88,15 +46,16 @@ impl Project {
                 newest_record: row.get(7)?,
                 on_headlines: row.get(8)?,
                 undone: row.get::<_, Option<Time>>(9)?.map(|time| time.0),
+                blind: row.get(10)?,
+                import: row.get(11)?,
             })
         })
     }
 
-    /// The rankers and models under which records were drawn from the queue.
-    pub fn rankers_used(&self) -> Result<Vec<String>> {
-        self.column(
-            "SELECT ranker FROM actions WHERE origin = ? AND ranker != '' GROUP BY ranker ORDER BY min(id)",
-            [Origin::Queue],
-        )
+    /// What had ordered the queue at each action for which that is known.
+    pub fn rankings_used(&self) -> Result<FxHashMap<i64, RankedBy>> {
+        self.mapped("SELECT id, ranked_by FROM actions WHERE ranked_by IS NOT NULL", [], |row| {
+            Ok((row.get("id")?, row.get::<_, Json<RankedBy>>("ranked_by")?.0))
+        })
     }
 }

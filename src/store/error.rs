@@ -26,8 +26,17 @@ pub enum StoreError {
     Full,
     #[error("another {0} of this project is running (process {1}); wait for it to finish")]
     Running(&'static str, String),
+    #[error("the disk or the network mount failed ({0}); check it and try again")]
+    Disk(rusqlite::Error),
     #[error("the project could not be read or written: {0}")]
     Other(rusqlite::Error),
+}
+
+impl StoreError {
+    /// Whether the same write may succeed later.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::Locked | Self::Full | Self::ReadOnly | Self::Disk(_))
+    }
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -41,6 +50,7 @@ impl From<rusqlite::Error> for StoreError {
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => Self::ReadOnly,
             Some(ErrorCode::DiskFull) => Self::Full,
             _ if matches!(extended, Some(SQLITE_IOERR_WRITE | SQLITE_IOERR_FSYNC)) => Self::Full,
+            Some(ErrorCode::SystemIoFailure) => Self::Disk(error),
             _ => Self::Other(error),
         }
     }

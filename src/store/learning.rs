@@ -3,6 +3,7 @@
 use super::sessions::Counter;
 use super::values::Json;
 use super::{Project, Result, Stamp};
+use crate::domain::decision::RankedBy;
 use crate::domain::ids::RecordId;
 use crate::domain::vote::{Vote, Voter};
 use rusqlite::params;
@@ -11,7 +12,15 @@ use std::sync::Arc;
 
 /// A vector's number, the digest of its text, and the vector.
 type Numbered = (i64, i64, Arc<[f32]>);
-type Scored = Vec<(RecordId, f32)>;
+
+/// A screener's order, kept so that the next session starts without waiting for the ranker.
+#[derive(Default)]
+pub struct SavedRanking {
+    pub stamp: Stamp,
+    pub on_headlines: bool,
+    pub ranked_by: Option<RankedBy>,
+    pub scored: Vec<(RecordId, f32)>,
+}
 
 fn floats(bytes: &[u8]) -> Arc<[f32]> {
     bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
@@ -60,38 +69,34 @@ impl Project {
         })
     }
 
-    /// Keeps a screener's order, so that the next session starts without waiting for the ranker.
-    pub fn save_ranking(
-        &self,
-        reviewer: &str,
-        stamp: Stamp,
-        on_headlines: bool,
-        scored: &[(RecordId, f32)],
-    ) -> Result<()> {
-        let bytes: Vec<u8> = scored
-            .iter()
-            .flat_map(|(id, score)| id.0.to_le_bytes().into_iter().chain(score.to_le_bytes()))
-            .collect();
+    pub fn save_ranking(&self, reviewer: &str, ranking: &SavedRanking) -> Result<()> {
+        let mut bytes = Vec::new();
+        for (record, score) in &ranking.scored {
+            bytes.extend(record.0.to_le_bytes());
+            bytes.extend(score.to_le_bytes());
+        }
+        let ranked_by = ranking.ranked_by.as_ref().map(Json);
         self.run(
-            "REPLACE INTO rankings VALUES (?, ?, ?, ?)",
-            params![reviewer, Json(stamp), on_headlines, bytes],
-        )
-        .map(drop)
+            "REPLACE INTO rankings VALUES (?, ?, ?, ?, ?)",
+            params![reviewer, Json(ranking.stamp), ranking.on_headlines, bytes, ranked_by],
+        )?;
+        Ok(())
     }
 
-    pub fn saved_ranking(&self, reviewer: &str) -> Result<(Stamp, bool, Scored)> {
-        let row = self.optional::<(Json<Stamp>, bool, Vec<u8>)>(
-            "SELECT stamp, on_headlines, scored FROM rankings WHERE reviewer = ?",
-            [reviewer],
-        )?;
+    pub fn saved_ranking(&self, reviewer: &str) -> Result<SavedRanking> {
         let entry = |&[a, b, c, d, e, f, g, h, ref score @ ..]: &[u8; 12]| {
             (RecordId(i64::from_le_bytes([a, b, c, d, e, f, g, h])), f32::from_le_bytes(*score))
         };
-        Ok(row
-            .map(|(stamp, on_headlines, bytes)| {
-                (stamp.0, on_headlines, bytes.as_chunks().0.iter().map(entry).collect())
-            })
-            .unwrap_or_default())
+        let mut found: Vec<_> =
+            self.mapped("SELECT * FROM rankings WHERE reviewer = ?", [reviewer], |row| {
+                Ok(SavedRanking {
+                    stamp: row.get::<_, Json<_>>("stamp")?.0,
+                    on_headlines: row.get("on_headlines")?,
+                    ranked_by: row.get::<_, Option<Json<_>>>("ranked_by")?.map(|json| json.0),
+                    scored: row.get_ref("scored")?.as_blob()?.as_chunks().0.iter().map(entry).collect(),
+                })
+            })?;
+        Ok(found.pop().unwrap_or_default())
     }
 
     pub fn save_profile(&self, stamp: &str, data: &[u8]) -> Result<()> {

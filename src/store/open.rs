@@ -1,5 +1,6 @@
 //! Opening, creating and copying the file, and the transactions that everything else runs in.
 
+use super::migrate::PRESENT_FORMAT;
 use super::values::Json;
 use super::{Result, StoreError};
 use crate::domain::settings::Settings;
@@ -7,68 +8,73 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, Transactio
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// "LOOK" in ASCII.
-const APPLICATION_ID: i64 = 0x4c4f_4f4b;
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001.sql")];
-
 pub struct Project {
-    connection: Connection,
+    pub(super) connection: Connection,
     path: PathBuf,
+    /// Holds the upgraded copy that stands in for an older file that cannot be written.
+    _stand_in: Option<tempfile::TempDir>,
 }
 
 impl Project {
     pub fn open(path: &Path) -> Result<Self> {
-        if path.exists() { Self::connect(path, false) } else { Err(StoreError::Missing) }
+        if !path.exists() {
+            return Err(StoreError::Missing);
+        }
+        let project = Self::connect(path, OpenFlags::empty())?;
+        if project.format()? == 0 {
+            return Err(StoreError::NotAProject);
+        }
+        project.upgraded()
     }
 
     pub fn open_or_create(path: &Path) -> Result<Self> {
-        Self::connect(path, true)
+        Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?.upgraded()
     }
 
-    fn connect(path: &Path, create: bool) -> Result<Self> {
+    /// Whether this is a project, of whatever format. Asking changes nothing.
+    pub fn is_one(path: &Path) -> bool {
+        let format = Self::connect(path, OpenFlags::empty()).and_then(|project| project.format());
+        matches!(format, Ok(1..) | Err(StoreError::Newer(_)))
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
         if path.is_dir() {
             return Err(StoreError::NotAProject);
         }
-        let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
+        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         // Absolute, so that SQLite finds no meaning in a name such as ":memory:" or "file:x".
         let absolute = std::path::absolute(path).map_err(|_| StoreError::Missing)?;
         let connection = Connection::open_with_flags(absolute, flags)?;
         connection.busy_timeout(Duration::from_secs(5))?;
-        connection.set_prepared_statement_cache_capacity(64);
+        connection.set_prepared_statement_cache_capacity(96);
         // The default rollback journal stays: WAL fails on network homes, and leaves a copied file incomplete.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000",
         )?;
-        let project = Self { connection, path: path.to_owned() };
-        if project.version(create)? < MIGRATIONS.len() {
-            project.migrate(create)?;
-        }
-        Ok(project)
+        Ok(Self { connection, path: path.to_owned(), _stand_in: None })
     }
 
-    fn version(&self, may_be_new: bool) -> Result<usize> {
-        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                   FROM pragma_application_id, pragma_user_version";
-        match self.value::<(i64, i64, i64)>(sql, [])? {
-            (0, 0, 0) if may_be_new => Ok(0),
-            (APPLICATION_ID, version, _) if version > MIGRATIONS.len() as i64 => {
-                Err(StoreError::Newer(version))
-            }
-            (APPLICATION_ID, version @ 1.., _) => Ok(version as usize),
-            _ => Err(StoreError::NotAProject),
+    fn upgraded(self) -> Result<Self> {
+        let format = self.format()?;
+        if format == PRESENT_FORMAT {
+            return Ok(self);
+        }
+        match self.migrate() {
+            Ok(()) => Ok(self),
+            Err(StoreError::ReadOnly) if format > 0 => self.upgraded_copy(),
+            Err(error) => Err(error),
         }
     }
 
-    fn migrate(&self, may_be_new: bool) -> Result<()> {
-        self.write(|| {
-            // Another process may have done it while this one waited for the lock.
-            for migration in &MIGRATIONS[self.version(may_be_new)?..] {
-                self.connection.execute_batch(migration)?;
-            }
-            self.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-            Ok(self.connection.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?)
-        })
+    /// An archived project can still be read, through a temporary copy that refuses to be written.
+    fn upgraded_copy(self) -> Result<Self> {
+        let folder = tempfile::tempdir().map_err(|_| StoreError::ReadOnly)?;
+        let file = folder.path().join("upgraded");
+        self.copy_into(&file)?;
+        let copy = Self::connect(&file, OpenFlags::empty())?;
+        copy.migrate()?;
+        copy.connection.pragma_update(None, "query_only", true)?;
+        Ok(Self { connection: copy.connection, path: self.path, _stand_in: Some(folder) })
     }
 
     pub fn path(&self) -> &Path {
@@ -118,17 +124,24 @@ impl Project {
     }
 
     /// Changes settings without losing what another session changed meanwhile.
+    /// Blinding is switched by [`Self::set_blind`] alone, so that the history shows it.
     pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) -> Result<Settings> {
         self.write(|| {
             let before = self.settings()?;
             let mut settings = before.clone();
             change(&mut settings);
+            settings.blind = before.blind;
             if settings != before {
-                self.run("UPDATE project SET settings = ?", [Json(&settings)])?;
-                self.bump(super::sessions::Counter::Settings)?;
+                self.save_settings(&settings)?;
             }
             Ok(settings)
         })
+    }
+
+    pub(super) fn save_settings(&self, settings: &Settings) -> Result<()> {
+        self.run("UPDATE project SET settings = ?", [Json(settings)])?;
+        self.bump(super::sessions::Counter::Settings)?;
+        Ok(())
     }
 
     pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {

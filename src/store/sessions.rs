@@ -171,7 +171,9 @@ impl Project {
 
     /// When a service that refused may be asked again, if that is still to come.
     pub fn paused_until(&self, service: Service) -> Result<Option<Timestamp>> {
-        let sql = "SELECT until FROM pauses WHERE service = ? AND until > unixepoch()";
+        // No pause lasts two days, so a later end was written under a wrong clock.
+        let sql =
+            "SELECT until FROM pauses WHERE service = ? AND until - unixepoch() BETWEEN 1 AND 2 * 86400";
         Ok(self.optional::<(Time,)>(sql, [<&str>::from(service)])?.map(|row| row.0.0))
     }
 

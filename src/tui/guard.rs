@@ -36,6 +36,17 @@ impl Guard {
 
     /// `at` is when the key was read, not when its turn came.
     pub fn press(&mut self, action: Action, subject: &Target, at: Instant) -> Ruled {
+        let was_seen =
+            self.shown.as_ref().is_some_and(|(shown, since)| shown == subject && at >= *since + QUIET);
+        self.rule(action, was_seen, at)
+    }
+
+    /// For a key that applies to nothing on the screen, such as undo, or that finds nothing there.
+    pub fn press_blindly(&mut self, action: Action, at: Instant) -> Ruled {
+        self.rule(action, true, at)
+    }
+
+    fn rule(&mut self, action: Action, was_seen: bool, at: Instant) -> Ruled {
         let gap = self
             .last_press
             .replace((action, at))
@@ -46,10 +57,13 @@ impl Guard {
             let is_held = self.followers.take_if(|count| *count == REPEATS_THAT_PROVE_HOLDING).is_some();
             return if is_held { Ruled::TakeBack } else { Ruled::TooSoon };
         }
-        let was_seen =
-            self.shown.as_ref().is_some_and(|(shown, since)| shown == subject && at >= *since + QUIET);
         self.followers = (was_seen && gap.is_some_and(|gap| gap < REPEAT_DELAY)).then_some(0);
         if was_seen { Ruled::Accept } else { Ruled::TooSoon }
+    }
+
+    /// The press accepted last changed nothing, so there is nothing to take back if it proves to be held.
+    pub fn had_no_effect(&mut self) {
+        self.followers = None;
     }
 }
 

@@ -5,6 +5,7 @@ use super::state::{App, Scroll, Tone, View};
 use super::workers::desk::Bench;
 use crate::app::browse::{Filter, ListRow, Sort};
 use crate::app::card::Card;
+use crate::app::desk::Shown;
 use crate::app::duplicates::{self, Side};
 use crate::app::table::Tabular;
 use crate::app::{files, import, overview, yields};
@@ -24,6 +25,7 @@ pub enum Target {
     Import(SearchId, String),
     Project(PathBuf),
     Action(Action),
+    Nothing,
 }
 
 #[derive(Clone, Debug)]
@@ -69,14 +71,14 @@ impl Source {
         let (review, catalogue) = (&bench.desk.review, &mut bench.catalogue);
         let records = |rows| Rows::new(rows, |row: &ListRow| Target::Story(row.key));
         let pairs = |rows| Rows::new(rows, |row: &duplicates::PairRow| Target::Pair(row.pair));
-        Ok(match self {
+        let mut rows = match self {
             Self::Records(filter, sort) => {
                 let stories = catalogue.select(review, &bench.desk.ranking, filter, *sort)?;
                 records(catalogue.rows(review, stories.into_iter())?)
             }
             Self::Like(stories) => records(catalogue.rows(review, stories.iter().copied())?),
             Self::History(words) => Rows::new(catalogue.history(review, words)?, |row| {
-                Target::Story(review.groups.kept(row.decision.record))
+                row.step.record.map_or(Target::Nothing, |record| Target::Story(review.groups.kept(record)))
             }),
             Self::Conflicts => {
                 let found = catalogue.conflicts(review)?;
@@ -112,7 +114,13 @@ impl Source {
             Self::Start | Self::Menu | Self::Overview(_) => {
                 Rows::new(Vec::<Choice>::new(), |row| row.2.clone())
             }
-        })
+        };
+        for target in &rows.targets {
+            if let Target::Story(story) = target {
+                rows.shown.push(Shown::now(review, *story));
+            }
+        }
+        Ok(rows)
     }
 }
 
@@ -122,6 +130,7 @@ pub struct Rows {
     pub cells: Box<dyn Fn(usize) -> Vec<String> + Send>,
     pub targets: Vec<Target>,
     pub remark: String,
+    shown: Vec<Shown>,
 }
 
 impl Rows {
@@ -131,6 +140,7 @@ impl Rows {
             targets: rows.iter().map(target).collect(),
             cells: Box::new(move |at| rows[at].cells()),
             remark: String::new(),
+            shown: Vec::new(),
         }
     }
 }
@@ -164,8 +174,6 @@ pub struct Listing {
     pub scroll: Scroll,
     pub marked: FxHashSet<RecordId>,
     pub preview: Option<Preview>,
-    /// The rulings on pairs made here, for undo.
-    pub ruled: Vec<(Pair, bool)>,
     ticket: u64,
 }
 
@@ -183,6 +191,13 @@ impl Listing {
             _ => true,
         };
         self.target().filter(is_shown).cloned()
+    }
+
+    /// These records as the list shows them.
+    pub fn shown(&self, records: &[RecordId]) -> Vec<Shown> {
+        let mut wanted: FxHashSet<_> = records.iter().collect();
+        let all = self.rows.iter().flat_map(|rows| &rows.shown);
+        all.filter(|shown| wanted.remove(&shown.record)).copied().collect()
     }
 
     pub fn len(&self) -> usize {
@@ -216,7 +231,6 @@ impl App {
             scroll: Scroll::default(),
             marked: FxHashSet::default(),
             preview: None,
-            ruled: Vec::new(),
             ticket: 0,
         };
         self.stack.push(View::Listing(listing));
@@ -355,7 +369,7 @@ impl App {
                     });
                 });
             }
-            Target::Pair(_) => {}
+            Target::Pair(_) | Target::Nothing => {}
         }
         Ok(())
     }
@@ -363,16 +377,8 @@ impl App {
     pub fn rule_on_pair(&mut self, same: bool) {
         let Some(listing) = self.listing() else { return };
         let Some(Target::Pair(pair)) = listing.subject() else { return };
-        listing.ruled.push((pair, same));
         listing.advance();
         self.write_pair(pair, same);
-    }
-
-    pub fn undo_pair(&mut self) {
-        match self.listing().and_then(|listing| listing.ruled.pop()) {
-            Some((pair, same)) => self.write_pair(pair, !same),
-            None => self.say(Tone::Plain, "There is nothing to undo here."),
-        }
     }
 
     fn write_pair(&mut self, pair: Pair, same: bool) {
@@ -387,7 +393,7 @@ impl App {
                 ),
             )
         };
-        self.write(move |bench| duplicates::rule(&mut bench.desk.review, pair, same), said);
+        self.write(move |bench| duplicates::rule(&mut bench.desk, pair, same), said);
     }
 
     pub fn list_similar(&mut self) {

@@ -8,9 +8,9 @@ use super::listing::Target;
 use super::state::{App, Effect, Scroll, Tone, View};
 use super::views::card::Laid;
 use crate::app::card::Card;
-use crate::app::desk::{Pile, Ruling};
+use crate::app::desk::{Desk, Direction, Pile, Reversed, Ruling, Shown};
 use crate::app::ranking::Why;
-use crate::domain::decision::{Origin, Verdict};
+use crate::domain::decision::{Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::text::{counted, shortened};
 use std::cell::RefCell;
@@ -23,6 +23,10 @@ pub struct Reader {
     pub scroll: Scroll,
     /// How a decision made here came about.
     pub origin: Origin,
+    /// The record as it first came up. A verdict replaces no decision that has appeared since.
+    pub shown: Shown,
+    first_decision: Standing,
+    first_copies: usize,
     pub why: Option<Why>,
     /// The text as it was last wrapped.
     pub laid: RefCell<Option<Laid>>,
@@ -30,13 +34,48 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(card: Card, origin: Origin) -> Self {
-        Self { card, scroll: Scroll::default(), origin, why: None, laid: RefCell::default() }
+        Self {
+            shown: card.shown,
+            first_decision: card.decision,
+            first_copies: card.copies.len(),
+            card,
+            scroll: Scroll::default(),
+            origin,
+            why: None,
+            laid: RefCell::default(),
+        }
     }
 
-    pub fn renew(&mut self, card: Card) {
-        if self.card.key == card.key && self.card != card {
-            (self.card, self.laid) = (card, RefCell::default());
+    /// `card` is what has become of `record`.
+    pub fn renew(&mut self, record: RecordId, card: Card) {
+        if self.shown.record == record && self.card != card {
+            self.card = card;
+            self.laid = RefCell::default();
         }
+    }
+
+    /// What has happened to the record while it was being read.
+    pub fn notice(&self) -> Option<String> {
+        let card = &self.card;
+        let is_linked = card.key != self.shown.record || card.copies.len() > self.first_copies;
+        let other = if card.key == self.shown.record {
+            card.copies.last().map(|copy| copy.key)
+        } else {
+            Some(card.key)
+        };
+        let link = match other {
+            Some(other) if is_linked => {
+                format!("Record {} was just linked to record {other}. ", self.shown.record)
+            }
+            _ => String::new(),
+        };
+        if card.decision != self.first_decision && card.decision.was_read() {
+            return Some(format!(
+                "{link}It is decided already ({}); another verdict makes a conflict.",
+                card.verdicts.join(", ")
+            ));
+        }
+        is_linked.then_some(link)
     }
 }
 
@@ -68,7 +107,7 @@ impl Queue {
     fn pass(&mut self, stories: &[RecordId]) {
         self.upcoming.retain(|card| !stories.contains(&card.key));
         self.gone.extend(stories);
-        if self.current.as_ref().is_some_and(|reader| stories.contains(&reader.card.key)) {
+        if self.current.as_ref().is_some_and(|reader| stories.contains(&reader.shown.record)) {
             let next = self.upcoming.pop_front();
             self.show(next);
         }
@@ -95,7 +134,7 @@ impl App {
         }
         queue.gone.clear();
         let (showing, round, pile) =
-            (queue.current.as_ref().map(|reader| reader.card.key), queue.round, queue.pile);
+            (queue.current.as_ref().map(|reader| reader.shown.record), queue.round, queue.pile);
         let holds: Vec<_> = showing.into_iter().chain(queue.upcoming.iter().map(|card| card.key)).collect();
         let count = CARDS_IN_HAND + usize::from(showing.is_none());
         session.workers.desk.try_ask(
@@ -126,9 +165,9 @@ impl App {
             Ok((renewed, hand)) if round == queue.round => {
                 queue.has_been_dealt = true;
                 match (&mut queue.current, renewed) {
-                    (Some(reader), Some(card)) => reader.renew(card),
+                    (Some(reader), Some(card)) => reader.renew(asked_at.unwrap_or_default(), card),
                     // It was taken back with its import.
-                    (Some(reader), None) if Some(reader.card.key) == asked_at => queue.current = None,
+                    (Some(reader), None) if Some(reader.shown.record) == asked_at => queue.current = None,
                     _ => {}
                 }
                 let showing = queue.current.as_ref().map(|reader| reader.card.key);
@@ -175,10 +214,10 @@ impl App {
 
     pub fn reload_picked(&mut self) {
         let (Some(View::Picked(reader)), Some(desk)) = (self.stack.last(), self.desk()) else { return };
-        let story = reader.card.key;
+        let story = reader.shown.record;
         desk.ask(
             move |bench| bench.desk.card(story),
-            |app, card| app.readers().for_each(|reader| reader.renew(card.clone())),
+            move |app, card| app.readers().for_each(|reader| reader.renew(story, card.clone())),
         );
     }
 
@@ -226,27 +265,36 @@ impl App {
             Some(View::Listing(listing)) => listing.source.origin(),
             _ => self.reader().map_or(Origin::Picked, |reader| reader.origin),
         };
-        let ruling = Ruling { stories: vec![story], verdict, reason, origin };
         let marked = self.marked();
-        if marked.is_empty() {
-            return self.rule(ruling);
+        let shown: Vec<Shown> = match (self.reader(), self.stack.last()) {
+            (Some(reader), _) => vec![reader.shown],
+            (_, Some(View::Listing(listing))) if marked.is_empty() => listing.shown(&[story]),
+            (_, Some(View::Listing(listing))) => listing.shown(&marked),
+            _ => return,
+        };
+        let ruling =
+            Ruling { stories: shown.iter().map(|shown| shown.record).collect(), verdict, reason, origin };
+        if ruling.stories.is_empty() {
+            return;
+        } else if marked.is_empty() {
+            return self.rule(ruling, shown);
         }
         let question = format!(
             "{} {}? One undo takes it all back.",
             verdict.map_or("clear", Into::into),
-            counted(marked.len(), "marked record")
+            counted(shown.len(), "marked record")
         );
         self.confirm(
             format!("Do you want to {}", question.replace("maybe", "say maybe to")),
             "decide them",
             move |app| {
                 app.listing().into_iter().for_each(|listing| listing.marked.clear());
-                app.rule(Ruling { stories: marked, origin: Origin::Bulk, ..ruling });
+                app.rule(Ruling { origin: Origin::Bulk, ..ruling }, shown);
             },
         );
     }
 
-    fn rule(&mut self, ruling: Ruling) {
+    fn rule(&mut self, ruling: Ruling, shown: Vec<Shown>) {
         let (first, count) = (ruling.stories[0], ruling.stories.len());
         let word = match (ruling.verdict, ruling.reason.as_str()) {
             (Some(Verdict::Include), _) => "Included".to_owned(),
@@ -269,13 +317,16 @@ impl App {
         }
         self.say(Tone::Plain, format!("{word}, saving…"));
         let write = move |bench: &mut super::workers::desk::Bench| {
-            bench.desk.decide(&ruling)?;
+            let decided = bench.desk.decide_shown(&ruling, &shown)?;
             if puts_off {
-                bench.desk.skip(first);
+                bench.desk.put_off(first);
             }
-            Ok(bench.desk.card(first).unwrap_or_default())
+            Ok((decided, bench.desk.card(first).unwrap_or_default()))
         };
-        self.write(write, move |app, card| {
+        self.write(write, move |app, (decided, card)| {
+            if decided.needs_attention() {
+                return app.note(Tone::Bad, format!("{word}, saved.{decided}"));
+            }
             let what = if count == 1 { shortened(&card.title, 200) } else { counted(count, "record") };
             let vote = card
                 .vote
@@ -287,39 +338,40 @@ impl App {
     }
 
     pub fn skip(&mut self) {
-        let Some(story) = self.reader().map(|reader| reader.card.key) else { return };
-        self.queue().into_iter().for_each(|queue| queue.pass(&[story]));
+        let Some(story) = self.reader().map(|reader| reader.shown.record) else { return };
+        if let Some(queue) = self.queue() {
+            queue.pass(&[story]);
+        }
         let put_off = move |bench: &mut super::workers::desk::Bench| {
-            bench.desk.skip(story);
+            bench.desk.skip(story)?;
             bench.publish();
             Ok(())
         };
-        self.desk().inspect(|desk| {
-            desk.ask(put_off, |app, ()| app.say(Tone::Plain, "Skipped; it comes back at the end."))
-        });
-        self.deal();
+        self.write(put_off, |app, ()| app.say(Tone::Plain, "Skipped; it comes back at the end."));
     }
 
-    /// Takes back the last decision, and shows that very record again.
-    pub fn undo(&mut self, prefix: &'static str) {
-        let undo = |bench: &mut super::workers::desk::Bench| {
-            let undone = bench.desk.undo()?;
-            let only = undone
-                .as_ref()
-                .and_then(|undone| undone.stories.first().filter(|_| undone.stories.len() == 1));
-            Ok((only.and_then(|&story| bench.desk.card(story).ok()), undone))
+    /// Undoes or redoes something. A record that returns to the queue is shown again.
+    pub fn reverse(&mut self, prefix: &'static str, how: fn(&mut Desk) -> anyhow::Result<Option<Reversed>>) {
+        let reverse = move |bench: &mut super::workers::desk::Bench| {
+            let Some(reversed) = how(&mut bench.desk)? else { return Ok(None) };
+            bench.publish();
+            let card = reversed.single_verdict().and_then(|(record, _)| bench.desk.card(record).ok());
+            Ok(Some((reversed, card)))
         };
-        self.write(undo, move |app, (card, undone)| {
-            let Some(undone) = undone else { return app.say(Tone::Plain, "There is nothing to undo.") };
-            app.say(Tone::Plain, format!("{prefix}{undone}"));
+        self.write(reverse, move |app, result| {
+            let Some((reversed, card)) = result else {
+                return app.say(Tone::Plain, "There is nothing more to undo or redo.");
+            };
+            app.say(Tone::Plain, format!("{prefix}{reversed}"));
             let in_queue = matches!(app.stack.last(), Some(View::Queue));
-            let (Some(card), Some(queue)) = (card, app.queue()) else { return };
-            if in_queue || undone.origin == Origin::Queue {
+            let Some(queue) = app.queue() else { return };
+            let (Some((record, origin)), Some(card)) = (reversed.single_verdict(), card) else { return };
+            if reversed.direction == Direction::Redo {
+                queue.pass(&[record]);
+            } else if in_queue || origin == Origin::Queue {
                 queue.throw_in();
-                queue.current = Some(Reader::new(
-                    card,
-                    if undone.origin == Origin::Queue { Origin::Queue } else { Origin::Picked },
-                ));
+                let origin = if origin == Origin::Queue { origin } else { Origin::Picked };
+                queue.current = Some(Reader::new(card, origin));
             }
         });
     }

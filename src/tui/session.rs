@@ -89,6 +89,7 @@ impl App {
         std::mem::take(&mut self.jobs).values().for_each(|(_, job)| job.cancel());
         self.meters.clear();
         self.log.clear();
+        self.ignored.clear();
         self.stack.truncate(self.stack.iter().position(|view| matches!(view, View::Queue)).unwrap_or(0));
         session.workers.stop(patience)
     }

@@ -88,6 +88,8 @@ pub struct App {
     pub session: Option<Session>,
     pub stack: Vec<View>,
     pub guard: Guard,
+    /// Verdicts that were ignored. Each is announced with its record until that is decided.
+    pub ignored: Vec<(Target, keymap::Action)>,
     pub message: Option<(Tone, String)>,
     /// Results and warnings of background work, newest last.
     pub log: Vec<String>,
@@ -108,6 +110,7 @@ impl App {
             session: None,
             stack: Vec::new(),
             guard: Guard::default(),
+            ignored: Vec::new(),
             message: None,
             log: Vec::new(),
             meters: BTreeMap::new(),

@@ -5,6 +5,7 @@ use super::keymap::{self, Action};
 use super::listing::{Source, Target};
 use super::state::{App, Effect, Scroll, Tone, View};
 use crate::app::browse::{Filter, Sort};
+use crate::app::desk::{Desk, Direction};
 use crate::app::files;
 use crate::domain::decision::Origin;
 use anyhow::Result;
@@ -15,6 +16,10 @@ use strum::IntoEnumIterator;
 fn is_verdict(action: Action) -> bool {
     use Action::{Clear, Different, Exclude, Include, Maybe, Reason, Same, Skip};
     matches!(action, Include | Exclude | Maybe | Reason | Clear | Skip | Same | Different)
+}
+
+fn is_reversal(action: Action) -> bool {
+    matches!(action, Action::Undo | Action::Redo)
 }
 
 /// Where a movement key takes a position.
@@ -39,7 +44,7 @@ impl App {
             !self
                 .keymap
                 .action(self.place(), KeyCode::Char(character).into())
-                .is_some_and(|(action, _)| is_verdict(action) || action == Action::Undo)
+                .is_some_and(|(action, _)| is_verdict(action) || is_reversal(action))
         };
         let is_pasted = events.len() > 2 && characters.clone().any(is_other);
         for event in events {
@@ -61,6 +66,7 @@ impl App {
 
     fn key(&mut self, key: KeyEvent, at: Instant, is_pasted: bool) {
         let found = self.keymap.action(self.place(), key);
+        let message = self.message.clone();
         if !matches!(found, Some((Action::Down | Action::Up | Action::PageDown | Action::PageUp, _)))
             || self.place() != keymap::QUEUE
         {
@@ -71,25 +77,45 @@ impl App {
         }
         let Some((action, which)) = found else { return };
         let confirms = action == Action::Open && matches!(self.stack.last(), Some(View::Page(_)));
-        if is_pasted && (is_verdict(action) || action == Action::Undo || confirms) {
-            return self.say(Tone::Plain, "Ignored: those keys arrived all at once, like a paste.");
-        } else if !is_verdict(action) {
+        let is_guarded = is_verdict(action) || is_reversal(action);
+        if is_pasted && (is_guarded || confirms) {
+            return self.ignore(action, "Ignored: those keys arrived all at once, like a paste.");
+        } else if !is_guarded {
             return self.act(action, which);
         } else if self.session.as_ref().is_some_and(|session| session.write_failure.is_some()) {
-            return;
+            return self.ignore(action, "Ignored: an earlier change is not saved yet.");
         }
-        match self.subject().map(|subject| self.guard.press(action, &subject, at)) {
-            Some(Ruled::Accept) => self.act(action, which),
-            Some(Ruled::TakeBack) if matches!(action, Action::Same | Action::Different) => self.undo_pair(),
-            Some(Ruled::TakeBack)
-                if action != Action::Skip
-                    && matches!(self.stack.last(), Some(View::Queue | View::Listing(_))) =>
-            {
-                self.undo("The key was held down. ")
+        let subject = self.subject();
+        let ruled = match &subject {
+            Some(subject) if is_verdict(action) => self.guard.press(action, subject, at),
+            _ => self.guard.press_blindly(action, at),
+        };
+        match ruled {
+            Ruled::Accept => {
+                let unsaved = |app: &Self| app.session.as_ref().map(|session| session.unsaved);
+                let before = unsaved(self);
+                self.act(action, which);
+                if unsaved(self) == before {
+                    self.guard.had_no_effect();
+                } else if is_verdict(action) && action != Action::Skip {
+                    self.ignored.retain(|(target, _)| Some(target) != subject.as_ref());
+                }
             }
-            Some(_) => self.say(Tone::Bad, "Ignored: that key came before this record could be read."),
-            None => {}
+            Ruled::TakeBack => self.reverse("The key was held down. ", Desk::take_back_repeat),
+            Ruled::TooSoon if is_reversal(action) => self.message = message,
+            Ruled::TooSoon => self.ignore(action, "Ignored: that key came before this record could be read."),
         }
+    }
+
+    fn ignore(&mut self, action: Action, why: &str) {
+        if let Some(subject) = self.subject()
+            && is_verdict(action)
+            && action != Action::Skip
+        {
+            self.ignored.retain(|(target, _)| *target != subject);
+            self.ignored.push((subject, action));
+        }
+        self.say(Tone::Bad, why);
     }
 
     /// `which` is the place of the pressed key among the action's keys.
@@ -107,8 +133,8 @@ impl App {
         match action {
             A::Include | A::Exclude | A::Maybe | A::Reason | A::Clear => self.decide(action, which),
             A::Skip => self.skip(),
-            A::Undo if self.place() == keymap::PAIRS => self.undo_pair(),
-            A::Undo => self.undo(""),
+            A::Undo => self.reverse("", |desk| desk.reverse(Direction::Undo)),
+            A::Redo => self.reverse("", |desk| desk.reverse(Direction::Redo)),
             A::Note => self.note_form(),
             A::Tags => self.tags_form(),
             A::PasteText => self.text_form(),

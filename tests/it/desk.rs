@@ -125,10 +125,11 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
         .ok("conflicts PROJECT")
         .says("bo: include, ann: exclude")
         .says("agreed on 3 of 4; Cohen's kappa 0.50");
-    assert_eq!(column(&sandbox.exported("--only conflict"), "included"), [""]);
+    assert!(sandbox.exported("--only conflict").is_empty(), "a blind export goes by one's own decisions");
     sandbox.ok("decide PROJECT include 11 --resolve");
     sandbox.ok("show PROJECT 11").says("agreed: include");
-    sandbox.ok("export PROJECT all.ris").says("not blind");
+    sandbox.ok("export PROJECT all.ris").says("only your own work");
+    sandbox.ok("settings PROJECT --blind off");
     let row = &sandbox.exported("")[10];
     assert_eq!(
         ["decision", "decision:ann", "decision:bo"].map(|name| &*row[name]),

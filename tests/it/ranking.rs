@@ -35,7 +35,7 @@ fn decide(desk: &mut Desk, story: RecordId, verdict: Verdict, origin: Origin) {
 }
 
 fn can_stop(desk: &Desk) -> bool {
-    Status::new(&desk.review, 0).stopping.can_stop
+    Status::new(&desk.review, 0).unwrap().stopping.can_stop
 }
 
 #[test]
@@ -60,13 +60,13 @@ fn advice_to_stop_is_withdrawn_by_undo_by_a_find_by_hand_and_by_new_records() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&unlabelled(150));
     let (mut desk, order) = screen(&sandbox, can_stop);
-    assert!(order.len() < 130 && !Status::new(&desk.review, 1).stopping.can_stop);
+    assert!(order.len() < 130 && !Status::new(&desk.review, 1).unwrap().stopping.can_stop);
     let unread = desk.ranking.queue(&desk.review).last().unwrap();
     decide(&mut desk, unread, Verdict::Include, Origin::Picked);
     assert!(!can_stop(&desk));
-    desk.undo().unwrap();
+    desk.reverse(lookout::app::desk::Direction::Undo).unwrap();
     assert!(can_stop(&desk));
-    desk.undo().unwrap();
+    desk.reverse(lookout::app::desk::Direction::Undo).unwrap();
     assert!(!can_stop(&desk));
     decide(&mut desk, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, Origin::Queue);
     sandbox.ok("status PROJECT").says("You can stop");

@@ -56,7 +56,7 @@ fn the_demo_needs_no_network_and_says_why_the_model_is_missing() {
         .sees("full text")
         .sees("Words alone rank")
         .press("i", "Included, saved")
-        .press("p", "could not be downloaded");
+        .press("p", "Ranking on words alone, because");
     tui.quit();
 }
 

@@ -2,6 +2,7 @@
 
 mod flow;
 mod page;
+mod screening;
 
 pub use flow::Flow;
 
@@ -14,7 +15,7 @@ use super::yields::{Yield, yields};
 use crate::domain::decision::Standing;
 use crate::domain::ledger::{Agreement, Ledger};
 use crate::domain::record::{Document, Record};
-use crate::domain::search::{Outcome, SearchEntry, Source};
+use crate::domain::search::{Gaps, SearchEntry, Source};
 use crate::domain::text::{counted, digest};
 use crate::domain::vote::{Voter, ballot_text};
 use crate::embed::Model;
@@ -56,27 +57,31 @@ pub struct Report {
     #[serde(skip)]
     voter: Option<Voter>,
     #[serde(skip)]
+    votes_were_used: bool,
+    #[serde(skip)]
     plane: Vec<([f32; 2], Option<bool>)>,
 }
 
 impl Report {
     pub fn new(review: &Review) -> Result<Self> {
-        let (ledger, searches) = (review.whole_ledger()?, review.project.searches()?);
-        let (flow, status) = (Flow::new(review, &ledger, &searches)?, Status::of(review, &ledger, 0));
+        let ledger = &review.ledger;
+        let searches = review.project.searches()?;
+        let flow = Flow::new(review, ledger, &searches)?;
+        let status = Status::new(review, 0)?;
         let agreements = ledger.agreements();
+        let votes_were_used = review.project.rankings_used()?.values().any(|used| {
+            used.voter.is_some()
+                && used.voter.as_ref() == review.settings.voter.as_ref().map(|voter| &voter.model)
+        });
         Ok(Self {
-            methods: methods(review, &ledger, &searches, &flow, &status, &agreements)?,
+            methods: methods(review, &searches, &status)?,
+            votes_were_used,
             measures: status.gain.measures(),
-            yields: yields(review, &ledger)?,
-            name: review
-                .project
-                .path()
-                .file_stem()
-                .map(|stem| files::short_name(stem.as_ref()))
-                .unwrap_or_default(),
+            yields: yields(review, ledger)?,
+            name: files::project_name(review.project.path()),
             criteria: review.settings.criteria.clone(),
-            includes: listed(review, &ledger, &[Standing::Include])?,
-            undecided: listed(review, &ledger, &[Standing::Maybe, Standing::Conflict])?,
+            includes: listed(review, ledger, &[Standing::Include])?,
+            undecided: listed(review, ledger, &[Standing::Maybe, Standing::Conflict])?,
             voter: review.settings.voter.clone(),
             plane: Vec::new(),
             flow,
@@ -142,7 +147,7 @@ fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Ve
 /// The includes and a sample of the rest, on two principal components of their embeddings.
 fn plane(review: &Review, config: &Config) -> Result<Vec<([f32; 2], Option<bool>)>> {
     let Ok(Some(model)) = Model::named(&review.settings.model, &config.cache) else { return Ok(Vec::new()) };
-    let ledger = review.whole_ledger()?;
+    let ledger = &review.ledger;
     let (includes, others): (Vec<_>, Vec<_>) =
         review.stories.iter().partition(|&&story| ledger.standing(story) == Standing::Include);
     let stories: Vec<_> = [includes, others]
@@ -190,60 +195,26 @@ fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
         let asked = counted(queries.len(), "query");
         sentences.push(format!("We searched {}{editions} with {asked} ({days}), for items dated {window}, taking at most {most} results for each.", source.label()));
     }
-    let is_made_up = |missed: &SearchEntry| {
-        missed.search().is_some_and(|wanted| searches.iter().any(|other| other.answers(&wanted)))
-    };
-    let capped = searches.iter().filter(|search| search.outcome == Some(Outcome::Capped)).count();
-    let unanswered = searches.iter().filter(|entry| !entry.was_answered() && !is_made_up(entry)).count();
-    sentences.extend((capped + unanswered > 0).then(|| {
-        format!("Of the query runs, {capped} reached a cap on results and {unanswered} remain unanswered.")
-    }));
+    let gaps = Gaps::of(searches);
+    if !gaps.is_empty() {
+        sentences.push(format!("The search is incomplete: {gaps}."));
+    }
     sentences
 }
 
-fn methods(
-    review: &Review,
-    ledger: &Ledger,
-    searches: &[SearchEntry],
-    flow: &Flow,
-    status: &Status,
-    agreements: &[Agreement],
-) -> Result<String> {
-    let (settings, counts, reviewers) = (&review.settings, &flow.counts, ledger.reviewers());
+fn methods(review: &Review, searches: &[SearchEntry], status: &Status) -> Result<String> {
+    let counts = &status.counts;
     let mut sentences = search_sentences(searches);
     sentences.push(format!(
         "Lookout {} linked duplicates by address, headline, text overlap and citation, leaving {}.",
         env!("CARGO_PKG_VERSION"),
         counted(counts.records, "record")
     ));
-    if !reviewers.is_empty() {
-        let how = match (reviewers.len(), settings.blind) {
-            (1, _) => "",
-            (_, true) => ", independently and blind to each other's decisions",
-            _ => ", sharing one queue",
-        };
-        sentences.push(format!(
-            "{} of them were screened by {} ({}){how}.",
-            counts.screened(),
-            counted(reviewers.len(), "screener"),
-            reviewers.join(", ")
-        ));
-    }
-    sentences.extend(agreements.iter().map(|agreement| format!("{agreement}.")));
-    let rankers = review.project.rankers_used()?;
-    if !rankers.is_empty() {
-        sentences.push(format!(
-            "The queue was re-ranked after each decision by the ranker {}.",
-            rankers.join(", then ")
-        ));
-    }
-    sentences.extend(settings.voter.as_ref().map(|voter| {
-        format!("Model-labelled votes of {} informed the order, and decided nothing.", voter.model)
-    }));
+    sentences.extend(screening::sentences(review)?);
     if counts.set_aside > 0 {
         sentences.push(format!(
-            "{} were set aside unread by automated update triage.",
-            counted(counts.set_aside, "record")
+            "{} set aside unread by automated update triage.",
+            screening::were(counts.set_aside)
         ));
     }
     if counts.unscreened > 0 {
@@ -251,9 +222,9 @@ fn methods(
         let met = if status.stopping.can_stop { "was met" } else { "has not been met" };
         sentences.push(format!(
             "The stopping rule, recall of at least {recall} with {confidence} confidence by a biased-urn form of the test of \
-             Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); {} were never screened.",
+             Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); {} never screened.",
             status.stopping.p_value,
-            counted(counts.unscreened, "record")
+            screening::were(counts.unscreened)
         ));
     }
     sentences.push(format!("The result is {}.", counted(counts.included, "included record")));

@@ -38,7 +38,11 @@ pub fn render(report: &Report) -> Markup {
                 } }
                 @if let Some(voter) = &report.voter { section {
                     h2 { "LLM votes (model-labelled)" }
-                    p { "The votes of " (voter.model) " moved the queue and decided no record. Its prompt:" }
+                    p {
+                        "The votes of " (voter.model)
+                        @if report.votes_were_used { " moved the queue and" }
+                        " decided no record. Its prompt:"
+                    }
                     blockquote { (voter.instructions) }
                 } }
                 h2 { "Search record (PRISMA-S)" }

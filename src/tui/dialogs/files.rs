@@ -55,7 +55,7 @@ impl App {
         let formats = "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl";
         let fields = [
             Field::path("File", self.suggested(".ris")).hint(if is_blind {
-                export::NOT_BLIND
+                export::ONLY_OWN
             } else {
                 formats
             }),

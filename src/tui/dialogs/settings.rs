@@ -77,7 +77,7 @@ impl App {
         self.open_form(Form::new(
             "Settings",
             fields,
-            |app, [ranker, model, recall, confidence, full_text, blind, show_votes]| {
+            move |app, [ranker, model, recall, confidence, full_text, blind, show_votes]| {
                 let (ranker, model) = (ranker.parse()?, checked_model_name(&model, &app.config)?);
                 let (recall, confidence) = (
                     labelled("Recall", parse_share(&recall))?,
@@ -86,13 +86,32 @@ impl App {
                 let change = move |settings: &mut Settings| {
                     (settings.ranker, settings.model, settings.stop.recall, settings.stop.confidence) =
                         (ranker, model.clone(), recall, confidence);
-                    (settings.full_text, settings.blind, settings.show_votes) =
-                        (is_on(&full_text), is_on(&blind), is_on(&show_votes));
+                    settings.full_text = is_on(&full_text);
+                    settings.show_votes = is_on(&show_votes);
                 };
                 app.change_settings(change, |app| app.say(Tone::Plain, "Settings saved."));
+                if is_on(&blind) != settings.blind {
+                    app.switch_blinding(is_on(&blind));
+                }
                 Ok(())
             },
         ));
+    }
+
+    fn switch_blinding(&mut self, blind: bool) {
+        let switch = move |app: &mut Self| {
+            let write = move |bench: &mut crate::tui::workers::desk::Bench| {
+                bench.desk.review.project.set_blind(&bench.desk.review.reviewer, blind)?;
+                bench.desk.review.refresh()
+            };
+            app.write(write, move |app, _| {
+                app.say(Tone::Plain, if blind { "The project is blind." } else { "Unblinded." })
+            });
+        };
+        if blind {
+            return switch(self);
+        }
+        self.confirm("Unblind the project? Every screener will see the others' work, and the history will record this step.", "unblind", switch);
     }
 
     pub fn focus_form(&mut self) {

@@ -9,7 +9,7 @@ mod queue;
 
 use super::keymap::Action;
 use super::state::{App, Meter, Page, Tone, View};
-use crate::app::files::short_name;
+use crate::app::files::project_name;
 use crate::app::job::Task;
 use crate::app::table::fit;
 use crate::app::wording::rough_duration;
@@ -35,7 +35,7 @@ pub fn draw(app: &App, frame: &mut Buffer) {
         return put(wrapped("The window is too small for Lookout.", area.width, Style::new()), area, frame);
     }
     let inner = area.inner(Margin::new(1, 0));
-    let status = status_lines(app, inner.width);
+    let status = [ignored_lines(app, inner.width), status_lines(app, inner.width)].concat();
     let heights = [
         Constraint::Length(1),
         Constraint::Fill(1),
@@ -97,7 +97,7 @@ fn header(app: &App, width: u16) -> Line<'static> {
         .chain(unusual)
         .chain([(counts.unscreened, "left")]);
     let right = parts.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(" · ");
-    let name = short_name(&session.path.with_extension(""));
+    let name = project_name(&session.path);
     let left =
         format!("{name} · {}{}", session.config.reviewer, if settings.blind { " (blind)" } else { "" });
     spread(Span::raw(left), Span::raw(right), width)
@@ -117,6 +117,15 @@ fn meter_text(task: Task, meter: &Meter) -> String {
         format!(", {} left", rough_duration(elapsed / made as f64 * (meter.total - meter.done) as f64))
     });
     format!("{task} {}/{}{}", meter.done, meter.total, left.unwrap_or_default())
+}
+
+fn ignored_lines(app: &App, width: u16) -> Vec<Line<'static>> {
+    let subject = app.subject();
+    let Some((_, action)) = app.ignored.iter().find(|(target, _)| Some(target) == subject.as_ref()) else {
+        return Vec::new();
+    };
+    let text = format!("Ignored: {}. Press the key again if you meant it.", <&str>::from(action));
+    wrapped(&text, width, app.theme.bad)
 }
 
 fn status_lines(app: &App, width: u16) -> Vec<Line<'static>> {

@@ -32,6 +32,9 @@ pub fn draw(app: &App, session: &Session, reader: Option<&Reader>, area: Rect, f
         main = text;
     }
     let mut top = banners(app, session, main.width);
+    if let Some(notice) = reader.and_then(Reader::notice) {
+        top.extend(wrapped(&notice, main.width, app.theme.bad));
+    }
     if !is_wide && !criteria.is_empty() {
         top.extend(clipped(
             wrapped(&format!("Criteria: {}", criteria.replace('\n', " ")), main.width, app.theme.quiet),

@@ -30,6 +30,7 @@ const QUICKLY_RANKED: usize = 5_000;
 /// What the screens show of the project as a whole.
 pub struct Snapshot {
     pub stamp: Stamp,
+    pub reviewer: String,
     pub status: Status,
     pub settings: Settings,
     pub focus_tag: Option<String>,
@@ -47,7 +48,8 @@ impl Snapshot {
         let tags: std::collections::BTreeSet<_> = review.annotations.tags.values().flatten().collect();
         Ok(Self {
             stamp: review.stamp,
-            status: Status::new(review, desk.skipped_count()),
+            reviewer: review.reviewer.clone(),
+            status: Status::new(review, desk.skipped_count())?,
             settings: review.settings.clone(),
             focus_tag: review.focus_tag.clone(),
             include_terms: own_terms.map_or_else(|| query_terms(review), Ok)?,
@@ -125,7 +127,7 @@ impl App {
         let mut then = Some(then);
         session.workers.desk.send(Order::Write(Box::new(move |bench| {
             let result = match contained(|| work(bench)) {
-                Err(error) if error.is::<StoreError>() => return Err(error),
+                Err(error) if error.downcast_ref().is_some_and(StoreError::may_pass) => return Err(error),
                 result => result,
             };
             bench.outbox.reply(|app| {

@@ -1,0 +1,75 @@
+//! Bringing a project file up to the present format.
+
+use super::values::Json;
+use super::{Project, Result, StoreError};
+use rusqlite::params;
+
+/// "LOOK" in ASCII.
+const APPLICATION_ID: i64 = 0x4c4f_4f4b;
+
+/// What turns a file of the format before into one of this format.
+struct Migration {
+    scripts: &'static [&'static str],
+    /// The part that SQL cannot express. It runs after the scripts.
+    finish: fn(&Project) -> Result<()>,
+}
+
+const MIGRATIONS: &[Migration] = &[
+    Migration { scripts: &[include_str!("migrations/001.sql")], finish: |_| Ok(()) },
+    Migration {
+        scripts: &[
+            include_str!("migrations/002_work.sql"),
+            include_str!("migrations/002_records.sql"),
+            include_str!("migrations/002_imports.sql"),
+        ],
+        finish: |project| project.unite_screeners().and_then(|()| project.take_facts_from_carried_columns()),
+    },
+];
+
+pub(super) const PRESENT_FORMAT: usize = MIGRATIONS.len();
+
+impl Project {
+    /// 0 for an empty file.
+    pub(super) fn format(&self) -> Result<usize> {
+        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                   FROM pragma_application_id, pragma_user_version";
+        match self.value::<(i64, i64, i64)>(sql, [])? {
+            (0, 0, 0) => Ok(0),
+            (APPLICATION_ID, format, _) if format > PRESENT_FORMAT as i64 => Err(StoreError::Newer(format)),
+            (APPLICATION_ID, format @ 1.., _) => Ok(format as usize),
+            _ => Err(StoreError::NotAProject),
+        }
+    }
+
+    /// Format 1 held facts such as a trial's status only among the carried columns, where they also stay.
+    fn take_facts_from_carried_columns(&self) -> Result<()> {
+        for id in self.record_ids()? {
+            let Some(mut record) = self.document(id)?.map(|document| document.record) else { continue };
+            record.fill_facts_from_extra();
+            if !record.details.facts.is_empty() {
+                self.run("UPDATE records SET details = ? WHERE id = ?", params![Json(&record.details), id])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs in one transaction, so a failure leaves the file as it was.
+    pub(super) fn migrate(&self) -> Result<()> {
+        // A table that others refer to can be rebuilt only while references go unchecked.
+        self.connection.pragma_update(None, "foreign_keys", false)?;
+        let migrated = self.write(|| {
+            // Another process may have done it while this one waited for the lock.
+            for migration in &MIGRATIONS[self.format()?..] {
+                for script in migration.scripts {
+                    self.connection.execute_batch(script)?;
+                }
+                (migration.finish)(self)?;
+            }
+            self.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+            self.connection.pragma_update(None, "user_version", PRESENT_FORMAT as i64)?;
+            Ok(())
+        });
+        self.connection.pragma_update(None, "foreign_keys", true)?;
+        migrated
+    }
+}

@@ -1,0 +1,61 @@
+//! Screeners' names. A name in any letter case is one screener.
+
+use super::{Project, Result};
+use crate::domain::ids::RecordId;
+use rusqlite::params;
+
+impl Project {
+    /// The name as this project spells it.
+    pub fn screener(&self, name: &str) -> Result<String> {
+        let known =
+            self.optional::<(String,)>("SELECT name FROM screeners WHERE folded = ?", [name.to_lowercase()])?;
+        Ok(known.map_or_else(|| name.to_owned(), |row| row.0))
+    }
+
+    /// Like [`Self::screener`], but a new name is kept. Everything that stores work calls this.
+    pub(super) fn register_screener(&self, name: &str) -> Result<String> {
+        self.run("INSERT OR IGNORE INTO screeners VALUES (?, ?)", [&name.to_lowercase(), name])?;
+        self.screener(name)
+    }
+
+    /// Format 1 took `Ann` and `ann` for two people.
+    pub(super) fn unite_screeners(&self) -> Result<()> {
+        let sql = "SELECT name FROM (
+                       SELECT reviewer AS name, 1 AS kind, id FROM actions
+                       UNION ALL SELECT reviewer, 2, id FROM notes
+                       UNION ALL SELECT reviewer, 3, id FROM tags
+                       UNION ALL SELECT actor, 4, id FROM duplicate_events
+                       UNION ALL SELECT reviewer, 5, rowid FROM places
+                   ) GROUP BY name ORDER BY min(kind << 40 | id)";
+        for old in self.column::<String, Vec<_>>(sql, [])? {
+            let name = self.register_screener(&old)?;
+            if name != old {
+                self.rename_screener(&old, &name)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rename_screener(&self, old: &str, name: &str) -> Result<()> {
+        // Only a screener's last note on a record stands, so the two are joined in a new one.
+        let sql = "WITH last AS (SELECT record, reviewer, text, max(id) FROM notes GROUP BY record, reviewer)
+                   SELECT a.record, a.text, b.text FROM last a JOIN last b USING (record)
+                   WHERE a.reviewer = ? AND b.reviewer = ?";
+        for (record, first, second) in self.rows::<(RecordId, String, String)>(sql, [name, old])? {
+            let text = format!("{first}\n{second}");
+            let sql = "INSERT INTO notes (record, reviewer, text, at) VALUES (?, ?, ?, unixepoch())";
+            self.run(sql, params![record, name, text.trim()])?;
+        }
+        for sql in [
+            "UPDATE actions SET reviewer = ? WHERE reviewer = ?",
+            "UPDATE notes SET reviewer = ? WHERE reviewer = ?",
+            "UPDATE tags SET reviewer = ? WHERE reviewer = ?",
+            "UPDATE duplicate_events SET actor = ? WHERE actor = ?",
+            "UPDATE OR REPLACE places SET reviewer = ? WHERE reviewer = ?",
+        ] {
+            self.run(sql, [name, old])?;
+        }
+        self.run("DELETE FROM rankings", [])?;
+        Ok(())
+    }
+}
