@@ -55,21 +55,25 @@ fields! {
             secondarytitle media outlet newspaper publication so sponsor primarysponsor fundingorgname funder \
             applicants administeringic bookseriestitle source")
         .ris(&["T2", "JF", "JO", "JA", "J2", "J1", "BT"]).medline(&["JT", "TA", "BTI"]).wos(&["SO"]),
-    Date: core("date", "Date").shape(Shape::Date)
+    Date: core("date", "Date").shape(Shape::Date).not_searched()
         .aliases("publicationdate dateofpublication datepublished published pubdate firstposted \
             dateregistration registrationdate startdate openingdate")
         .ris(&["DA", "PY", "Y1"]).medline(&["DP"]).wos(&["PD", "PY"]),
-    Url: core("url", "Address").shape(Shape::Address)
+    Url: core("url", "Address").shape(Shape::Address).not_searched()
         .aliases("resolvedlink studyurl webaddress gtrprojecturl articleurl plink documenturl fulltextlink \
             pdflink")
         .ris(&["UR"]),
-    Link: core("link", "Google News link").shape(Shape::Address).merge(Merge::Never).aliases("links"),
+    Link: core("link", "Google News link").shape(Shape::Address).not_searched().merge(Merge::Never)
+        .aliases("links"),
     Doi: core("doi", "DOI").shape(Shape::Address).identifier().spelling(spelling::doi)
         .aliases("di digitalobjectidentifier itemdoi")
         .ris(&["DO", "DI"]).wos(&["DI"]),
-    Volume: core("volume", "Volume").aliases("vl journalvolume").ris(&["VL"]).medline(&["VI"]).wos(&["VL"]),
-    Issue: core("issue", "Issue").aliases("is journalissue").ris(&["IS"]).medline(&["IP"]).wos(&["IS"]),
-    Pages: core("pages", "Pages").aliases("pagination").ris(&["SP"]).medline(&["PG"]).wos(&["BP", "AR"]),
+    Volume: core("volume", "Volume").not_searched()
+        .aliases("vl journalvolume").ris(&["VL"]).medline(&["VI"]).wos(&["VL"]),
+    Issue: core("issue", "Issue").not_searched()
+        .aliases("is journalissue").ris(&["IS"]).medline(&["IP"]).wos(&["IS"]),
+    Pages: core("pages", "Pages").not_searched()
+        .aliases("pagination").ris(&["SP"]).medline(&["PG"]).wos(&["BP", "AR"]),
     Keywords: core("keywords", "Keywords").shape(Shape::List)
         .aliases("authorkeywords meshterms subjects subject descriptors ieeeterms projectterms de")
         .ris(&["KW"]).medline(&["MH", "OT"]).wos(&["DE", "ID"]),

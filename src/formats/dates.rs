@@ -1,7 +1,15 @@
 //! Dates as databases, spreadsheets and people spell them.
 
-use crate::domain::date::{PartialDate, month_number};
+mod months;
+mod spellings;
+
+use crate::domain::date::PartialDate;
+use crate::domain::text::first_chars;
+use jiff::civil::Date;
 use strum::{Display, EnumIter, EnumString};
+
+/// A date, or the first of several, stands near the start.
+const MAX_CHARS: usize = 200;
 
 /// How to read `03/04/2025`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, EnumIter)]
@@ -14,6 +22,8 @@ pub enum DateOrder {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
     Plain(PartialDate),
+    /// Only the year was clear: the rest was a season, an unknown word or an impossible day.
+    Cut(PartialDate),
     /// Day and month are both numbers, in an order that only this value or its neighbours can settle.
     Numeric {
         first: i8,
@@ -36,85 +46,56 @@ impl Reading {
         matches!(self, Self::Numeric { first, second, .. } if first != second) && self.proves().is_none()
     }
 
+    fn is_cut(&self) -> bool {
+        matches!(self, Self::Cut(_))
+    }
+
+    /// The same with day and month told apart, or cut to its year where `order` is needed and unknown.
+    fn settled(self, order: Option<DateOrder>) -> Option<Self> {
+        let Self::Numeric { first, second, year } = self else { return Some(self) };
+        match self.proves().or(order) {
+            None if self.is_ambiguous() => PartialDate::new(year, None, None).map(Self::Cut),
+            Some(DateOrder::Mdy) => spellings::day(year, first, second),
+            Some(DateOrder::Dmy) | None => spellings::day(year, second, first),
+        }
+    }
+
     /// The date; only its year where it is ambiguous and `order` is unknown.
     pub fn date(self, order: Option<DateOrder>) -> Option<PartialDate> {
-        match (self, self.proves().or(order)) {
-            (Self::Plain(date), _) => Some(date),
-            (Self::Numeric { year, .. }, None) if self.is_ambiguous() => PartialDate::new(year, None, None),
-            (Self::Numeric { first, second, year }, Some(DateOrder::Mdy)) => {
-                PartialDate::new(year, Some(first), Some(second))
-            }
-            (Self::Numeric { first, second, year }, _) => PartialDate::new(year, Some(second), Some(first)),
+        match self.settled(order)? {
+            Self::Plain(date) | Self::Cut(date) => Some(date),
+            Self::Numeric { .. } => None,
         }
     }
 }
 
-/// Whether `text` says more than the date that was read from it, so that the user should be told.
-pub fn is_cut(text: &str, order: Option<DateOrder>) -> bool {
-    read(text).is_some_and(|reading| reading.is_ambiguous() && order.is_none())
+pub fn read(text: &str) -> Option<Reading> {
+    spellings::read(first_chars(text, MAX_CHARS))
 }
 
 pub fn parse(text: &str) -> Option<PartialDate> {
     read(text)?.date(None)
 }
 
-/// One whole day, in any spelling that leaves no doubt.
-pub fn parse_day(text: &str) -> Result<jiff::civil::Date, String> {
-    let day = parse(text).and_then(PartialDate::exact).filter(|day| day.year() < 9999);
-    day.ok_or_else(|| {
-        format!("\"{text}\" is not clearly one day; write it as year-month-day, such as 2026-03-09")
-    })
+/// Whether `text` says more than the date that was read from it, so that the user should be told.
+pub fn is_cut(text: &str, order: Option<DateOrder>) -> bool {
+    read(text).and_then(|reading| reading.settled(order)).is_some_and(|reading| reading.is_cut())
 }
 
-pub fn read(text: &str) -> Option<Reading> {
-    let text = text.trim().trim_end_matches(".0").trim_end_matches(".00");
-    // The time of day and the zone hold numbers too.
-    let text = text
-        .split_once(':')
-        .map_or(text, |(before, _)| before.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let digits: Vec<&str> =
-        text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
-    let named_month = text.split(|c: char| !c.is_alphabetic()).find_map(month_number);
-    let small =
-        |at: usize| digits.get(at).filter(|part| part.len() <= 2).and_then(|part| part.parse::<i8>().ok());
-    let short_year = |at| small(at).map(|year| i16::from(year) + if year < 50 { 2000 } else { 1900 });
-    let plain = |year, month, day| PartialDate::new(year, month, day).map(Reading::Plain);
-    let numeric = |year| {
-        let (first, second) = (small(0)?, small(1)?);
-        // Only the day-first countries write dates with full stops.
-        if text.contains('.') {
-            plain(year, Some(second), Some(first))
-        } else {
-            Some(Reading::Numeric { first, second, year })
-        }
-    };
-    let full_year = digits.iter().position(|part| part.len() == 4);
-    match (full_year, named_month, digits.as_slice()) {
-        (Some(at), Some(month), _) => {
-            plain(digits[at].parse().ok()?, Some(month), if at == 0 { small(1) } else { small(0) })
-        }
-        (Some(0), None, _) => plain(digits[0].parse().ok()?, small(1), small(2)),
-        (Some(2), None, _) => numeric(digits[2].parse().ok()?),
-        (Some(at), None, _) => plain(digits[at].parse().ok()?, small(0).filter(|_| at == 1), None),
-        (None, Some(month), [_, _]) => plain(short_year(1)?, Some(month), small(0)),
-        (None, None, [_, _, _]) => numeric(short_year(2)?),
-        (None, None, [thousands, rest]) if thousands.len() == 1 && rest.len() == 3 => {
-            plain(format!("{thousands}{rest}").parse().ok()?, None, None)
-        }
-        (None, None, [packed]) if packed.len() == 8 => {
-            plain(packed[..4].parse().ok()?, packed[4..6].parse().ok(), packed[6..].parse().ok())
-        }
-        (None, None, [serial]) if serial.len() == 5 && text.len() == 5 => {
-            spreadsheet_day(serial.parse().ok()?)
-        }
-        _ => None,
+/// The month that a name or an abbreviation stands for, unless languages disagree.
+pub fn month_named(word: &str) -> Option<i8> {
+    match months::month(word.trim().trim_end_matches('.'))? {
+        months::Month::Known(number) => Some(number),
+        months::Month::Ambiguous => None,
     }
 }
 
-/// A spreadsheet's day number, as it shows when the cell has lost its date format.
-fn spreadsheet_day(serial: i64) -> Option<Reading> {
-    let date = jiff::civil::date(1899, 12, 30).checked_add(jiff::Span::new().days(serial)).ok()?;
-    (date.year() < 2100).then_some(Reading::Plain(date.into()))
+/// One whole day, in any spelling that leaves no doubt.
+pub fn parse_day(text: &str) -> Result<Date, String> {
+    let day = parse(text).and_then(PartialDate::exact).or_else(|| text.parse::<PartialDate>().ok()?.exact());
+    day.filter(|day| day.year() < 9999).ok_or_else(|| {
+        format!("\"{text}\" is not clearly one day; write it as year-month-day, such as 2026-03-09")
+    })
 }
 
 #[cfg(test)]
@@ -138,6 +119,37 @@ mod tests {
             "45735",
             "Wed, 19 Mar 2025 07:00:00 GMT",
             "19/03/25",
+            "45735.75",
+            "20250319T101500Z",
+            "Wed Mar 19 07:00:00 +0000 2025",
+            "10:30 19/03/2025",
+            "2025-03-19T23:10:00-05:00",
+            "3.19.2025",
+            "19 03 2025",
+            "19 mars 2025 à 14h30",
+            "19. März 2025",
+            "19. Mrz 25",
+            "miércoles, 19 de marzo de 2025",
+            "19 de març de 2025",
+            "19 marca 2025 r.",
+            "19 марта 2025 г.",
+            "19. března 2025",
+            "19. maaliskuuta 2025",
+            "2025. március 19.",
+            "19 Μαρτίου 2025",
+            "19 Mart 2025",
+            "2025年3月19日",
+            "２０２５年３月１９日 10:30",
+            "2025년 3월 19일",
+            "2025. 3. 19.",
+            "١٩ مارس ٢٠٢٥",
+            "19 मार्च 2025",
+            "19-21 March 2025",
+            "March 19-21, 2025",
+            "19 March - 2 April 2025",
+            "2025 Mar 19;12(3):45",
+            "2025-03-19 2026-01-10",
+            "2025/03/19/Spring",
         ];
         for text in spellings {
             assert_eq!(parse(text).map(|date| date.to_string()).as_deref(), Some("2025-03-19"), "{text}");
@@ -149,6 +161,60 @@ mod tests {
         let read = ["2021//", "2021.0", "2,021", "2019 Mar-Apr", "03/2020", "n.d.", "Dec"].map(parse);
         let shown = read.map(|date| date.map(|date| date.to_string()).unwrap_or_default());
         assert_eq!(shown, ["2021", "2021", "2021", "2019-03", "2020-03", "", ""]);
+    }
+
+    #[test]
+    fn words_that_look_like_another_month() {
+        for (text, wanted) in [
+            ("mar. 7 oct. 2025", "2025-10-07"),
+            ("mar. 21/10/2025", "2025-10-21"),
+            ("martes, 7 de enero de 2025", "2025-01-07"),
+            ("1er juil. 2025", "2025-07-01"),
+            ("3 aout 2025", "2025-08-03"),
+            ("2019 Mar;12(3):45", "2019-03"),
+            ("2019 Dec-2020 Jan", "2019-12"),
+            ("2025年3月", "2025-03"),
+            ("2025/03//", "2025-03"),
+            ("2025/00/00", "2025"),
+            ("c2025", "2025"),
+        ] {
+            assert_eq!(parse(text).unwrap().to_string(), wanted, "{text}");
+            assert!(!is_cut(text, None), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_unclear_is_cut_to_its_year_and_said_to_be() {
+        for text in [
+            "3 listopada 2025",
+            "3 lip 2025",
+            "3 jui 2025",
+            "3 Brumaire 2025",
+            "Q3 2025",
+            "2025 Q3",
+            "2025 3rd quarter",
+            "Spring 2025",
+            "FAL 2025",
+            "WIN 2025",
+            "SUM 2025",
+            "SPR 2025",
+            "2025-26",
+            "2025-2026",
+            "30 February 2025",
+            "2025-02-29",
+            "31/04/2025",
+            "13/13/2025",
+            "2025-19-03",
+            "2025//05",
+            "30 Dec - 2 Jan 2025",
+            "03/04/2025",
+        ] {
+            assert_eq!(parse(text).unwrap().to_string(), "2025", "{text}");
+            assert!(is_cut(text, None), "{text}");
+        }
+        for text in ["Mar-25", "19032025", "1403/05/12", "令和7年3月15日", "5 มีนาคม 2568"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
     }
 
     #[test]

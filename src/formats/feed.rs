@@ -1,6 +1,8 @@
 //! RSS and Atom feeds, Google News's among them.
 
+use super::markup::{is_block, to_text};
 use crate::domain::date::PartialDate;
+use crate::domain::fields::is_placeholder;
 use crate::domain::record::{Kind, Record};
 use jiff::Timestamp;
 use quick_xml::events::{BytesStart, Event};
@@ -46,16 +48,51 @@ struct Item {
     guid: String,
     date: String,
     description: String,
+    /// How many articles Google lists in place of a description.
+    listed: usize,
     source: String,
     authors: Vec<String>,
+}
+
+/// What an element holds, once the feed's own XML is read.
+#[derive(Clone, Copy)]
+enum Form {
+    Text,
+    Html,
+}
+
+impl Form {
+    /// Atom says which it is, though publishers forget to for summaries. RSS does not, and often holds HTML.
+    fn of(element: &BytesStart<'_>, is_atom: bool) -> Self {
+        match element.try_get_attribute("type").ok().flatten() {
+            Some(declared) if matches!(&*declared.value, "text" | "xhtml") => Self::Text,
+            None if is_atom && element.name().as_ref() == "title" => Self::Text,
+            _ => Self::Html,
+        }
+    }
+
+    fn text(self, content: &str) -> String {
+        match self {
+            Self::Text => content.to_owned(),
+            Self::Html => to_text(content),
+        }
+    }
+}
+
+fn is_inside_text(path: &[String]) -> bool {
+    path.iter().any(|open| matches!(open.as_str(), "title" | "description" | "summary" | "content"))
 }
 
 pub fn parse(text: &str) -> Result<Feed, FeedError> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
-    let (mut feed, mut outlet) = (Feed::default(), String::new());
-    let (mut path, mut content, mut item) = (Vec::<String>::new(), String::new(), None::<Item>);
+    let mut feed = Feed::default();
+    let mut outlet = String::new();
+    let mut path = Vec::<String>::new();
+    let mut content = String::new();
+    let mut form = Form::Html;
+    let mut item = None::<Item>;
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| match path.is_empty() {
@@ -71,11 +108,11 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                     return Err(FeedError::TooDeep);
                 }
                 // Markup inside a title or a summary is part of its text.
-                if !path
-                    .iter()
-                    .any(|open| matches!(open.as_str(), "title" | "description" | "summary" | "content"))
-                {
+                if !is_inside_text(&path) {
                     content.clear();
+                    form = Form::of(&element, path.first().is_some_and(|root| root == "feed"));
+                } else if is_block(&name) {
+                    content.push('\n');
                 }
                 match name.as_str() {
                     "item" | "entry" => item = Some(Item { start, ..Item::default() }),
@@ -94,6 +131,12 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                 let Some(parent) = path.last() else {
                     return Ok(Feed { end: reader.buffer_position() as usize, ..feed });
                 };
+                if is_inside_text(&path) {
+                    if is_block(&name) {
+                        content.push('\n');
+                    }
+                    continue;
+                }
                 match (&mut item, parent.as_str(), name.as_str()) {
                     (Some(done), _, "item" | "entry") if done.guid == UNAVAILABLE => {
                         return Err(FeedError::Unavailable);
@@ -101,9 +144,9 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                     (Some(_), _, "item" | "entry") => {
                         item.take().unwrap_or_default().add_to(&mut feed, &outlet)
                     }
-                    (Some(item), parent, name) => item.set(parent, name, content.trim()),
+                    (Some(item), parent, name) => item.set(parent, name, content.trim(), form),
                     (None, "channel" | "feed", "link") => feed.link = content.trim().to_owned(),
-                    (None, "channel" | "feed", "title") => outlet = content.trim().to_owned(),
+                    (None, "channel" | "feed", "title") => outlet = form.text(content.trim()),
                     _ => {}
                 }
             }
@@ -123,32 +166,35 @@ fn alternate_address(link: &BytesStart<'_>) -> Option<String> {
 }
 
 impl Item {
-    fn set(&mut self, parent: &str, name: &str, value: &str) {
+    fn set(&mut self, parent: &str, name: &str, value: &str, form: Form) {
         let field = match (parent, name) {
             _ if value.is_empty() => return,
-            ("author", "name") | ("item", "dc:creator") => return self.authors.push(value.to_owned()),
+            ("author", "name") | ("item", "dc:creator") => return self.authors.push(form.text(value)),
             ("item" | "entry", "title") => &mut self.title,
-            ("item" | "entry", "link") => &mut self.link,
-            ("item" | "entry", "guid" | "id") => &mut self.guid,
+            ("item" | "entry", "link") => return value.clone_into(&mut self.link),
+            ("item" | "entry", "guid" | "id") => return value.clone_into(&mut self.guid),
             (_, "pubDate" | "published" | "dc:date") => &mut self.date,
             ("entry", "updated") if self.date.is_empty() => &mut self.date,
+            // Google's description only repeats the headline, or lists a cluster's.
+            (_, "description") if value.contains("<font color=\"#6f6f6f\">") => {
+                self.listed = value.matches("<font ").count();
+                return;
+            }
             (_, "description" | "summary") => &mut self.description,
             (_, "content" | "content:encoded") if self.description.is_empty() => &mut self.description,
             ("item", "source") | ("source", "title") => &mut self.source,
             _ => return,
         };
-        value.clone_into(field);
+        *field = form.text(value);
     }
 
     fn add_to(self, feed: &mut Feed, channel: &str) {
         let mut record = Record { kind: Kind::News, ..Record::default() };
         let address =
             if self.link.is_empty() && self.guid.starts_with("http") { self.guid } else { self.link };
-        // Google's description only repeats the headline, or lists a cluster's.
-        if self.description.contains("<font color=\"#6f6f6f\">") {
-            feed.clustered += self.description.matches("<font ").count() - 1;
-        } else {
-            record.summary = strip_tags(&self.description);
+        feed.clustered += self.listed.saturating_sub(1);
+        if !is_placeholder(&self.description) {
+            record.summary = self.description;
         }
         record.title = without_outlet(&self.title, &self.source).to_owned();
         record.outlet = if self.source.is_empty() { channel.to_owned() } else { self.source };
@@ -216,6 +262,16 @@ mod tests {
             ["https://a.example/?a=1&b=2", "Agency", "Grants"]
         );
         assert_eq!(record.details.authors, ["Pell"]);
+    }
+
+    #[test]
+    fn atom_titles_are_read_as_their_type_says() {
+        let xml = r#"<feed><entry><title type="html">&lt;i&gt;E. coli&lt;/i&gt; &amp;amp; us</title></entry>
+            <entry><title>The &lt;b&gt; tag</title>
+            <content type="xhtml"><div><p>One &lt;i&gt;</p><p>T<b>w</b>o</p></div></content></entry></feed>"#;
+        let records = parse(xml).unwrap().records;
+        assert_eq!(records[0].title, "E. coli & us");
+        assert_eq!([&records[1].title, &records[1].summary], ["The <b> tag", "One <i>\nTwo"]);
     }
 
     #[test]

@@ -5,16 +5,16 @@ use crate::domain::fields::{Field, Shape, is_placeholder};
 use crate::domain::record::Record;
 use regex::Regex;
 use rustc_hash::FxHashSet;
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// HTML, JATS and PubMed elements that start a new line.
 const BLOCKS: &str = "abstract abstracttext article aside blockquote body br caption dd div dl dt figcaption \
     figure footer h1 h2 h3 h4 h5 h6 header hr html li list list-item ol p para pre sec section table tbody \
     tfoot thead title tr ul";
-/// Those that are tags even when nothing closes them.
-const INLINE: &str =
-    "a b big bold code em font i img inf italic sc scp small span strong sub sup td th u wbr";
+/// Names that are tags even when nothing closes them. Others, such as `<paywall>`, may be someone's words.
+const ALWAYS_TAGS: &str = "a b big bold br code div em font h1 h2 h3 h4 h5 h6 hr i img inf italic li ol p sc scp \
+    small span strong sub sup td th tr u ul wbr";
+const NAMESPACES: [&str; 3] = ["jats:", "mml:", "o:"];
 
 /// Every attribute must have a value, or `a<b and c>d` would hold a tag.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,20 +24,36 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"<(?<closes>/)?(?<name>{name})(?:\s+(?:{attribute}|{flag}))*\s*(?<empty>/)?>"))
         .expect("a valid pattern")
 });
-static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?is)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<\?xml[^<>]*>|<!\[CDATA\[(.*?)\]\]>",
-    )
-    .expect("a valid pattern")
+/// One pattern each, so that an opening with no end is searched past only once.
+static UNSEEN: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"<!\[CDATA\[(.*?)\]\]>",
+        "<!--.*?-->",
+        "<script[ >].*?</script>",
+        "<style[ >].*?</style>",
+        r"<\?xml[^<>]*>",
+    ]
+    .map(|pattern| Regex::new(&format!("(?is){pattern}")).expect("a valid pattern"))
 });
+/// Numbers that browsers read as Windows-1252, such as `&#146;` for an apostrophe.
+static WINDOWS_ENTITY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("&#(12[89]|1[345][0-9]);").expect("a valid pattern"));
 
 /// The text that a piece of markup stands for. A `<`, `>` or `&` that is not markup stays.
 pub fn to_text(markup: &str) -> String {
-    if markup.contains('<') {
-        decoded(&without_tags(&UNSEEN.replace_all(markup, "$1"))).into_owned()
-    } else {
-        decoded(markup).into_owned()
+    if !markup.contains('<') {
+        return decoded(markup);
     }
+    let mut seen = markup.to_owned();
+    for pattern in UNSEEN.iter() {
+        seen = pattern.replace_all(&seen, "$1").into_owned();
+    }
+    decoded(&without_tags(&seen))
+}
+
+/// Whether the element stands on lines of its own.
+pub fn is_block(element: &str) -> bool {
+    is_among(BLOCKS, element.rsplit(':').next().unwrap_or_default())
 }
 
 /// The record as text: no markup in any field, no placeholder for an abstract, and safe to show.
@@ -81,8 +97,8 @@ fn without_tags(markup: &str) -> String {
     for tag in &tags {
         let full_name = tag["name"].to_lowercase();
         let name = full_name.rsplit(':').next().unwrap_or_default();
-        let is_block = is_among(BLOCKS, name);
-        let is_known = is_among(INLINE, name) || matches!(name, "br" | "p" | "li" | "hr" | "div");
+        let is_known =
+            is_among(ALWAYS_TAGS, name) || NAMESPACES.iter().any(|space| full_name.starts_with(space));
         let has_syntax = tag.name("empty").is_some() || tag[0].contains("=\"");
         if !(is_known || has_syntax || closed.contains(&full_name)) {
             continue;
@@ -90,7 +106,7 @@ fn without_tags(markup: &str) -> String {
         let place = tag.get_match().range();
         text.push_str(&markup[done..place.start]);
         done = place.end;
-        if is_block {
+        if is_block(name) {
             text.push('\n');
         } else if matches!(name, "td" | "th") {
             text.push(' ');
@@ -107,6 +123,51 @@ fn is_power(before: &str, after: &str) -> bool {
         && after.starts_with(|c: char| c.is_ascii_digit() || "-−–+&".contains(c))
 }
 
-fn decoded(text: &str) -> Cow<'_, str> {
-    html_escape::decode_html_entities(text)
+fn decoded(text: &str) -> String {
+    if !text.contains('&') {
+        return text.to_owned();
+    }
+    let text = WINDOWS_ENTITY.replace_all(text, |found: &regex::Captures<'_>| {
+        let byte = found[1].parse().unwrap_or(b'?');
+        encoding_rs::WINDOWS_1252.decode(&[byte]).0.into_owned()
+    });
+    html_escape::decode_html_entities(&text).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_go_and_entities_are_decoded_once() {
+        for (markup, text) in [
+            ("<i>E. coli</i> &amp; CO<sub>2</sub>", "E. coli & CO2"),
+            ("one<BR>two<br />three", "one\ntwo\nthree"),
+            ("<jats:title>Aim</jats:title><jats:p>To <jats:italic>see", "\nAim\n\nTo see"),
+            ("4 × 10<sup>9</sup>/L per m<sup>2</sup>", "4 × 10^9/L per m2"),
+            ("<a href='x?a>b'>link</a><!-- <p> --><style>p {}</style>", "link"),
+            ("<ce:drug>aspirin</ce:drug>", "aspirin"),
+            ("&lt;b&gt; &amp;lt; it&#146;s &#x3b1;", "<b> &lt; it’s α"),
+        ] {
+            assert_eq!(to_text(markup), text);
+        }
+    }
+
+    #[test]
+    fn what_only_looks_like_markup_stays() {
+        for text in [
+            "p<0.05 and n>20",
+            "Hb < 110",
+            "R&D; AT&T",
+            "<paywall> ask",
+            "a<b and c>d",
+            "<ann@fen.example>",
+            "<https://fen.example/a>",
+            "x?a=1&copy=2",
+            "see <table 1>",
+            "<LOD in 4, >LOQ in 9",
+        ] {
+            assert_eq!(to_text(text), text);
+        }
+    }
 }

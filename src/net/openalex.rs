@@ -2,8 +2,10 @@
 
 use super::client::{Client, NetError, Policy, below};
 use crate::domain::date::{PartialDate, Window};
+use crate::domain::fields::{Field, Retraction};
 use crate::domain::record::{Details, Kind, Record};
 use crate::domain::text::{clean_line, first_chars};
+use crate::formats::markup::record_to_text;
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -12,7 +14,7 @@ use url::Url;
 pub const DEFAULT_ADDRESS: &str = "https://api.openalex.org";
 pub const FIRST_PAGE: &str = "*";
 const FIELDS: &str = "id,doi,title,publication_year,publication_date,authorships,abstract_inverted_index,\
-                      referenced_works,primary_location,biblio";
+                      referenced_works,primary_location,biblio,ids,type,is_retracted";
 const MAX_FILTER_VALUES: usize = 100;
 /// An address may have 4,094 bytes; the rest of ours takes under 600.
 const MAX_FILTER_BYTES: usize = 3_400;
@@ -179,6 +181,16 @@ struct Work {
     referenced_works: Option<Vec<String>>,
     primary_location: Option<Location>,
     biblio: Option<Biblio>,
+    ids: Option<Ids>,
+    #[serde(rename = "type")]
+    publication_type: Option<String>,
+    is_retracted: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+struct Ids {
+    pmid: Option<String>,
+    pmcid: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -230,11 +242,12 @@ fn record(work: Work) -> Record {
     placed.sort_unstable();
     let authors: Vec<_> =
         work.authorships.into_iter().flatten().filter_map(|authorship| authorship.author).collect();
-    let (location, biblio) = (work.primary_location.unwrap_or_default(), work.biblio.unwrap_or_default());
+    let location = work.primary_location.unwrap_or_default();
+    let biblio = work.biblio.unwrap_or_default();
     let mut pages: Vec<_> = biblio.first_page.into_iter().chain(biblio.last_page).collect();
     pages.dedup();
     let by_year = || PartialDate::new(work.publication_year?, None, None);
-    Record {
+    let mut record = Record {
         kind: Kind::Paper,
         title: work.title.unwrap_or_default(),
         summary: placed.iter().map(|(_, word)| *word).collect::<Vec<_>>().join(" "),
@@ -253,6 +266,31 @@ fn record(work: Work) -> Record {
             references: work.referenced_works.iter().flatten().map(|id| short_id(id)).collect(),
             ..Details::default()
         },
+    };
+    let ids = work.ids.unwrap_or_default();
+    record.set(Field::Pmid, &ids.pmid.unwrap_or_default());
+    record.set(Field::Pmcid, &ids.pmcid.unwrap_or_default());
+    record.set(Field::PublicationType, &work.publication_type.unwrap_or_default());
+    // A notice may carry the flag too.
+    if work.is_retracted == Some(true) && record.retraction().is_none() {
+        record.set(Field::Retraction, &Retraction::Retracted.to_string());
     }
-    .cleaned()
+    record_to_text(record)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_work_gives_its_facts_and_plain_text() {
+        let body =
+            br#"{"meta": {"count": 1}, "results": [{"id": "https://openalex.org/W1", "type": "article",
+            "title": "<i>E. coli</i> &amp; us", "is_retracted": true, "abstract_inverted_index": {"N/A": [0]},
+            "ids": {"pmid": "https://pubmed.ncbi.nlm.nih.gov/99000001"}}]}"#;
+        let record = read_page(body).unwrap().records.remove(0);
+        assert_eq!([&record.title, &record.summary], ["E. coli & us", ""]);
+        let facts = [("Retraction", "Retracted"), ("Publication type", "article"), ("PMID", "99000001")];
+        assert_eq!(record.fact_lines(), facts.map(|(label, value)| (label, value.to_owned())));
+    }
 }

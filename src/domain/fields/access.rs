@@ -49,7 +49,7 @@ impl Record {
         let value = match field.definition().shape {
             Shape::Paragraphs => clean_text(value),
             Shape::List => spelt_list(field, value),
-            Shape::Line | Shape::Date | Shape::Address => spelt(field, value),
+            Shape::Line | Shape::Date | Shape::Address => field.spelt(value),
         };
         self.store(field, value);
     }
@@ -139,10 +139,17 @@ fn parted(list: &str) -> Vec<String> {
     list.split(BETWEEN_ITEMS).filter(|item| !item.is_empty()).map(str::to_owned).collect()
 }
 
-fn spelt(field: Field, value: &str) -> String {
-    let definition = field.definition();
-    let value = clean_line(value);
-    if definition.is_fact && is_placeholder(&value) { String::new() } else { (definition.spelling)(&value) }
+impl Field {
+    /// A value, or one item of a list, cleaned and in its usual spelling.
+    pub fn spelt(self, value: &str) -> String {
+        let definition = self.definition();
+        let value = clean_line(value);
+        if definition.is_fact && is_placeholder(&value) {
+            String::new()
+        } else {
+            (definition.spelling)(&value)
+        }
+    }
 }
 
 fn spelt_list(field: Field, list: &str) -> String {
@@ -150,7 +157,7 @@ fn spelt_list(field: Field, list: &str) -> String {
     let mut items = Vec::new();
     for written in list.split([';', '|', '\n']) {
         // A spelling may find several items in one.
-        for item in parted(&spelt(field, written)) {
+        for item in parted(&field.spelt(written)) {
             // Two authors may share a name.
             if !field.definition().is_fact || seen.insert(item.to_lowercase()) {
                 items.push(item);
