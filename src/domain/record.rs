@@ -164,7 +164,7 @@ impl TextStatus {
     pub fn label(self) -> &'static str {
         match self {
             Self::Full => "full text",
-            Self::Partial => "partial (paywall)",
+            Self::Partial => "partial",
             Self::Blocked => "blocked",
             Self::NeedsJavascript => "needs JavaScript",
             Self::NotAnArticle => "not an article",

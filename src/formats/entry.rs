@@ -11,6 +11,8 @@ pub struct Entry {
     pub standing: Standing,
     /// Each named screener's own decision.
     pub screeners: Vec<(String, Standing)>,
+    /// Who resolved the conflict that `standing` settles.
+    pub resolved_by: Option<String>,
     pub reason: String,
     pub remarks: Remarks,
     pub sighting: Sighting,

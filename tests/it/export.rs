@@ -23,7 +23,7 @@ fn a_news_record_as_reference_managers_want_it() {
         "T2  - Fen Post",
         "PY  - 2026",
         "DA  - 2026/03/06/",
-        "AU  - Pell Ashgrove",
+        "AU  - Ashgrove, Pell",
         "KW  - decision:include",
         "KW  - tag:device",
         "N1  - ASReview_relevant",

@@ -3,7 +3,8 @@
 use super::Exported;
 use super::cell::Cell;
 use crate::domain::decision::Standing;
-use crate::domain::record::TextStatus;
+use crate::domain::fields::Field;
+use crate::domain::record::{Record, TextStatus};
 use crate::domain::search::{Outcome, SearchEntry};
 use crate::domain::vote::Voter;
 use rustc_hash::FxHashSet;
@@ -48,6 +49,7 @@ pub const OWN_COLUMNS: [&str; 35] = [
 ];
 const VOTE_COLUMNS: usize = 4;
 const USUAL_COLUMNS: usize = OWN_COLUMNS.len() - VOTE_COLUMNS - 1;
+pub const RESOLVED_BY_COLUMN: &str = "resolved_by";
 /// Followed by a screener's name, it heads that screener's own decisions.
 pub const SCREENER_PREFIX: &str = "decision:";
 
@@ -56,6 +58,8 @@ pub struct RecordColumns<'a> {
     voter: Option<&'a Voter>,
     /// ASReview refuses a table with a `duplicate_of` column, so it is there only when asked for.
     with_duplicates: bool,
+    with_resolutions: bool,
+    facts: Vec<Field>,
     screeners: Vec<&'a str>,
     carried: Vec<&'a str>,
 }
@@ -69,34 +73,51 @@ fn joined(items: &[String]) -> Cell<'static> {
     items.iter().map(|item| item.replace(';', ",")).collect::<Vec<_>>().join("; ").into()
 }
 
+/// A carried column that has a fact's very name shares its column.
+fn fact_cell(record: &Record, field: Field) -> Cell<'_> {
+    let fact = record.details.facts.get(&field).map(String::as_str);
+    fact.or_else(|| record.details.carried(field.column())).into()
+}
+
 impl<'a> RecordColumns<'a> {
     pub fn new(records: &'a [Exported], voter: Option<&'a Voter>, with_duplicates: bool) -> Self {
         let entries = || records.iter().map(|record| &record.entry);
-        Self {
-            voter,
-            with_duplicates,
-            screeners: distinct(entries().flat_map(|entry| &entry.screeners).map(|(name, _)| name)),
-            carried: distinct(
-                entries().flat_map(|entry| &entry.document.record.details.extra).map(|(name, _)| name),
-            ),
-        }
+        let details = || entries().map(|entry| &entry.document.record.details);
+        let is_needed = |field: &Field| {
+            field.definition().is_always_exported
+                || details().any(|details| details.facts.contains_key(field))
+        };
+        let facts: Vec<Field> = Field::facts().filter(is_needed).collect();
+        let mut carried = distinct(details().flat_map(|details| &details.extra).map(|(name, _)| name));
+        carried.retain(|&name| facts.iter().all(|field| field.column() != name));
+        let screeners = distinct(entries().flat_map(|entry| &entry.screeners).map(|(name, _)| name));
+        let with_resolutions = entries().any(|entry| entry.resolved_by.is_some());
+        Self { voter, with_duplicates, with_resolutions, facts, screeners, carried }
     }
 
     pub fn header(&self) -> Vec<String> {
-        let (usual, others) = OWN_COLUMNS.split_at(USUAL_COLUMNS);
-        let own = usual
-            .iter()
-            .chain(others[..1].iter().filter(|_| self.with_duplicates))
-            .chain(others[1..].iter().filter(|_| self.voter.is_some()));
-        let screeners = self.screeners.iter().map(|name| format!("{SCREENER_PREFIX}{name}"));
-        let owned = |name: &&str| (*name).to_owned();
-        own.map(owned).chain(screeners).chain(self.carried.iter().map(owned)).collect()
+        let mut names = OWN_COLUMNS[..USUAL_COLUMNS].to_vec();
+        names.extend(self.facts.iter().map(|field| field.column()));
+        if self.with_duplicates {
+            names.push(OWN_COLUMNS[USUAL_COLUMNS]);
+        }
+        if self.voter.is_some() {
+            names.extend(&OWN_COLUMNS[USUAL_COLUMNS + 1..]);
+        }
+        if self.with_resolutions {
+            names.push(RESOLVED_BY_COLUMN);
+        }
+        let mut header: Vec<String> = names.into_iter().map(str::to_owned).collect();
+        header.extend(self.screeners.iter().map(|name| format!("{SCREENER_PREFIX}{name}")));
+        header.extend(self.carried.iter().map(|&name| name.to_owned()));
+        header
     }
 
     pub fn row(&self, exported: &'a Exported) -> Vec<Cell<'a>> {
         let entry = &exported.entry;
-        let (record, text, details) =
-            (&entry.document.record, &entry.document.text, &entry.document.record.details);
+        let record = &entry.document.record;
+        let text = &entry.document.text;
+        let details = &record.details;
         let word = |standing: Standing| {
             Cell::from((standing != Standing::Unscreened).then(|| <&str>::from(standing)))
         };
@@ -133,6 +154,7 @@ impl<'a> RecordColumns<'a> {
             joined(&details.author_ids),
             joined(&details.references),
         ];
+        row.extend(self.facts.iter().map(|&field| fact_cell(record, field)));
         if self.with_duplicates {
             row.push(entry.identity.and_then(|identity| identity.duplicate_of).into());
         }
@@ -145,12 +167,13 @@ impl<'a> RecordColumns<'a> {
             (Some(_), None) => row.extend(vec![Cell::Empty; VOTE_COLUMNS]),
             (None, _) => {}
         }
+        if self.with_resolutions {
+            row.push(entry.resolved_by.as_ref().into());
+        }
         let said =
             |wanted: &&str| entry.screeners.iter().find(|(name, _)| name == wanted).map(|(_, said)| *said);
         row.extend(self.screeners.iter().map(|name| word(said(name).unwrap_or_default())));
-        let carried =
-            |wanted: &&str| details.extra.iter().find(|(name, _)| name == wanted).map(|(_, value)| value);
-        row.extend(self.carried.iter().map(|name| Cell::from(carried(name))));
+        row.extend(self.carried.iter().map(|name| Cell::from(details.carried(name))));
         row
     }
 }

@@ -1,19 +1,33 @@
 //! RIS that Zotero, EndNote, Rayyan, Covidence and ASReview all read.
 
+mod names;
+mod screening;
+
 use super::Exported;
 use super::cell::cut;
 use crate::domain::date::PartialDate;
-use crate::domain::decision::Standing;
-use crate::domain::record::Kind;
+use crate::domain::fields::{Field, RIS_PREFIX, RIS_TYPE_COLUMN, Retraction};
+use crate::domain::record::{Kind, Record};
 use crate::domain::text::clean_line;
 use crate::domain::vote::Voter;
-use crate::formats::entry::Entry;
+use rustc_hash::FxHashSet;
 use std::io::{self, Write};
 
 /// EndNote's fields end at about 64,000 characters.
 pub const MAX_VALUE: usize = 60_000;
-/// Opens the note that says where a record came from.
+/// Opens the line that says where a record came from.
 pub const PROVENANCE: &str = "Lookout record ";
+/// Opens the line that keeps the authors as the project spells them.
+pub const OWN_AUTHORS: &str = "Lookout authors: ";
+/// A custom field, which Zotero passes over. It holds what only Lookout reads back.
+pub const OWN_TAG: &str = "C8";
+/// Zotero's Extra field, where `PMID: 123` is the custom.
+pub const LABELLED_TAG: &str = "M2";
+pub const RETRACTED_KEYWORD: &str = "retracted:yes";
+/// Zotero shows it for a few reference types only, and otherwise takes it for a DOI.
+const TYPE_OF_WORK_TAG: &str = "M3";
+/// Carried values under these would end the record, pass for a decision or make ASReview refuse the file.
+const NEVER_CARRIED: [&str; 6] = ["TY", "ER", "PY", "AB", "N1", "KW"];
 /// The carried column for a reference type that is finer than [`Kind`].
 pub const TYPE_COLUMN: &str = "ris_type";
 /// Tags that pass through a project as columns. Rayyan mangles any tag that it does not know.
@@ -25,13 +39,29 @@ pub const CARRIED_TAGS: &[(&str, &str)] = &[
     ("AN", "accession_number"),
 ];
 
+/// Zotero makes a journal article of any code that it does not know.
 pub fn type_code(kind: Kind) -> &'static str {
     match kind {
         Kind::News => "NEWS",
         Kind::Paper => "JOUR",
+        Kind::Trial => "RPRT",
         Kind::Patent => "PAT",
-        Kind::Funding => "GRANT",
-        Kind::Trial | Kind::Other => "GEN",
+        Kind::Funding => "GRNT",
+        Kind::Other => "GEN",
+    }
+}
+
+/// One record's tags and values, in the order written.
+#[derive(Default)]
+struct Tags<'a>(Vec<(&'a str, String)>);
+
+impl<'a> Tags<'a> {
+    /// One physical line a value: a paragraph that began like a tag would split the record.
+    fn add(&mut self, tag: &'a str, value: &str) {
+        let line = clean_line(value);
+        if !line.is_empty() {
+            self.0.push((tag, line));
+        }
     }
 }
 
@@ -39,16 +69,68 @@ pub fn type_code(kind: Kind) -> &'static str {
 pub fn write(mut out: impl Write, records: &[Exported], voter: Option<&Voter>) -> io::Result<usize> {
     let mut cuts = 0;
     for record in records {
-        for (tag, value) in fields(record, voter) {
-            // One physical line a value: a paragraph that began like a tag would split the record.
-            let line = clean_line(&value);
-            if !line.is_empty() {
-                write!(out, "{tag}  - {}\r\n", cut(&line, MAX_VALUE).inspect(|_| cuts += 1).unwrap_or(line))?;
+        for (tag, mut line) in tags(record, voter).0 {
+            if let Some(shorter) = cut(&line, MAX_VALUE) {
+                cuts += 1;
+                line = shorter;
             }
+            write!(out, "{tag}  - {line}\r\n")?;
         }
         out.write_all(b"ER  - \r\n\r\n")?;
     }
     Ok(cuts)
+}
+
+fn tags<'a>(exported: &'a Exported, voter: Option<&Voter>) -> Tags<'a> {
+    let entry = &exported.entry;
+    let record = &entry.document.record;
+    let mut tags = Tags::default();
+    tags.add("TY", reference_type(record));
+    tags.add("TI", &record.title);
+    add_authors(&mut tags, record);
+    tags.add("T2", &record.outlet);
+    add_dates(&mut tags, exported);
+    tags.add("VL", &record.details.volume);
+    tags.add("IS", &record.details.issue);
+    add_pages(&mut tags, &record.details.pages);
+    tags.add("AB", entry.document.body());
+    tags.add("UR", if record.url.is_empty() { &record.link } else { &record.url });
+    tags.add("DO", &record.doi);
+    add_facts(&mut tags, record);
+    for keyword in &record.details.keywords {
+        tags.add("KW", keyword);
+    }
+    if record.retraction() == Some(Retraction::Retracted) {
+        tags.add("KW", RETRACTED_KEYWORD);
+    }
+    screening::add_keywords(&mut tags, entry);
+    screening::add_notes(&mut tags, exported, voter);
+    // Last, because Rayyan glues a tag that it does not know onto the field before.
+    add_carried(&mut tags, record);
+    tags
+}
+
+/// The type that the record came with, unless that calls a trial a journal article.
+fn reference_type(record: &Record) -> &str {
+    match record.details.carried(RIS_TYPE_COLUMN) {
+        Some("JOUR" | "GEN") if record.kind == Kind::Trial => type_code(record.kind),
+        Some(code) => code,
+        None => type_code(record.kind),
+    }
+}
+
+fn add_authors(tags: &mut Tags<'_>, record: &Record) {
+    let names = names::for_ris(record);
+    for name in &names {
+        tags.add("AU", name);
+    }
+    if names != record.details.authors {
+        let original = format!("{OWN_AUTHORS}{}", record.get(Field::Authors));
+        // Half a list would replace the whole one on reading back.
+        if cut(&original, MAX_VALUE).is_none() {
+            tags.add(OWN_TAG, &original);
+        }
+    }
 }
 
 fn slashed(date: PartialDate) -> String {
@@ -56,110 +138,73 @@ fn slashed(date: PartialDate) -> String {
     format!("{}/{}/{}/", date.year, part(date.month), part(date.day))
 }
 
-fn fields(exported: &Exported, voter: Option<&Voter>) -> Vec<(&'static str, String)> {
-    let entry = &exported.entry;
-    let (record, details) = (&entry.document.record, &entry.document.record.details);
-    let carried = |wanted: &str| {
-        details.extra.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, v)| v)
+fn add_dates(tags: &mut Tags<'_>, exported: &Exported) {
+    let record = &exported.entry.document.record;
+    // Rayyan would take the access date for the date of an undated record.
+    let Some(date) = record.date else { return };
+    tags.add("PY", &date.year.to_string());
+    if date.month.is_some() {
+        tags.add("DA", &slashed(date));
+    }
+    if let Some(found) = exported.found
+        && record.kind == Kind::News
+        && record.details.carried(&format!("{RIS_PREFIX}Y2")).is_none()
+    {
+        tags.add("Y2", &slashed(found.into()));
+    }
+}
+
+fn add_pages(tags: &mut Tags<'_>, pages: &str) {
+    let is_page = |page: &str| !page.is_empty() && page.chars().all(char::is_alphanumeric);
+    match pages.split_once('-') {
+        Some((first, last)) if is_page(first) && is_page(last) => {
+            tags.add("SP", first);
+            tags.add("EP", last);
+        }
+        _ => tags.add("SP", pages),
+    }
+}
+
+/// The tag that means this fact in this kind of record.
+fn fact_tag(field: Field, kind: Kind) -> Option<&'static str> {
+    let definition = field.definition();
+    let mut tags = definition.ris_in_patents.into_iter().chain(definition.ris.iter().copied());
+    tags.find(|&tag| tag != TYPE_OF_WORK_TAG && Field::fact_in_ris(tag, kind) == Some(field))
+}
+
+fn add_facts(tags: &mut Tags<'_>, record: &Record) {
+    for (&field, value) in &record.details.facts {
+        match fact_tag(field, record.kind) {
+            // Zotero keeps one line of a tag, and would lose the second applicant.
+            Some(tag) if record.kind == Kind::Patent => tags.add(tag, value),
+            Some(tag) => {
+                for item in record.items(field) {
+                    tags.add(tag, &item);
+                }
+            }
+            None => tags.add(LABELLED_TAG, &format!("{}: {value}", field.label())),
+        }
+    }
+    if !record.link.is_empty() && record.get(Field::Database).is_empty() {
+        tags.add("DB", "Google News");
+    }
+}
+
+/// The tags of an imported RIS file that Lookout does not interpret.
+fn add_carried<'a>(tags: &mut Tags<'a>, record: &'a Record) {
+    let is_tag = |tag: &&str| {
+        tag.len() == 2
+            && tag.starts_with(|c: char| c.is_ascii_uppercase())
+            && tag.ends_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit())
+            && !NEVER_CARRIED.contains(tag)
     };
-    let mut fields =
-        vec![("TY", carried(TYPE_COLUMN).map_or(type_code(record.kind), String::as_str).to_owned())];
-    let mut add = |tag, value: &str| fields.push((tag, value.to_owned()));
-    add("TI", &record.title);
-    details.authors.iter().for_each(|author| add("AU", author));
-    add("T2", &record.outlet);
-    if let Some(date) = record.date {
-        add("PY", &date.year.to_string());
-        date.month.inspect(|_| add("DA", &slashed(date)));
-        // Rayyan would take the access date for the date of an undated record.
-        exported
-            .found
-            .filter(|_| record.kind == Kind::News)
-            .inspect(|&found| add("Y2", &slashed(found.into())));
+    let written: FxHashSet<(&str, &str)> = tags.0.iter().map(|(tag, line)| (*tag, line.as_str())).collect();
+    let mut carried = Tags::default();
+    for (name, values) in &record.details.extra {
+        let Some(tag) = name.strip_prefix(RIS_PREFIX).filter(is_tag) else { continue };
+        for value in values.lines().filter(|&value| !written.contains(&(tag, value))) {
+            carried.add(tag, value);
+        }
     }
-    add("VL", &details.volume);
-    add("IS", &details.issue);
-    let range = details.pages.split_once('-').filter(|(first, last)| {
-        [first, last].iter().all(|page| !page.is_empty() && page.chars().all(char::is_alphanumeric))
-    });
-    let (first_page, last_page) = range.unwrap_or((&details.pages, ""));
-    add("SP", first_page);
-    add("EP", last_page);
-    add("AB", entry.document.body());
-    add("UR", if record.url.is_empty() { &record.link } else { &record.url });
-    add("DO", &record.doi);
-    for (tag, name) in CARRIED_TAGS {
-        carried(name).into_iter().flat_map(|values| values.lines()).for_each(|value| add(tag, value));
-    }
-    if !record.link.is_empty() && carried("database").is_none() {
-        add("DB", "Google News");
-    }
-    details.keywords.iter().for_each(|keyword| add("KW", keyword));
-    keywords(entry).for_each(|keyword| add("KW", &keyword));
-    notes(exported, voter).iter().for_each(|note| add("N1", note));
-    fields
-}
-
-/// Reference managers can filter on keywords.
-fn keywords(entry: &Entry) -> impl Iterator<Item = String> {
-    let decision = (entry.standing != Standing::Unscreened).then(|| format!("decision:{}", entry.standing));
-    let reason = (!entry.reason.is_empty()).then(|| format!("reason:{}", entry.reason));
-    let tags = entry.remarks.tags.iter().map(|tag| format!("tag:{tag}"));
-    let queries = entry.sighting.queries.iter().map(|query| format!("query:{query}"));
-    decision.into_iter().chain(reason).chain(tags).chain(queries)
-}
-
-fn notes(exported: &Exported, voter: Option<&Voter>) -> Vec<String> {
-    let entry = &exported.entry;
-    let mut notes = vec![rayyan_note(entry)];
-    notes.extend(entry.remarks.notes.iter().map(|note| note.replace("RAYYAN-", "RAYYAN ")));
-    notes.push(provenance(exported, voter));
-    // ASReview takes the first label word that it finds in any note.
-    notes.iter_mut().for_each(|note| *note = note.replace("ASReview_", "ASReview "));
-    let label =
-        entry.standing.label().map_or("not_seen", |include| if include { "relevant" } else { "irrelevant" });
-    notes.insert(0, format!("ASReview_{label}"));
-    notes
-}
-
-fn rayyan_note(entry: &Entry) -> String {
-    let vote = |(name, standing): &(String, Standing)| {
-        let word = match standing {
-            Standing::Include => "Included",
-            Standing::Exclude => "Excluded",
-            Standing::Maybe => "Maybe",
-            _ => return None,
-        };
-        Some(format!("\"{}\"=>\"{word}\"", name.replace(['"', '|'], "'")))
-    };
-    let votes = entry.screeners.iter().filter_map(vote).collect::<Vec<_>>().join(", ");
-    let votes = if votes.is_empty() { votes } else { format!("{{{votes}}}") };
-    let tags: Vec<_> =
-        entry.remarks.tags.iter().filter(|tag| !tag.contains('|')).map(String::as_str).collect();
-    let parts = [
-        ("INCLUSION", votes),
-        ("LABELS", tags.join(",")),
-        ("EXCLUSION-REASONS", entry.reason.replace('|', "/")),
-    ];
-    let filled = parts.iter().filter(|(_, value)| !value.is_empty());
-    filled.map(|(name, value)| format!("RAYYAN-{name}: {value}")).collect::<Vec<_>>().join(" | ")
-}
-
-fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
-    let (entry, record) = (&exported.entry, &exported.entry.document.record);
-    let Some(identity) = entry.identity else { return String::new() };
-    let vote = exported.vote.as_ref().zip(voter).map(|(vote, voter)| {
-        format!("{} (model-labelled by {}; prompt: {})", vote.answer, voter.model, voter.instructions)
-            .replace('|', "/")
-    });
-    let parts = [
-        ("Duplicate of", identity.duplicate_of.map(|key| key.to_string())),
-        ("Type", (record.kind == Kind::Trial).then(|| record.kind.to_string())),
-        ("Best page", entry.sighting.min_page.map(|page| page.to_string())),
-        ("Google News link", Some(record.link.clone()).filter(|link| !link.is_empty())),
-        ("LLM vote", vote),
-    ];
-    let parts: String =
-        parts.into_iter().filter_map(|(name, value)| Some(format!(" | {name}: {}", value?))).collect();
-    format!("{PROVENANCE}{}{parts}", identity.key)
+    tags.0.extend(carried.0);
 }

@@ -1,0 +1,100 @@
+//! The screening work on a record, in the keywords and notes where other tools look for it.
+
+use super::{OWN_TAG, PROVENANCE, Tags};
+use crate::domain::decision::Standing;
+use crate::domain::record::Kind;
+use crate::domain::vote::Voter;
+use crate::formats::entry::Entry;
+use crate::formats::export::Exported;
+
+/// Reference managers can filter on keywords.
+pub fn add_keywords(tags: &mut Tags<'_>, entry: &Entry) {
+    if entry.standing != Standing::Unscreened {
+        tags.add("KW", &format!("decision:{}", entry.standing));
+    }
+    if !entry.reason.is_empty() {
+        tags.add("KW", &format!("reason:{}", entry.reason));
+    }
+    for tag in &entry.remarks.tags {
+        tags.add("KW", &format!("tag:{tag}"));
+    }
+    for query in &entry.sighting.queries {
+        tags.add("KW", &format!("query:{query}"));
+    }
+}
+
+/// Zotero makes an item of each note, so a record that nobody has screened gets only its user's own.
+pub fn add_notes(tags: &mut Tags<'_>, exported: &Exported, voter: Option<&Voter>) {
+    let entry = &exported.entry;
+    let is_screened = entry.standing != Standing::Unscreened || !entry.screeners.is_empty();
+    if is_screened {
+        let label = match entry.standing.label() {
+            Some(true) => "ASReview_relevant",
+            Some(false) => "ASReview_irrelevant",
+            None => "ASReview_not_seen",
+        };
+        tags.add("N1", label);
+        tags.add("N1", &without_label_words(&rayyan_note(entry)));
+    }
+    for note in &entry.remarks.notes {
+        tags.add("N1", &without_label_words(&note.replace("RAYYAN-", "RAYYAN ")));
+    }
+    let tag = if is_screened { "N1" } else { OWN_TAG };
+    tags.add(tag, &without_label_words(&provenance(exported, voter)));
+}
+
+/// ASReview takes the first label word that it finds in any note.
+fn without_label_words(note: &str) -> String {
+    note.replace("ASReview_", "ASReview ")
+}
+
+fn rayyan_note(entry: &Entry) -> String {
+    let vote = |(name, standing): &(String, Standing)| {
+        let word = match standing {
+            Standing::Include => "Included",
+            Standing::Exclude => "Excluded",
+            Standing::Maybe => "Maybe",
+            _ => return None,
+        };
+        Some(format!("\"{}\"=>\"{word}\"", name.replace(['"', '|'], "'")))
+    };
+    let votes = entry.screeners.iter().filter_map(vote).collect::<Vec<_>>().join(", ");
+    let votes = if votes.is_empty() { votes } else { format!("{{{votes}}}") };
+    let tags: Vec<_> =
+        entry.remarks.tags.iter().filter(|tag| !tag.contains('|')).map(String::as_str).collect();
+    let parts = [
+        ("INCLUSION", votes),
+        ("LABELS", tags.join(",")),
+        ("EXCLUSION-REASONS", entry.reason.replace('|', "/")),
+    ];
+    let filled = parts.iter().filter(|(_, value)| !value.is_empty());
+    filled.map(|(name, value)| format!("RAYYAN-{name}: {value}")).collect::<Vec<_>>().join(" | ")
+}
+
+fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
+    let entry = &exported.entry;
+    let record = &entry.document.record;
+    let Some(identity) = entry.identity else { return String::new() };
+    let mut parts = vec![format!("{PROVENANCE}{}", identity.key)];
+    if let Some(key) = identity.duplicate_of {
+        parts.push(format!("Duplicate of: {key}"));
+    }
+    if record.kind == Kind::Trial {
+        parts.push(format!("Type: {}", record.kind));
+    }
+    if let Some(name) = &entry.resolved_by {
+        parts.push(format!("Resolved by: {}", name.replace('|', "/")));
+    }
+    if let Some(page) = entry.sighting.min_page {
+        parts.push(format!("Best page: {page}"));
+    }
+    if !record.link.is_empty() {
+        parts.push(format!("Google News link: {}", record.link));
+    }
+    if let (Some(vote), Some(voter)) = (&exported.vote, voter) {
+        let said =
+            format!("{} (model-labelled by {}; prompt: {})", vote.answer, voter.model, voter.instructions);
+        parts.push(format!("LLM vote: {}", said.replace('|', "/")));
+    }
+    parts.join(" | ")
+}
