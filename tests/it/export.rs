@@ -60,7 +60,8 @@ fn nothing_is_overwritten_unasked_and_a_project_never() {
     sandbox.write("out.ris", "precious");
     sandbox.run("export PROJECT out.ris").exits(1).says("--force");
     assert_eq!(sandbox.read("out.ris"), "precious");
-    sandbox.ok("backup PROJECT copy.csv");
+    sandbox.ok("backup PROJECT copy.lookout");
+    std::fs::rename(sandbox.path("copy.lookout"), sandbox.path("copy.csv")).unwrap();
     sandbox.run("export PROJECT copy.csv --force").exits(1).says("is a Lookout project");
     sandbox.run("backup PROJECT PROJECT --force").exits(1).says("the project itself");
     sandbox.run("export PROJECT out.docx").exits(1).says(".ris, .csv");
