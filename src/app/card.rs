@@ -25,6 +25,8 @@ pub struct Card {
     pub text_status: Option<TextStatus>,
     pub text_detail: String,
     pub keywords: Vec<String>,
+    /// Identifiers and facts, such as a trial's phase.
+    pub facts: Vec<Fact>,
     pub copies: Vec<Copy>,
     pub found_by: String,
     pub decision: Standing,
@@ -36,6 +38,12 @@ pub struct Card {
     pub vote: Option<ShownVote>,
     #[serde(skip)]
     pub shown: Shown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fact {
+    pub name: &'static str,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -124,6 +132,12 @@ impl Card {
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
             key: story,
+            facts: document
+                .record
+                .fact_lines()
+                .into_iter()
+                .map(|(name, value)| Fact { name, value })
+                .collect(),
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
             address: address(&document),
@@ -185,6 +199,10 @@ impl Card {
             .iter()
             .map(|note| ("Note", format!("{} ({})", note.text.replace('\n', " / "), note.reviewer)));
         lines.into_iter().chain(notes).filter(|(_, value)| !value.is_empty()).collect()
+    }
+
+    pub fn fact_lines(&self) -> Vec<(&'static str, String)> {
+        self.facts.iter().map(|fact| (fact.name, fact.value.clone())).collect()
     }
 
     /// Where the story came from, to show below its text.

@@ -46,8 +46,12 @@ impl std::fmt::Display for Shown {
             card.text_label(),
             card.text
         )?;
-        let facts =
-            card.remarks().into_iter().chain(card.provenance()).chain(self.why.iter().flat_map(Why::lines));
+        let facts = card
+            .fact_lines()
+            .into_iter()
+            .chain(card.remarks())
+            .chain(card.provenance())
+            .chain(self.why.iter().flat_map(Why::lines));
         f.write_str(&facts.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -14,6 +14,7 @@ mod facts;
 mod faults;
 mod housekeeping;
 mod import;
+mod keys;
 mod living;
 mod properties;
 mod ranking;

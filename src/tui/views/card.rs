@@ -4,6 +4,7 @@ use super::highlight::{Highlighter, passage};
 use super::{below, clipped, put, rule, wrapped};
 use crate::app::card::Card;
 use crate::domain::record::TextStatus;
+use crate::domain::text::shortened;
 use crate::tui::keymap::Action;
 use crate::tui::screening::Reader;
 use crate::tui::session::Session;
@@ -16,6 +17,7 @@ use ratatui::widgets::Widget;
 use std::sync::Arc;
 
 const TITLE_LINES: usize = 3;
+const FACT_CHARS: usize = 120;
 
 /// A record's text as it was wrapped and highlighted, and what that depended on.
 pub struct Laid {
@@ -74,8 +76,26 @@ fn stand_in(app: &App, session: &Session, card: &Card) -> String {
     }
 }
 
+/// The record's identifiers and facts, run together so that they leave room for the text.
+fn fact_box(app: &App, card: &Card, width: u16) -> Vec<Line<'static>> {
+    let facts: Vec<_> = card
+        .facts
+        .iter()
+        .map(|fact| format!("{}: {}", fact.name, shortened(&fact.value, FACT_CHARS)))
+        .collect();
+    if facts.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = wrapped(&facts.join(" · "), width.saturating_sub(2), Style::new());
+    for line in &mut lines {
+        line.spans.insert(0, Span::styled("│ ", app.theme.quiet));
+    }
+    lines
+}
+
 fn lay_out(app: &App, session: &Session, card: &Card, width: u16, stand_in: String) -> Laid {
     let (mut lines, mut matches) = (facts(app, card.remarks(), width), Vec::new());
+    lines.extend(fact_box(app, card, width));
     // A title too long for its place is given whole.
     let whole_title =
         (wrapped(&card.title, width, Style::new()).len() > TITLE_LINES).then_some(card.title.as_str());
