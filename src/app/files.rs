@@ -1,6 +1,6 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
-use crate::store::{Project, StoreError};
+use crate::store::Project;
 use anyhow::{Context, Result, bail};
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
@@ -42,15 +42,10 @@ pub fn project_name(path: &Path) -> String {
 pub fn names_a_project(name: &Path) -> bool {
     let path = project_path(name);
     if path.is_file() {
-        has_project_ending(&path) || holds_a_project(&path)
+        has_project_ending(&path) || Project::is_one(&path)
     } else {
         has_project_ending(name) || name.extension().is_none()
     }
-}
-
-/// Asks SQLite, because closing the file by any other means would drop this process's locks on it.
-fn holds_a_project(file: &Path) -> bool {
-    matches!(Project::open(file), Ok(_) | Err(StoreError::Newer(_) | StoreError::Locked))
 }
 
 /// A project without the usual ending is known by its content. Spare copies and unfinished files are not.
@@ -63,7 +58,7 @@ fn is_listed_as_project(path: &Path) -> bool {
         || name.ends_with('~')
         || name.contains(&format!(".{PROJECT_EXTENSION}"))
         || name.rsplit_once('.').is_some_and(|(_, ending)| SPARE_ENDINGS.contains(&ending));
-    !is_spare && project_path(path) == path && holds_a_project(path)
+    !is_spare && project_path(path) == path && Project::is_one(path)
 }
 
 pub fn open_project(name: &Path) -> Result<Project> {
@@ -154,7 +149,7 @@ pub fn write<T>(
     overwrite: bool,
     fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
 ) -> Result<T> {
-    if Project::open(path).is_ok() {
+    if Project::is_one(path) {
         bail!("{} is a Lookout project, and is never overwritten; choose another name", path.display());
     }
     replace(path, overwrite, |file| {

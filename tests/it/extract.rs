@@ -1,3 +1,5 @@
+mod whole;
+
 use crate::support::Sandbox;
 use crate::support::news::article;
 use serde_json::Value;
@@ -75,4 +77,33 @@ fn metadata_and_the_pages_own_charset_are_read_and_furniture_is_left_out() {
 #[test]
 fn a_pdf_is_read() {
     assert_eq!(extracted(pdf("Cooling caps"))["text"], "Cooling caps");
+}
+
+#[test]
+fn a_supplied_file_is_read_according_to_its_kind_or_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of(&crate::support::unlabelled(1));
+    let utf16: Vec<u8> = "\u{feff}Cooling caps".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let readable = [
+        (pdf("Cooling caps"), "Cooling caps"),
+        (article(1).into_bytes(), "Part 0 of article 1"),
+        (b"<5 mg> is not markup".to_vec(), "<5 mg> is not markup"),
+        (utf16, "Cooling caps"),
+    ];
+    for (bytes, start) in readable {
+        sandbox.write("file", bytes);
+        sandbox.ok("annotate PROJECT 1 --text file");
+        assert!(sandbox.exported("")[0]["fulltext"].starts_with(start), "{start}");
+    }
+    let refused: [(&[u8], &str); 4] = [
+        (b"PK\x03\x04word/document.xml", "Word"),
+        (b"\x89PNG\r\n", "PNG image"),
+        (b"RIFF\0\0\0\0WEBP", "not a text file"),
+        (b"%PDF-1.4 cut short", "PDF"),
+    ];
+    for (bytes, kind) in refused {
+        sandbox.write("file", bytes);
+        sandbox.run("annotate PROJECT 1 --text file").exits(1).says(kind);
+    }
+    assert_eq!(sandbox.exported("")[0]["fulltext"], "Cooling caps");
 }

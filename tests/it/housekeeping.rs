@@ -32,7 +32,7 @@ fn a_project_without_the_ending_opens_and_is_found_but_a_spare_copy_is_not() {
     assert!(!sandbox.path("devices-2026.1.lookout").exists());
     let listed = sandbox.json("projects .")["projects"].take();
     let names: Vec<_> = listed.as_array().unwrap().iter().map(|row| &row["project"]).collect();
-    assert_eq!(names, ["./devices-2026.1", "./scan.lookout"]);
+    assert_eq!(names, ["./scan.lookout", "./devices-2026.1"], "the one with more that is new comes first");
 }
 
 fn in_days(days: i64) -> Date {

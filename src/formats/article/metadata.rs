@@ -3,7 +3,7 @@
 use crate::domain::date::PartialDate;
 use crate::domain::text::clean_line;
 use crate::formats::dates;
-use crate::formats::feed::strip_tags;
+use crate::formats::markup::to_text;
 use scraper::{Html, Selector};
 use serde_json::Value;
 
@@ -18,8 +18,17 @@ pub struct Metadata {
     pub date: Option<PartialDate>,
     pub canonical_url: String,
     pub declared_body: String,
+    pub declared_words: Option<usize>,
+    /// The addresses that it gives as the next page and the one before.
+    pub neighbours: Vec<String>,
     pub is_free: bool,
+    /// By JSON-LD or by Open Graph, which some sites give to every page alike.
     pub is_article: bool,
+    pub has_article_data: bool,
+    /// It calls itself a collection or a page of search results.
+    pub is_listing: bool,
+    /// It asks search engines to leave it out, as error and sign-in pages do.
+    pub is_unlisted: bool,
 }
 
 pub fn read(html: &str) -> Metadata {
@@ -47,7 +56,7 @@ pub fn read(html: &str) -> Metadata {
     };
     let scripts: Vec<Value> = select("script").into_iter().filter_map(json).collect();
     let article = scripts.iter().find_map(article_in).unwrap_or(&Value::Null);
-    let declared = |key| article[key].as_str().map(strip_tags).filter(|text| !text.trim().is_empty());
+    let declared = |key| article[key].as_str().map(to_text).filter(|text| !text.trim().is_empty());
     let window_title = select("title")
         .first()
         .map(|title| clean_line(&title.text().collect::<String>()))
@@ -64,6 +73,11 @@ pub fn read(html: &str) -> Metadata {
     let is_locked = |value: &Value| {
         *value == false || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
     };
+    let mut declared_body = declared("articleBody").unwrap_or_default();
+    // Some publishers escape the body's markup.
+    if declared_body.contains("</") {
+        declared_body = to_text(&declared_body);
+    }
     Metadata {
         title: declared("headline")
             .or_else(|| meta(&["og:title", "twitter:title"]))
@@ -76,8 +90,20 @@ pub fn read(html: &str) -> Metadata {
         outlet: meta(&["og:site_name"]).or_else(|| names(&article["publisher"]).pop()).unwrap_or_default(),
         date: date.and_then(|date| dates::parse(&date)),
         canonical_url: canonical.or_else(|| meta(&["og:url"])).unwrap_or_default(),
-        declared_body: declared("articleBody").unwrap_or_default(),
+        declared_body,
+        declared_words: match &article["wordCount"] {
+            Value::String(count) => count.parse().ok(),
+            count => count.as_u64().map(|count| count as usize),
+        },
+        neighbours: select("link[rel=next], link[rel=prev]")
+            .into_iter()
+            .filter_map(|link| link.attr("href").map(str::to_owned))
+            .collect(),
+        has_article_data: !article.is_null(),
+        is_listing: article.is_null() && scripts.iter().any(is_listing),
+        is_unlisted: meta(&["robots"]).is_some_and(|rules| rules.to_lowercase().contains("noindex")),
         is_free: !is_locked(&article["isAccessibleForFree"])
+            && !is_locked(&article["hasPart"]["isAccessibleForFree"])
             && meta(&["article:content_tier"]).is_none_or(|tier| tier != "locked"),
         is_article: !article.is_null()
             || meta(&["og:type"]).is_some_and(|kind| kind.eq_ignore_ascii_case("article")),
@@ -96,9 +122,20 @@ fn article_in(value: &Value) -> Option<&Value> {
     }
 }
 
+fn is_listing(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(is_listing),
+        Value::Object(fields) => {
+            names(&value["@type"]).iter().any(|kind| kind == "CollectionPage" || kind == "SearchResultsPage")
+                || fields.get("@graph").is_some_and(is_listing)
+        }
+        _ => false,
+    }
+}
+
 fn names(value: &Value) -> Vec<String> {
     match value {
-        Value::String(name) => vec![strip_tags(name)],
+        Value::String(name) => vec![to_text(name)],
         Value::Array(items) => items.iter().flat_map(names).collect(),
         Value::Object(fields) => fields.get("name").map(names).unwrap_or_default(),
         _ => Vec::new(),

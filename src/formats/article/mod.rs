@@ -1,20 +1,27 @@
 //! An article's text and metadata from its page, or the reason why there is none.
 
+mod blocks;
 mod body;
+mod furniture;
+mod hidden;
+mod links;
 mod metadata;
+mod notices;
+mod phrases;
 mod prune;
+mod reading;
 mod status;
+mod subject;
+mod teasers;
 
 use super::decode::decode;
 use crate::domain::record::{Document, FullText, Kind, Record, TextStatus};
-use crate::domain::text::{clean_text, first_chars, words};
+use crate::domain::text::{clean_text, first_chars};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
 pub const MAX_PAGE_BYTES: usize = 20 << 20;
 pub const MAX_TEXT_CHARS: usize = 500_000;
-/// A publisher's own copy of the body replaces ours only where ours has clearly lost some.
-const DECLARED_BODY_MARGIN: f64 = 1.25;
 
 pub fn is_pdf(bytes: &[u8]) -> bool {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"%PDF-")
@@ -31,7 +38,12 @@ pub fn extract(bytes: &[u8], charset: Option<&str>) -> Document {
         }
         _ => failed(format!("the page is larger than {} MiB", MAX_PAGE_BYTES >> 20)),
     };
-    document.text.body.truncate(first_chars(&document.text.body, MAX_TEXT_CHARS).len());
+    let kept = first_chars(&document.text.body, MAX_TEXT_CHARS).len();
+    if kept < document.text.body.len() {
+        document.text.body.truncate(kept);
+        document.text.status = TextStatus::Partial;
+        document.text.detail = format!("only the first {MAX_TEXT_CHARS} characters are kept");
+    }
     document
 }
 
@@ -72,13 +84,7 @@ fn html(page: &str) -> Document {
         Err(error) => return failed(error),
     };
     let meta = metadata::read(&pruned.metadata);
-    let mut body = body::main_text(&pruned.content, &meta.title);
-    let length = |text: &str| words(text).count() as f64;
-    // A page that says it is not free has not offered us its hidden copy.
-    if meta.is_free && length(&meta.declared_body) > DECLARED_BODY_MARGIN * length(&body) {
-        body = clean_text(&meta.declared_body);
-    }
-    let mut text = status::judge(body, &pruned, &meta);
+    let mut text = status::judge(reading::read(&pruned, &meta), &pruned, &meta);
     if text.body.is_empty() && text.status != TextStatus::Partial {
         // The title of a challenge or an error page is not the article's.
         return Document { text, ..Document::default() };

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 pub const MAX_DEPTH: usize = 400;
 pub const MAX_ELEMENTS: usize = 150_000;
+const MAX_STYLE_BYTES: usize = 4_096;
 const MAX_TAG_ATTRIBUTES: usize = 500;
 
 #[derive(Default)]
@@ -16,6 +17,8 @@ pub struct Pruned {
     pub metadata: String,
     pub noscript: String,
     pub scripts: usize,
+    /// Its short style sheets that hold for every screen.
+    pub styles: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -100,6 +103,9 @@ impl Pruned {
             "title" => self.metadata.push_str(element),
             "script" if tag.contains("ld+json") => self.metadata.push_str(element),
             "script" => self.scripts += 1,
+            "style" if self.styles.len() + element.len() < MAX_STYLE_BYTES && !element.contains("media") => {
+                self.styles.push_str(&element[tag.len()..]);
+            }
             "noscript" => self.noscript.push_str(element),
             _ => {}
         }

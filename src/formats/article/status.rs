@@ -1,185 +1,243 @@
-//! Telling an article from the walls and notices that are served in its place.
+//! Telling a whole article from a part of one, and from the walls and notices served in its place.
 
+use super::blocks::{PROSE_LENGTH, is_ideograph, length};
 use super::metadata::Metadata;
+use super::phrases::{
+    CHALLENGE_TITLES, CHALLENGES, CONSENT_WORDS, MISSING_TITLES, PAYWALLS, SCRIPT_NOTICES, count,
+    is_consent_notice, lower, mentions_cookies,
+};
 use super::prune::Pruned;
+use super::reading::Reading;
 use crate::domain::record::{FullText, TextStatus};
-use crate::domain::text::first_chars;
-use crate::formats::feed::strip_tags;
+use crate::domain::text::{first_chars, folded, words};
+use crate::formats::markup::to_text;
 
-/// In bytes, so that scripts written without spaces are measured fairly.
-const NOTICE_LENGTH: usize = 1_200;
 const SHORTEST_ARTICLE: usize = 120;
+/// A paragraph or two.
+const BRIEF_LENGTH: usize = 600;
+const NOTICE_LENGTH: usize = 1_200;
+/// The most that a paywall is taken to let through.
 const TEASER_LENGTH: usize = 3_000;
+const LONGEST_NOTICE_LINE: usize = 300;
+const LONGEST_NOTICE_TITLE: usize = 60;
+const SEARCHED_CHARS: usize = 300_000;
+/// A text with less than this share of the words that its page declares is not whole.
+const DECLARED_SHARE: f64 = 0.7;
 
-const CHALLENGE_TITLES: &[&str] = &[
-    "just a moment",
-    "attention required",
-    "access denied",
-    "access to this page has been denied",
-    "are you a robot",
-    "pardon our interruption",
-    "security check",
-    "403 forbidden",
-    "request rejected",
-    "human verification",
-    "bot verification",
-    "before you continue",
-    "verifying",
-    "captcha",
-];
-const CHALLENGES: &[&str] = &[
-    "verify you are human",
-    "verify you are a human",
-    "verify that you are human",
-    "verifying you are human",
-    "checking your browser",
-    "checking if the site connection is secure",
-    "you're not a robot",
-    "you are not a robot",
-    "are you a robot",
-    "unusual traffic from your",
-    "complete the captcha",
-    "complete the security check",
-    "press & hold",
-    "you have been blocked",
-    "you don't have permission to access",
-    "enable javascript and cookies to continue",
-    "incapsula incident",
-    "disable any ad blocker",
-    "not available in your region",
-    "unavailable in your location",
-];
-const CONSENT_WORDS: &[&str] = &[
-    "cookies",
-    "consent",
-    "accept all",
-    "reject all",
-    "privacy settings",
-    "our partners",
-    "personalised",
-    "personalized",
-    "privacy policy",
-    "cookie policy",
-    "datenschutz",
-    "zustimm",
-    "einwillig",
-    "akzeptier",
-    "accepter",
-    "partenaires",
-    "aceptar",
-    "privacidad",
-    "accetta",
-    "toestemming",
-];
-const FIRST_PERSON: &[&str] = &[
-    "we use",
-    "we and our",
-    "our partners",
-    "uses cookies",
-    "your consent",
-    "you agree",
-    "accept all",
-    "wir ",
-    "nous ",
-    "utilizamos",
-    "usamos",
-    "utilizziamo",
-    "wij ",
-];
-const PAYWALLS: &[&str] = &[
-    "subscribe to continue",
-    "subscribe to read",
-    "subscribe now to",
-    "to continue reading",
-    "already a subscriber",
-    "subscribers only",
-    "for subscribers",
-    "sign in to read",
-    "log in to read",
-    "register to read",
-    "unlock this article",
-    "réservé aux abonnés",
-    "réservée aux abonnés",
-    "para suscriptores",
-    "para assinantes",
-    "jetzt abonnieren",
-];
-const SCRIPT_NOTICES: &[&str] = &[
-    "enable javascript",
-    "javascript is required",
-    "javascript is disabled",
-    "requires javascript",
-    "turn on javascript",
-    "javascript enabled",
-];
-const MISSING_TITLES: &[&str] = &["404", "not found", "page unavailable"];
-
-fn count(text: &str, phrases: &[&str]) -> usize {
-    phrases.iter().filter(|phrase| text.contains(*phrase)).count()
-}
-
-fn lower(text: &str) -> String {
-    text.to_lowercase().replace('’', "'")
-}
-
-/// A notice speaks to the reader about cookies; an article about cookies does not.
-fn is_consent_notice(line: &str) -> bool {
-    line.contains("ookie") && {
-        let line = lower(line);
-        count(&line, FIRST_PERSON) > 0 && count(&line, CONSENT_WORDS) > 0 && !line.contains(" said")
+pub fn judge(mut reading: Reading, page: &Pruned, meta: &Metadata) -> FullText {
+    let is_about_cookies =
+        (meta.is_article || reading.is_marked_up_as_article) && mentions_cookies(&meta.title);
+    let had_notice_lines = !is_about_cookies && reading.text.lines().any(is_consent_notice);
+    if had_notice_lines {
+        reading.has_cookie_notice = true;
+        reading.text = without(&reading.text, is_consent_notice);
     }
-}
-
-pub fn judge(found: String, page: &Pruned, meta: &Metadata) -> FullText {
-    let has_notice = found.lines().any(is_consent_notice);
-    let body = match has_notice {
-        true => found.lines().filter(|line| !is_consent_notice(line)).collect::<Vec<_>>().join("\n"),
-        false => found,
-    };
-    let is_short = body.len() < NOTICE_LENGTH;
-    let (title, opening) = (lower(&meta.window_title), lower(first_chars(&body, TEASER_LENGTH)));
-    // A wall often lies outside the text that was picked out, so a short page is searched whole.
-    let visible =
-        if is_short { lower(&strip_tags(first_chars(&page.content, 300_000))) } else { opening.clone() };
-    let is_empty = body.len() < SHORTEST_ARTICLE;
-    let nearby = if is_empty { &visible } else { &opening };
-    let is_plain_page = is_empty || !meta.is_article;
-    let titled = |phrases: &[&str]| title.len() < 50 && phrases.iter().any(|phrase| title.contains(phrase));
-
-    let missing = FullText::missing;
-    if is_short && is_plain_page && (titled(CHALLENGE_TITLES) || count(nearby, CHALLENGES) > 0) {
-        return missing(TextStatus::Blocked, "the site shows a challenge or a block page");
-    } else if has_notice
-        && (is_empty
-            || (body.len() < TEASER_LENGTH
-                && count(&opening, CONSENT_WORDS) > 1 + usize::from(meta.is_article)))
-    {
-        return missing(TextStatus::Blocked, "the site shows a cookie notice instead");
-    } else if body.len() < TEASER_LENGTH && (!meta.is_free || count(&visible, PAYWALLS) > 0) {
-        let teaser = body.lines().filter(|line| line.len() > 300 || count(&lower(line), PAYWALLS) == 0);
-        return FullText {
-            body: teaser.collect::<Vec<_>>().join("\n"),
-            ..missing(TextStatus::Partial, "the rest is for subscribers")
-        };
-    } else if is_short && is_plain_page && titled(MISSING_TITLES) {
-        return missing(TextStatus::Failed, "the site says that the page is gone");
-    }
-    let asks_for_scripts = |text: &str| count(text, SCRIPT_NOTICES) > 0;
-    let is_shell = is_empty
-        && (asks_for_scripts(&lower(&page.noscript))
-            || (page.scripts > 0 && visible.trim().len() < NOTICE_LENGTH / 4));
-    if is_shell || (body.len() < NOTICE_LENGTH / 2 && asks_for_scripts(nearby)) {
-        missing(TextStatus::NeedsJavascript, "the page is built by scripts")
-    } else if is_empty || (!meta.is_article && is_listing(&body)) {
-        missing(TextStatus::NotAnArticle, "the page holds no running text")
+    let evidence = Evidence::new(&reading, page, meta);
+    if evidence.is_challenge() {
+        FullText::missing(TextStatus::Blocked, "the site shows a challenge or a block page")
+    } else if evidence.is_gone() {
+        FullText::missing(TextStatus::Failed, "the site says that the page is gone")
+    } else if evidence.is_listing() {
+        FullText::missing(TextStatus::NotAnArticle, "the page is a list of other pages")
+    } else if evidence.is_consent_wall() || (had_notice_lines && evidence.is_rest_of_notice()) {
+        FullText::missing(TextStatus::Blocked, "the site shows a cookie notice instead")
+    } else if evidence.is_sign_in_page() {
+        FullText::missing(TextStatus::Blocked, "the site asks you to sign in")
+    } else if evidence.is_paywalled() {
+        partial(evidence.teaser(), "the rest is for subscribers")
+    } else if evidence.needs_scripts() {
+        FullText::missing(TextStatus::NeedsJavascript, "the page is built by scripts")
+    } else if evidence.is_empty() || evidence.has_no_prose() {
+        FullText::missing(TextStatus::NotAnArticle, "the page holds no running text")
+    } else if evidence.is_stand_in() {
+        FullText::missing(TextStatus::Blocked, "the page's text is not about its headline")
+    } else if evidence.is_message() {
+        FullText::missing(TextStatus::NotAnArticle, "the page holds only a message from the site")
+    } else if reading.has_other_pages {
+        partial(reading.text, "the article is in several pages, and this is one")
+    } else if evidence.breaks_off() {
+        partial(reading.text, "the page holds only the start of the article")
     } else {
-        FullText { status: TextStatus::Full, body, ..FullText::default() }
+        FullText { status: TextStatus::Full, body: reading.text, ..FullText::default() }
     }
 }
 
-/// A section's front page is headlines and teasers: short lines, few of them sentences.
-fn is_listing(body: &str) -> bool {
-    let is_prose =
-        |line: &&str| line.len() > 150 || line.trim_end_matches(['"', '”']).ends_with(['.', '。', '।']);
-    body.lines().filter(is_prose).map(str::len).sum::<usize>() < (body.len() / 4).min(NOTICE_LENGTH / 2)
+fn partial(body: String, why: &str) -> FullText {
+    FullText { body, ..FullText::missing(TextStatus::Partial, why) }
+}
+
+fn without(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
+    text.lines().filter(|line| !is_unwanted(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn is_sentence(line: &str) -> bool {
+    const FULL_STOPS: [char; 8] = ['.', '。', '।', '۔', '։', '።', '။', '។'];
+    // Thai and Lao have no full stop.
+    let has_no_stops = line.ends_with(|c| matches!(c, '\u{e00}'..='\u{eff}'));
+    let longest_label = if has_no_stops { PROSE_LENGTH / 2 } else { 2 * PROSE_LENGTH };
+    length(line) > longest_label || line.trim_end_matches(['"', '”', '»', '」']).ends_with(FULL_STOPS)
+}
+
+struct Evidence<'a> {
+    reading: &'a Reading,
+    page: &'a Pruned,
+    meta: &'a Metadata,
+    length: usize,
+    /// The start of the text, in lower case.
+    opening: String,
+    /// A wall often lies outside the text that was picked out, so a short page is searched whole.
+    visible: String,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(reading: &'a Reading, page: &'a Pruned, meta: &'a Metadata) -> Self {
+        let length = length(&reading.text);
+        let opening = lower(first_chars(&reading.text, TEASER_LENGTH));
+        let visible = if length < NOTICE_LENGTH {
+            lower(&to_text(first_chars(&page.content, SEARCHED_CHARS)))
+        } else {
+            opening.clone()
+        };
+        Self { reading, page, meta, length, opening, visible }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.length < SHORTEST_ARTICLE
+    }
+
+    fn nearby(&self) -> &str {
+        if self.is_empty() { &self.visible } else { &self.opening }
+    }
+
+    /// Short, and with nothing in its head to say that it is an article.
+    fn may_be_notice(&self) -> bool {
+        self.is_empty() || (self.length < NOTICE_LENGTH && !self.meta.is_article)
+    }
+
+    /// Neither its head nor its markup says that it is an article.
+    fn is_unmarked(&self) -> bool {
+        !self.meta.is_article && !self.reading.is_marked_up_as_article
+    }
+
+    fn may_be_message(&self) -> bool {
+        self.is_unmarked() && self.length < BRIEF_LENGTH && !self.reading.is_on_subject
+    }
+
+    fn is_titled(&self, says: impl Fn(&str) -> bool) -> bool {
+        let titles = [&self.meta.window_title, &self.reading.headline];
+        titles.into_iter().any(|title| length(title) < LONGEST_NOTICE_TITLE && says(&lower(title)))
+    }
+
+    fn is_challenge(&self) -> bool {
+        self.may_be_notice()
+            && (self.is_titled(|title| count(title, CHALLENGE_TITLES) > 0)
+                || count(self.nearby(), CHALLENGES) > 0
+                || (self.reading.controls.captcha && self.may_be_message()))
+    }
+
+    fn is_consent_wall(&self) -> bool {
+        let controls = &self.reading.controls;
+        let asks = controls.consent || (controls.button && mentions_cookies(&self.opening));
+        (asks && self.is_unmarked() && self.length < TEASER_LENGTH)
+            || (self.reading.has_cookie_notice && (self.is_empty() || self.is_stand_in()))
+    }
+
+    fn is_rest_of_notice(&self) -> bool {
+        self.length < TEASER_LENGTH
+            && count(&self.opening, CONSENT_WORDS) > 1 + usize::from(self.meta.is_article)
+    }
+
+    fn is_sign_in_page(&self) -> bool {
+        self.reading.controls.password && self.may_be_message()
+    }
+
+    fn is_gone(&self) -> bool {
+        let is_brief = self.length < BRIEF_LENGTH;
+        // "404 patients join trial" is a headline; the code stands alone or beside a word for "error".
+        let is_code = |title: &str| {
+            let mut parts = title.split(['|', '-', '–', '—', ':', '(', ')']);
+            parts.any(|part| words(part).any(|word| word == "404") && words(part).count() <= 2)
+        };
+        let says_so = self.is_titled(|title| is_code(title) || count(title, MISSING_TITLES) > 0);
+        let may_be_error =
+            self.is_empty() || (self.may_be_notice() && (is_brief || !self.reading.is_marked_up_as_article));
+        self.reading.is_styled_as_missing || (may_be_error && says_so)
+    }
+
+    fn is_listing(&self) -> bool {
+        if self.meta.has_article_data {
+            return false;
+        }
+        let paragraphs = self.reading.text.lines().filter(|line| length(line) >= PROSE_LENGTH).count();
+        let is_only_introduction = paragraphs < 2 && !self.reading.is_marked_up_as_article;
+        self.meta.is_listing
+            || (self.reading.is_styled_as_listing && self.is_unmarked())
+            || (self.reading.has_teasers && (self.is_empty() || is_only_introduction))
+    }
+
+    /// The text's share of the words that the page declares. An ideograph counts as a word.
+    fn declared_share(&self) -> Option<f64> {
+        let count = |text: &str| -> usize {
+            words(text).map(|word| word.chars().filter(|&c| is_ideograph(c)).count().max(1)).sum()
+        };
+        let declared = self.meta.declared_words.unwrap_or(0).max(count(&self.meta.declared_body));
+        if declared == 0 { None } else { Some(count(&self.reading.text) as f64 / declared as f64) }
+    }
+
+    fn is_paywalled(&self) -> bool {
+        let is_locked = !self.meta.is_free || self.reading.ends_at_paywall;
+        if self.length >= TEASER_LENGTH {
+            return is_locked && self.declared_share().is_some_and(|share| share < DECLARED_SHARE);
+        }
+        is_locked
+            || count(&self.visible, PAYWALLS) > 0
+            || (self.reading.ends_at_offer
+                && !self.is_empty()
+                && (self.length < BRIEF_LENGTH || self.breaks_off()))
+    }
+
+    fn teaser(&self) -> String {
+        if self.is_stand_in() {
+            return String::new();
+        }
+        without(&self.reading.text, |line| {
+            length(line) <= LONGEST_NOTICE_LINE && count(&lower(line), PAYWALLS) > 0
+        })
+    }
+
+    fn needs_scripts(&self) -> bool {
+        let asks = |text: &str| count(text, SCRIPT_NOTICES) > 0;
+        let is_bare = self.page.scripts > 0 && length(&self.visible) < LONGEST_NOTICE_LINE;
+        let is_shell = self.is_empty() && (is_bare || asks(&lower(&self.page.noscript)));
+        is_shell || (self.length < BRIEF_LENGTH && asks(self.nearby()))
+    }
+
+    /// Headlines and labels: short lines, few of them sentences.
+    fn has_no_prose(&self) -> bool {
+        let prose: usize = self.reading.text.lines().filter(|line| is_sentence(line)).map(length).sum();
+        !self.meta.is_article && prose < (self.length / 4).min(BRIEF_LENGTH)
+    }
+
+    /// An article's head over some other text.
+    fn is_stand_in(&self) -> bool {
+        self.meta.is_article && self.reading.is_off_subject && self.length < NOTICE_LENGTH
+    }
+
+    /// A few lines that send the reader elsewhere.
+    fn is_message(&self) -> bool {
+        let controls = &self.reading.controls;
+        let is_unlisted = self.meta.is_unlisted && self.is_unmarked() && self.length < BRIEF_LENGTH;
+        let sends_away = self.may_be_message() && (controls.button || controls.home_link);
+        self.meta.date.is_none() && (is_unlisted || sends_away)
+    }
+
+    fn breaks_off(&self) -> bool {
+        let text = &self.reading.text;
+        let last = text.lines().last().unwrap_or_default();
+        let trails_off = length(last) >= PROSE_LENGTH
+            && ["…", "...", "[…]", "[...]", "(…)"].iter().any(|dots| last.ends_with(dots));
+        let is_only_summary = self.meta.is_article && folded(text) == folded(&self.meta.description);
+        let falls_short = self.declared_share().is_some_and(|share| share < DECLARED_SHARE / 2.0);
+        self.length < NOTICE_LENGTH && (trails_off || is_only_summary || falls_short)
+    }
 }
