@@ -1,18 +1,199 @@
-//! A record as it is read: its copies taken together.
+//! A record as it is read: its copies taken together, with the newest facts standing, and what those changed.
 
+mod newer;
+
+use crate::domain::fields::{Field, Retraction};
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
-use crate::store::Project;
+use crate::store::{Arrival, Project};
 use anyhow::Result;
+use jiff::Timestamp;
+use newer::Replaced;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::fmt;
 
-const MAX_COPIES_READ: usize = 50;
+/// A fact that a newer version of a record changed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Change {
+    /// The kept record.
+    pub record: RecordId,
+    pub title: String,
+    /// The fact's label.
+    pub field: &'static str,
+    /// Empty for a retraction.
+    pub from: String,
+    pub to: String,
+    /// When the newer version reached the project.
+    pub seen: Timestamp,
+}
 
-/// The kept record, with what it lacks taken from its copies.
-pub fn merged(project: &Project, groups: &Groups, kept: RecordId) -> Result<Document> {
-    let mut document = project.document(kept)?.unwrap_or_default();
-    for &copy in groups.copies(kept).iter().take(MAX_COPIES_READ) {
-        document.fill_from(project.document(copy)?.unwrap_or_default());
+impl Change {
+    pub fn is_retraction(&self) -> bool {
+        self.field == Field::Retraction.label()
     }
-    Ok(document)
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_retraction() {
+            write!(f, "{}", self.to)
+        } else {
+            write!(f, "{}: {} → {}", self.field, self.from, self.to)
+        }
+    }
+}
+
+/// The kept record, with what it lacks and the newest facts taken from its copies.
+pub fn merged(project: &Project, groups: &Groups, kept: RecordId) -> Result<Document> {
+    Ok(History::read(project, groups, kept)?.document)
+}
+
+/// How the record's facts have changed, oldest change first.
+pub fn changes_of(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<Change>> {
+    Ok(traced_changes(project, groups, kept)?.into_iter().map(|traced| traced.change).collect())
+}
+
+/// The changes that `records` brought after the revision `since`, once they have been matched.
+pub fn changes_brought(
+    project: &Project,
+    groups: &Groups,
+    records: &[RecordId],
+    since: i64,
+) -> Result<Vec<Change>> {
+    let mut affected = BTreeSet::new();
+    let updated = project.with_facts_replaced_since(since)?;
+    let own: FxHashSet<RecordId> = records.iter().map(|&record| groups.kept(record)).collect();
+    for kept in own {
+        let tied = groups.tied_by_retraction(kept);
+        affected.extend(tied.iter().map(|&other| groups.kept(other)));
+        if !groups.copies(kept).is_empty() || !tied.is_empty() || updated.contains(&kept) {
+            affected.insert(kept);
+        }
+    }
+    let records: FxHashSet<RecordId> = records.iter().copied().collect();
+    let mut changes = Vec::new();
+    for kept in affected {
+        for traced in project.read(|| traced_changes(project, groups, kept))? {
+            if traced.revision > since && records.contains(&traced.source) {
+                changes.push(traced.change);
+            }
+        }
+    }
+    Ok(changes)
+}
+
+/// Brings a record up to date with what its source sends now, and keeps the facts that this replaces.
+/// Says whether anything changed.
+pub fn update(project: &Project, id: RecordId, newer: Document) -> Result<bool> {
+    project.write(|| {
+        let mut replaced = Vec::new();
+        let has_changed = project.change_record(id, |known| replaced = newer::take_in(known, newer))?;
+        for Replaced { field, from, to } in replaced {
+            project.keep_replaced_fact(id, field, &from, &to)?;
+        }
+        Ok(has_changed)
+    })
+}
+
+/// A group's versions, taken in one after another.
+struct History {
+    document: Document,
+    /// Each with the copy or notice that brought it.
+    replaced: Vec<(RecordId, Replaced)>,
+}
+
+impl History {
+    fn read(project: &Project, groups: &Groups, kept: RecordId) -> Result<Self> {
+        let mut history =
+            Self { document: project.document(kept)?.unwrap_or_default(), replaced: Vec::new() };
+        if !groups.copies(kept).is_empty() {
+            history.take_in_copies(project, groups, kept)?;
+        }
+        if let Some(&notice) = groups.tied_by_retraction(kept).iter().min()
+            && project
+                .document(notice)?
+                .is_some_and(|tied| tied.record.retraction() == Some(Retraction::Notice))
+            && let Some(replaced) = newer::retract(&mut history.document.record)
+        {
+            history.replaced.push((notice.max(kept), replaced));
+        }
+        Ok(history)
+    }
+
+    fn take_in_copies(&mut self, project: &Project, groups: &Groups, kept: RecordId) -> Result<()> {
+        for (at, id) in in_order_of_arrival(project, groups, kept)?.into_iter().enumerate() {
+            if at == 0 && id == kept {
+                continue;
+            }
+            let Some(version) = project.document(id)? else { continue };
+            let replaced = newer::take_in(&mut self.document, version);
+            // The first version is where the history starts, and changes nothing.
+            if at > 0 {
+                self.replaced.extend(replaced.into_iter().map(|replaced| (id, replaced)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A record that was updated in place counts as having arrived then.
+fn in_order_of_arrival(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<RecordId>> {
+    let mut order = Vec::new();
+    for id in groups.members(kept) {
+        let moment = match project.replaced_facts(id)?.last() {
+            Some(update) => (update.newest_record, update.arrival.revision),
+            None => (id, 0),
+        };
+        order.push((moment, id));
+    }
+    order.sort_unstable();
+    Ok(order.into_iter().map(|(_, id)| id).collect())
+}
+
+/// A change, with the record and the revision that brought it.
+struct Traced {
+    change: Change,
+    source: RecordId,
+    revision: i64,
+}
+
+fn traced_changes(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<Traced>> {
+    let history = History::read(project, groups, kept)?;
+    let title = history.document.record.heading();
+    let trace = |source, arrival: Arrival, Replaced { field, from, to }| Traced {
+        change: Change {
+            record: kept,
+            title: title.to_owned(),
+            field: field.label(),
+            from,
+            to,
+            seen: arrival.at,
+        },
+        source,
+        revision: arrival.revision,
+    };
+    let mut changes = Vec::new();
+    let mut in_place = FxHashSet::default();
+    for id in groups.members(kept) {
+        for fact in project.replaced_facts(id)? {
+            in_place.insert((id, fact.field));
+            changes.push(trace(
+                id,
+                fact.arrival,
+                Replaced { field: fact.field, from: fact.old, to: fact.new },
+            ));
+        }
+    }
+    for (source, replaced) in history.replaced {
+        if !in_place.contains(&(source, replaced.field))
+            && let Some(arrival) = project.arrival(source)?
+        {
+            changes.push(trace(source, arrival, replaced));
+        }
+    }
+    changes.sort_by_key(|traced| traced.change.seen);
+    Ok(changes)
 }

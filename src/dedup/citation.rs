@@ -1,39 +1,25 @@
-//! Matching papers by DOI, title, authors, year, journal and pages together. No one of them is proof.
+//! Who published a work, when and where, read past the ways in which databases write it.
 
+use super::agreement::Agreement;
 use super::overlap::shared_count;
-use super::title::{Likeness, Title, letters};
-use crate::domain::date::month_number;
-use crate::domain::groups::Rule;
+use super::title::{Title, letters};
+use crate::domain::date::{PartialDate, month_number};
 use crate::domain::record::Record;
 use crate::domain::text::{digest, first_chars, words};
 
 const JOURNAL_FILLER: &[&str] =
     &["the", "of", "and", "in", "on", "for", "de", "fur", "proceedings", "annual"];
+const NAME_FILLER: &[&str] = &["and", "et", "al", "anonymous", "unknown", "null", "jr", "de", "van"];
+const MEETINGS: &[&str] = &["conference", "congress", "symposium", "workshop"];
 
 pub struct Citation {
-    doi: Option<String>,
-    first_author: String,
-    /// The letters with which the parts of the first author's name begin, as bits.
-    initials: u32,
-    /// Sorted digests of the longer words in the authors' names.
-    names: Vec<i64>,
-    year: Option<i16>,
-    journal: Vec<String>,
-    volume: Option<u32>,
-    issue: Option<u32>,
-    first_page: Option<u32>,
-    last_page: Option<u32>,
-    abstract_opening: Option<i64>,
-    whole_abstract: Option<i64>,
-}
-
-/// Whether two fields agree; `None` where either is absent.
-type Agreement = Option<bool>;
-const YES: Agreement = Some(true);
-const NO: Agreement = Some(false);
-
-fn agree<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> Agreement {
-    Some(a.as_ref()? == b.as_ref()?)
+    pub doi: Option<String>,
+    pub authors: Authors,
+    pub date: Option<PartialDate>,
+    pub journal: Journal,
+    pub volume: Option<u32>,
+    pub issue: Option<u32>,
+    pub pages: Pages,
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = &str> {
@@ -44,260 +30,215 @@ fn first_number(text: &str) -> Option<u32> {
     numbers(text).next()?.parse().ok()
 }
 
-/// Reads `127-39` as 127 to 139. A range that a spreadsheet turned into a date says nothing.
-fn page_range(pages: &str) -> (Option<u32>, Option<u32>) {
-    if words(pages).any(|word| month_number(word).is_some()) {
-        return (None, None);
-    }
-    let mut parts = numbers(pages);
-    let (first, last) = (parts.next().unwrap_or_default(), parts.next());
-    let last = last
-        .and_then(|last| format!("{}{last}", &first[..first.len().saturating_sub(last.len())]).parse().ok());
-    (first.parse().ok(), last)
+/// A range such as "1-2" that a spreadsheet turned into a date says nothing.
+fn is_mangled(range: &str) -> bool {
+    range.contains('-') && words(range).any(|word| month_number(word).is_some())
+}
+
+/// One spelling for each DOI.
+pub fn comparable_doi(doi: &str) -> Option<String> {
+    let doi = doi.split(' ').next().filter(|doi| doi.starts_with("10."))?;
+    let escapes = ["%2f", "%28", "%29", "%3c", "%3e", "%3a", "%3b"];
+    Some(letters(&escapes.iter().fold(doi.to_lowercase(), |doi, escape| doi.replace(escape, ""))))
 }
 
 impl Citation {
     pub fn new(record: &Record) -> Self {
         let details = &record.details;
-        let authors = deunicode::deunicode(first_chars(&details.authors.join(" "), 1_000));
-        let is_initials = |word: &str| {
-            word.len() == 1 || (word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
-        };
-        let names: Vec<_> = (words(&authors).filter(|word| !is_initials(word)).map(str::to_ascii_lowercase))
-            .filter(|name| {
-                !["and", "et", "al", "anonymous", "unknown", "null", "jr", "de", "van"]
-                    .contains(&name.as_str())
-            })
-            .collect();
-        let first =
-            deunicode::deunicode(first_chars(details.authors.first().map_or("", String::as_str), 100));
-        let initials = words(&first)
-            .filter_map(|word| word.chars().next()?.to_digit(36)?.checked_sub(10))
-            .fold(0, |bits, letter| bits | 1 << letter);
-        let mut digests: Vec<_> = names.iter().map(|name| digest(name)).collect();
-        digests.sort_unstable();
-        digests.dedup();
-        let journal = deunicode::deunicode(first_chars(&record.outlet, 200)).to_ascii_lowercase();
-        let (first_page, last_page) = page_range(&details.pages);
-        let opening = letters(first_chars(&record.summary, 500));
-        let doi = record.doi.to_lowercase().replace("%2f", "/").replace("%28", "(").replace("%29", ")");
+        // What is left of "61 (Suppl. 1)" in some exports, and a year, are not the volume.
+        let is_fragment = details.volume.contains(')') && !details.volume.contains('(');
+        let year = record.year().and_then(|year| u32::try_from(year).ok());
+        let volume = first_number(&details.volume);
+        // In "16 (1)" the volume holds the issue, and the field for the issue may hold anything.
+        let issue = details.volume.split_once('(').and_then(|(_, issue)| first_number(issue));
         Self {
-            doi: doi.starts_with("10.").then(|| letters(doi.split(' ').next().unwrap_or_default())),
-            first_author: names.into_iter().next().unwrap_or_default(),
-            initials,
-            names: digests,
-            year: record.year(),
-            journal: words(&journal)
-                .filter(|word| !JOURNAL_FILLER.contains(word) && first_number(word).is_none())
-                .map(str::to_owned)
-                .collect(),
-            volume: first_number(&details.volume),
-            issue: first_number(&details.issue),
-            first_page,
-            last_page,
-            abstract_opening: opening.get(..200).map(digest),
-            whole_abstract: (opening.len() >= 200).then(|| digest(&record.summary)),
+            doi: comparable_doi(&record.doi),
+            authors: Authors::new(&details.authors),
+            date: record.date,
+            journal: Journal::new(&record.outlet),
+            volume: if is_fragment || volume == year { None } else { volume },
+            issue: if is_mangled(&details.issue) { issue } else { issue.or(first_number(&details.issue)) },
+            pages: Pages::new(&details.pages),
         }
+    }
+
+    pub fn year(&self) -> Option<i16> {
+        self.date.map(|date| date.year)
     }
 
     /// Several keys, so that a slip in one field cannot keep two copies apart.
     pub fn keys(&self, title: &Title) -> Vec<String> {
-        let (author, text) = (&self.first_author, &title.letters);
-        let (start, end) = (&text[..text.len().min(20)], &text[text.len().saturating_sub(25)..]);
-        let keys = [
-            self.doi.as_ref().map(|doi| format!("doi {doi} {:?}", start.get(..1))),
-            self.first_page.map(|page| format!("page {author} {page} {:?}", self.year)),
-            self.first_page.zip(self.volume).map(|place| format!("place {place:?} {start}")),
-            (!text.is_empty()).then(|| format!("start {start} {author} {:?}", self.year)),
-            title.is_distinctive().then(|| format!("end {end} {:?}", self.year)),
-        ];
-        keys.into_iter().flatten().collect()
+        let author = &self.authors.first;
+        let year = self.year();
+        let text = &title.letters;
+        let start = &text[..text.len().min(20)];
+        let mut keys = Vec::new();
+        if let Some(issue) = self.issue {
+            keys.push(format!("issue {year:?} {issue} {author} {start}"));
+        }
+        if let Some(page) = self.pages.first {
+            keys.push(format!("page {author} {page} {year:?}"));
+            if let Some(volume) = self.volume {
+                keys.push(format!("place {volume} {page} {start}"));
+            }
+        }
+        if !title.is_empty() {
+            keys.push(format!("start {start} {author} {year:?}"));
+        }
+        if title.is_distinctive() {
+            keys.push(format!("end {} {year:?}", &text[text.len() - 25..]));
+        }
+        keys
+    }
+}
+
+pub struct Authors {
+    first: String,
+    /// Some exports write `?` for each letter with an unusual accent.
+    lost_letters: usize,
+    /// The letters with which the parts of the first author's name begin, as bits.
+    initials: u32,
+    /// Sorted digests of the longer words in the names.
+    names: Vec<i64>,
+}
+
+impl Authors {
+    fn new(authors: &[String]) -> Self {
+        let all = deunicode::deunicode(first_chars(&authors.join(" "), 1_000)).replace('?', "");
+        let is_initials = |word: &str| {
+            word.len() == 1 || (word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
+        };
+        let mut names: Vec<_> =
+            words(&all).filter(|word| !is_initials(word)).map(str::to_ascii_lowercase).collect();
+        names.retain(|name| !NAME_FILLER.contains(&name.as_str()));
+        let first = deunicode::deunicode(first_chars(authors.first().map_or("", String::as_str), 100));
+        let lost_letters = first.split([',', ' ']).next().map_or(0, |name| name.matches('?').count());
+        let mut initials = 0;
+        for letter in words(&first).filter_map(|word| word.bytes().next()).filter(u8::is_ascii_alphabetic) {
+            initials |= 1 << (letter.to_ascii_lowercase() - b'a');
+        }
+        let mut digests: Vec<_> = names.iter().map(|name| digest(name)).collect();
+        digests.sort_unstable();
+        digests.dedup();
+        Self { first: names.into_iter().next().unwrap_or_default(), lost_letters, initials, names: digests }
     }
 
-    fn authors_agree(&self, other: &Self) -> Agreement {
+    pub fn compare(&self, other: &Self) -> Agreement {
         let fewest = self.names.len().min(other.names.len());
-        let (a, b) = (&self.first_author, &other.first_author);
-        let first_alike = a == b || (a.len() > 4 && b.len() > 4 && strsim::osa_distance(a, b) <= 1);
-        (fewest > 0).then(|| shared_count(&self.names, &other.names) * 2 > fewest || first_alike)
+        if fewest == 0 {
+            return Agreement::Silent;
+        }
+        let is_misspelt = self.first.len().min(other.first.len()) > 4
+            && strsim::osa_distance(&self.first, &other.first) <= 1 + self.lost_letters + other.lost_letters;
+        let share_most = shared_count(&self.names, &other.names) * 2 > fewest;
+        Agreement::from(self.first == other.first || is_misspelt || share_most)
+    }
+
+    /// "Wang, Y" and "Wang, L".
+    pub fn may_be_namesakes(&self, other: &Self) -> bool {
+        let shared = self.initials & other.initials;
+        shared != self.initials && shared != other.initials
+    }
+}
+
+/// The telling words of a journal's name.
+pub struct Journal(Vec<String>);
+
+fn abbreviates(short: &str, long: &str) -> bool {
+    let mut rest = long.chars();
+    short.chars().next() == long.chars().next() && short.chars().all(|letter| rest.any(|c| c == letter))
+}
+
+impl Journal {
+    fn new(name: &str) -> Self {
+        let name = deunicode::deunicode(first_chars(name, 200)).to_ascii_lowercase();
+        let is_telling = |word: &&str| !JOURNAL_FILLER.contains(word) && first_number(word).is_none();
+        Self(words(&name).filter(is_telling).map(str::to_owned).collect())
+    }
+
+    pub fn is_meeting(&self) -> bool {
+        self.0.iter().any(|word| MEETINGS.contains(&word.as_str()))
     }
 
     /// "Am J Cardiol" and "AJC" agree with "American Journal of Cardiology".
-    fn journals_agree(&self, other: &Self) -> Agreement {
-        let (short, long) = if self.journal.len() <= other.journal.len() {
-            (&self.journal, &other.journal)
-        } else {
-            (&other.journal, &self.journal)
-        };
-        let abbreviates = |a: &str, b: &str| {
-            let mut rest = b.chars();
-            a.chars().next() == b.chars().next() && a.chars().all(|letter| rest.any(|c| c == letter))
-        };
+    pub fn compare(&self, other: &Self) -> Agreement {
+        let (short, long) =
+            if self.0.len() <= other.0.len() { (&self.0, &other.0) } else { (&other.0, &self.0) };
+        if short.is_empty() {
+            return Agreement::Silent;
+        }
         let mut rest = long.iter();
-        let in_order =
+        let is_abbreviated =
             short.iter().all(|word| rest.any(|other| abbreviates(word, other) || abbreviates(other, word)));
-        let initials =
-            |name: &[String]| name.iter().filter_map(|word| word.chars().next()).collect::<String>();
-        (!short.is_empty()).then(|| {
-            in_order
-                || [short, long]
-                    .iter()
-                    .any(|name| name[0].len() > 2 && [initials(short), initials(long)].contains(&name[0]))
-                || short.concat() == long.concat()
-        })
-    }
-
-    fn pages_agree(&self, other: &Self) -> Agreement {
-        // An online-first or electronic article counts its own pages from 1.
-        let counts_own = |citation: &Self| citation.first_page == Some(1) && citation.last_page > Some(2);
-        agree(&self.first_page, &other.first_page)
-            .filter(|&same| same || !(counts_own(self) || counts_own(other)))
-    }
-
-    pub fn contradicts(&self, other: &Self) -> bool {
-        [agree(&self.doi, &other.doi), agree(&self.year, &other.year), self.pages_agree(other)].contains(&NO)
-    }
-
-    pub fn compare(&self, other: &Self, title: &Title, likeness: Likeness) -> Option<Rule> {
-        let pages_spanned = self.first_page.zip(self.last_page).filter(|_| self.last_page == other.last_page);
-        let fields = Fields {
-            doi: agree(&self.doi, &other.doi),
-            year: agree(&self.year, &other.year),
-            volume: agree(&self.volume, &other.volume),
-            issue: agree(&self.issue, &other.issue),
-            authors: self.authors_agree(other),
-            journal: self.journals_agree(other),
-            pages: self.pages_agree(other),
-            opening: agree(&self.abstract_opening, &other.abstract_opening),
-            whole_abstract: agree(&self.whole_abstract, &other.whole_abstract),
-            near_in_time: self.year.zip(other.year).is_none_or(|(a, b)| a.abs_diff(b) <= 1),
-            span: pages_spanned.map_or(0, |(first, last)| last.saturating_sub(first)),
-            opens_issue: self.first_page.is_some_and(|page| page <= 3),
-            has_no_volumes: self.volume.is_none() && other.volume.is_none(),
+        let is_acronym = |word: &str, name: &[String]| {
+            word.len() > 2 && word.chars().eq(name.iter().filter_map(|word| word.chars().next()))
         };
-        let is_equal = likeness >= Likeness::Spelling;
-        let is_certain = match likeness {
-            _ if is_equal && title.is_distinctive() => fields.confirm_distinctive(title.is_long(), likeness),
-            // Two letters on one page can be by namesakes.
-            _ if is_equal => {
-                fields.confirm_common()
-                    && (fields.opening == YES
-                        || [self.initials, other.initials].contains(&(self.initials & other.initials)))
+        Agreement::from(
+            is_abbreviated
+                || is_acronym(&short[0], long)
+                || is_acronym(&long[0], short)
+                || short.concat() == long.concat(),
+        )
+    }
+}
+
+#[derive(Default)]
+pub struct Pages {
+    pub first: Option<u32>,
+    last: Option<u32>,
+}
+
+impl Pages {
+    /// Reads `127-39` as 127 to 139.
+    fn new(pages: &str) -> Self {
+        if is_mangled(pages) {
+            return Self::default();
+        }
+        let mut parts = numbers(pages);
+        let first = parts.next().unwrap_or_default();
+        let in_full = |last: &str| format!("{}{last}", &first[..first.len().saturating_sub(last.len())]);
+        Self { first: first.parse().ok(), last: parts.next().and_then(|last| in_full(last).parse().ok()) }
+    }
+
+    /// An online-first or electronic article counts its own pages from 1.
+    fn counts_its_own(&self) -> bool {
+        self.first == Some(1) && self.last > Some(2)
+    }
+
+    pub fn compare(&self, other: &Self) -> Agreement {
+        if self.first != other.first && (self.counts_its_own() || other.counts_its_own()) {
+            return Agreement::Silent;
+        }
+        Agreement::of(&self.first, &other.first)
+    }
+
+    /// How many pages both cover, if they begin together.
+    pub fn shared_run(&self, other: &Self) -> u32 {
+        if self.counts_its_own() && self.last != other.last {
+            return 0;
+        }
+        match (self.first, self.last.min(other.last)) {
+            (Some(first), Some(last)) if self.first == other.first => {
+                last.saturating_sub(first).saturating_add(1)
             }
-            _ => fields.confirm_unequal(likeness),
-        };
-        let is_doubtful = match likeness {
-            _ if is_equal && title.is_distinctive() => fields.authors != NO || fields.is_pinned(),
-            Likeness::Different => false,
-            _ => {
-                fields.authors == YES
-                    && (fields.is_pinned() || (likeness == Likeness::Close && fields.near_in_time))
-            }
-        };
-        if is_certain { Some(Rule::SameCitation) } else { is_doubtful.then_some(Rule::SimilarCitation) }
-    }
-}
-
-/// How two citations agree, field by field.
-struct Fields {
-    doi: Agreement,
-    year: Agreement,
-    volume: Agreement,
-    issue: Agreement,
-    authors: Agreement,
-    journal: Agreement,
-    pages: Agreement,
-    opening: Agreement,
-    whole_abstract: Agreement,
-    /// Online and print dates can be a year apart.
-    near_in_time: bool,
-    /// From the first page to the last, where both end on the same one.
-    span: u32,
-    opens_issue: bool,
-    has_no_volumes: bool,
-}
-
-fn all(fields: &[Agreement]) -> bool {
-    fields.iter().all(|&field| field == YES)
-}
-
-fn none_differs(fields: &[Agreement]) -> bool {
-    !fields.contains(&NO)
-}
-
-impl Fields {
-    fn is_same_place(&self) -> bool {
-        self.pages == YES
-            && (self.volume == YES || (self.volume.is_none() && all(&[self.journal, self.year])))
+            _ => 0,
+        }
     }
 
-    fn is_pinned(&self) -> bool {
-        self.doi == YES || self.is_same_place()
+    pub fn end_together(&self, other: &Self) -> bool {
+        Agreement::of(&self.last, &other.last).agrees()
     }
 
-    /// Many meeting abstracts share a DOI and a page, but two papers in one issue never share a run of pages.
-    fn is_same_run(&self) -> bool {
-        self.is_same_place() && self.span >= 2
+    /// Too near to be in two issues.
+    pub fn are_near(&self, other: &Self) -> bool {
+        self.first.zip(other.first).is_some_and(|(a, b)| a.abs_diff(b) < 10)
     }
 
-    /// Nothing speaks against one publication. A journal's other name, or the next year, is excused by an exact place.
-    fn is_undisputed(&self) -> bool {
-        let is_excused = self.is_pinned()
-            && self.near_in_time
-            && (self.year != NO || self.doi == YES || self.is_same_run());
-        let is_renamed = all(&[self.year, self.volume, self.issue]);
-        none_differs(&[self.authors, self.doi, self.pages, self.volume])
-            && (none_differs(&[self.journal, self.year]) || is_excused || is_renamed)
-    }
-
-    /// For equal titles that different works are unlikely to share.
-    fn confirm_distinctive(&self, is_long: bool, likeness: Likeness) -> bool {
-        let Self { doi, year, volume, issue, authors, journal, pages, opening, whole_abstract, .. } = *self;
-        // A regular column has one title and one author in every issue.
-        let may_be_column = issue == NO && !self.is_pinned() && !is_long;
-        let is_placed = (journal == YES && (volume == YES || year == YES)) || all(&[year, volume, issue]);
-        let plainly = self.is_undisputed()
-            && !may_be_column
-            && (self.is_pinned()
-                || (authors == YES && is_placed)
-                || (opening == YES && likeness == Likeness::Same));
-        // One field is garbled, and the others outvote it.
-        let by_doi = doi == YES
-            && self.near_in_time
-            && journal != NO
-            && (all(&[authors, year]) || all(&[pages, volume]) && (opening == YES || self.span >= 4));
-        let by_abstract =
-            all(&[authors, journal, year, opening]) && (pages == YES || none_differs(&[pages, doi]));
-        let is_reprint =
-            all(&[authors, journal, whole_abstract]) && self.near_in_time && !(may_be_column && volume != NO);
-        // Proceedings are dated by the meeting in one database and by their printing in another.
-        let by_meeting = is_long
-            && self.has_no_volumes
-            && self.near_in_time
-            && all(&[authors, journal])
-            && none_differs(&[doi, pages, opening, issue]);
-        plainly || by_doi || by_abstract || is_reprint || by_meeting
-    }
-
-    /// For equal titles such as "Editorial".
-    fn confirm_common(&self) -> bool {
-        let Self { doi, issue, authors, journal, pages, opening, .. } = *self;
-        let is_confirmed = authors == YES || all(&[doi, pages]) || (self.is_same_place() && journal == YES);
-        let by_place = self.is_pinned() && is_confirmed && (issue != NO || !self.opens_issue);
-        self.is_undisputed() && (by_place || (opening == YES && issue != NO))
-    }
-
-    /// For a title that has lost its subtitle, or has been translated.
-    fn confirm_unequal(&self, likeness: Likeness) -> bool {
-        let Self { doi, year, issue, authors, journal, pages, opening, .. } = *self;
-        let by_run = self.is_same_run() && year == YES && (journal == YES || doi == YES);
-        let by_abstract = self.is_same_place() && opening == YES;
-        let is_confirmed = match likeness {
-            Likeness::Close => {
-                self.is_same_run() || by_abstract || (doi == YES && (pages == YES || opening == YES))
-            }
-            Likeness::Related => (by_run && (issue != NO || opening != NO)) || (by_abstract && issue == YES),
-            _ => by_run && issue != NO && self.span >= 4,
-        };
-        self.is_undisputed() && authors == YES && is_confirmed
+    /// Whether one keystroke turns one into the other: 101 for 107, or 101-10 for 201-10.
+    pub fn are_a_keystroke_apart(&self, other: &Self) -> bool {
+        let (Some(mine), Some(theirs)) = (self.first, other.first) else { return false };
+        let last_digits = |pages: &Self| pages.last.map(|last| last % 100);
+        strsim::osa_distance(&mine.to_string(), &theirs.to_string()) == 1
+            && !Agreement::of(&last_digits(self), &last_digits(other)).differs()
     }
 }

@@ -1,73 +1,97 @@
 //! Telling when two records are one. A false merge hides evidence, so only certain matches are linked.
 //!
+//! Two things are asked of a pair: what speaks for one work, and what speaks for two. Evidence of a difference
+//! always wins, and leaves the pair to a person. `news` and `publication` hold the rules; the other files read fields.
+//!
 //! Records are compared only when they share a key, which keeps the work in step with their number.
 
 mod address;
+mod agreement;
 mod citation;
+mod identifiers;
+mod news;
+mod notice;
 mod overlap;
+mod passage;
+mod publication;
+mod spelling;
 mod title;
 
+use crate::domain::fields::Field;
 use crate::domain::groups::Rule;
-use crate::domain::record::{Document, Kind, TextStatus};
+use crate::domain::record::{Document, Kind};
 use crate::domain::text::digest;
 use citation::Citation;
-use jiff::civil::Date;
-use jiff::{SignedDuration, Timestamp};
-use overlap::Shingles;
+use identifiers::Identifiers;
+use news::Article;
+use notice::Notice;
+use passage::Passage;
 use title::Title;
-
-/// A record is compared with at most this many of the others that share one key.
-pub const MAX_PER_KEY: usize = 40;
-/// Copies of a wire story appear within about this many days of each other.
-const SYNDICATION_DAYS: i64 = 14;
 
 /// What is compared of one record.
 pub struct Fingerprint {
     kind: Kind,
     title: Title,
-    outlet: String,
+    summary: Passage,
     address: Option<String>,
-    canonical: Option<String>,
-    is_article: bool,
-    published: Option<Timestamp>,
-    day: Option<Date>,
-    shingles: Option<Shingles>,
+    identifiers: Identifiers,
+    /// In a retraction notice, the keys of the paper that it names.
+    retracted_keys: Vec<String>,
     citation: Citation,
+    article: Article,
+}
+
+struct Evidence {
+    /// Why the two are, or may be, one.
+    support: Option<Rule>,
+    /// Why they must not be linked without a person's word.
+    difference: Option<Rule>,
 }
 
 impl Fingerprint {
     pub fn new(document: &Document) -> Self {
-        let (record, text) = (&document.record, &document.text);
-        let is_whole = text.status == TextStatus::Full || text.body.is_empty();
+        let record = &document.record;
+        let title = match record.kind {
+            Kind::News => Title::of_news(&record.title),
+            _ => Title::of_citation(record),
+        };
+        let is_retraction = title.notice == Some(Notice::Retraction);
         Self {
             kind: record.kind,
-            title: Title::new(&record.title, record.kind != Kind::News),
-            outlet: title::letters(&record.outlet),
+            title,
+            summary: Passage::new(&record.summary),
             address: address::canonical(&record.url),
-            canonical: address::canonical(&text.canonical_url),
-            is_article: text.status != TextStatus::NotAnArticle,
-            published: record.details.published,
-            day: record.date.and_then(|date| date.exact()),
-            shingles: (record.kind == Kind::News && is_whole)
-                .then(|| Shingles::new(document.body()))
-                .flatten(),
+            identifiers: Identifiers::new(record),
+            retracted_keys: if is_retraction { notice::retracted_keys(record) } else { Vec::new() },
             citation: Citation::new(record),
+            article: Article::new(document),
         }
     }
 
+    /// Broad keys survive slips, and narrow ones find a copy when many records crowd the broad ones.
     pub fn keys(&self) -> Vec<i64> {
-        let mut keys: Vec<String> =
-            [&self.address, &self.canonical].into_iter().flatten().map(|url| format!("url {url}")).collect();
-        if self.kind != Kind::News {
-            keys.extend(self.citation.keys(&self.title));
-        } else if !self.title.is_empty() {
-            // A recurring headline would crowd one key, so neighbouring days share one too.
-            let days = self.day.into_iter().flat_map(|day| [day, day.tomorrow().unwrap_or(day)]);
-            keys.extend(days.map(|day| format!("day {day} {} {}", self.outlet, self.title.letters)));
+        let title = &self.title.letters;
+        let mut keys = Vec::new();
+        for address in [&self.address, &self.article.canonical].into_iter().flatten() {
+            keys.push(format!("url {address}"));
         }
-        keys.extend((!self.title.is_empty()).then(|| format!("title {}", self.title.letters)));
+        if !title.is_empty() {
+            keys.push(format!("title {title}"));
+            keys.extend(self.address.iter().map(|address| format!("url {address} {title}")));
+            if !self.summary.opening().is_empty() {
+                keys.push(format!("text {title} {}", self.summary.opening()));
+            }
+            keys.extend(self.article.keys(title));
+        }
+        if self.kind != Kind::News {
+            keys.extend(self.identifying_keys());
+            keys.extend_from_slice(&self.retracted_keys);
+            keys.extend(self.citation.keys(&self.title));
+        }
         let mut keys: Vec<i64> = keys.iter().map(|key| digest(key)).collect();
-        keys.extend(self.shingles.iter().flat_map(Shingles::keys));
+        if let Some(shingles) = &self.article.shingles {
+            keys.extend(shingles.keys());
+        }
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -75,93 +99,33 @@ impl Fingerprint {
 
     /// How each of `others` relates to this record.
     pub fn compare(&self, others: &[&Self]) -> Vec<Option<Rule>> {
-        let is_other_day =
-            |other: &&Self| self.gap(other).is_some_and(|gap| gap >= SignedDuration::from_hours(24));
-        let recurs = others.iter().any(|other| self.has_headline_of(other) && is_other_day(other));
-        let rule = |other: &&Self| match (self.kind, other.kind) {
-            (Kind::News, Kind::News) => self.as_news(other, recurs),
-            _ => self.as_publication(other),
+        let headline_recurs = news::headline_recurs(self, others);
+        let rule = |other: &&Self| {
+            let evidence = self.weigh(other, headline_recurs);
+            evidence.support.map(|support| evidence.difference.unwrap_or(support))
         };
         others.iter().map(rule).collect()
     }
 
-    fn has_headline_of(&self, other: &Self) -> bool {
-        !self.title.is_empty() && self.title.letters == other.title.letters && self.outlet == other.outlet
+    /// What forbids linking the two, even through a third record that matches both.
+    pub fn difference(&self, other: &Self) -> Option<Rule> {
+        self.weigh(other, false).difference
     }
 
-    fn gap(&self, other: &Self) -> Option<SignedDuration> {
-        let exact = self.published.zip(other.published).map(|(a, b)| a.duration_until(b));
-        exact.or_else(|| Some(self.day?.duration_until(other.day?))).map(SignedDuration::abs)
-    }
-
-    fn as_news(&self, other: &Self, headline_recurs: bool) -> Option<Rule> {
-        let overlap = self.shingles.as_ref().zip(other.shingles.as_ref()).map(|(a, b)| a.overlap(b));
-        let (texts_differ, texts_match) =
-            (overlap.is_some_and(|o| o.is_slight()), overlap.is_some_and(|o| o.is_copy()));
-        let within = |hours| self.gap(other).map(|gap| gap < SignedDuration::from_hours(hours));
-        let same_title = !self.title.is_empty() && self.title.letters == other.title.letters;
-        let shared = |a: &Option<String>, b: &Option<String>| a.is_some() && a == b;
-
-        // One address can serve a front page, or a column that is rewritten every week.
-        let is_rewritten = within(72) == Some(false) && (texts_differ || (!same_title && !texts_match));
-        if shared(&self.address, &other.address) {
-            let is_one_page = (self.is_article && other.is_article) || same_title;
-            return Some(if is_one_page && !is_rewritten { Rule::SameAddress } else { Rule::SimilarAddress });
-        }
-        // Some sites name one canonical address for all their pages.
-        let (mine, theirs) = (&self.canonical, &other.canonical);
-        let points_at = shared(mine, theirs) || shared(mine, &other.address) || shared(&self.address, theirs);
-        if points_at
-            && !texts_differ
-            && (same_title || texts_match || self.title.is_empty() || other.title.is_empty())
-        {
-            return Some(if same_title || texts_match { Rule::SameAddress } else { Rule::SimilarAddress });
-        }
-        // A daily column is 23 hours apart as often as 25.
-        if self.has_headline_of(other)
-            && !self.outlet.is_empty()
-            && !texts_differ
-            && within(if headline_recurs { 6 } else { 24 }) == Some(true)
-        {
-            return Some(Rule::SameHeadline);
-        }
-        // One outlet fills one template with different facts, so there the headline must agree too.
-        let may_be_syndicated = within(24 * SYNDICATION_DAYS) != Some(false)
-            && (self.outlet != other.outlet || self.outlet.is_empty());
-        if texts_match && (may_be_syndicated || (same_title && overlap.is_some_and(|o| o.is_identical()))) {
-            Some(Rule::SameText)
-        } else if overlap.is_some_and(|o| !o.is_slight()) {
-            Some(Rule::SimilarText)
-        } else {
-            (same_title && !texts_differ && self.title.is_distinctive() && within(72) != Some(false))
-                .then_some(Rule::SimilarHeadline)
+    fn weigh(&self, other: &Self, headline_recurs: bool) -> Evidence {
+        match (self.kind, other.kind) {
+            (Kind::News, Kind::News) => news::weigh(self, other, headline_recurs),
+            _ => publication::weigh(self, other),
         }
     }
 
-    fn as_publication(&self, other: &Self) -> Option<Rule> {
-        let likeness = self.title.likeness(&other.title);
-        let is_entry = |kind| matches!(kind, Kind::Trial | Kind::Patent | Kind::Funding);
-        let same_address = self.address.is_some() && self.address == other.address;
-        // Two trials or patents can share a title, authors and abstract, and differ only in their number.
-        let only_address_counts = is_entry(self.kind)
-            || is_entry(other.kind)
-            || self.kind == Kind::News
-            || other.kind == Kind::News;
-        let rule = self.citation.compare(&other.citation, &self.title, likeness);
-        let other_pages = self
-            .address
-            .as_ref()
-            .zip(other.address.as_ref())
-            .is_some_and(|(a, b)| a != b && a.split('/').next() == b.split('/').next());
-        if same_address && likeness == title::Likeness::Same && !self.citation.contradicts(&other.citation) {
-            Some(Rule::SameAddress)
-        } else if only_address_counts
-            || (other_pages && self.kind == Kind::Other && other.kind == Kind::Other)
-        {
-            rule.map(|_| Rule::SimilarCitation)
-        } else {
-            rule
-        }
+    fn identifying_keys(&self) -> impl Iterator<Item = String> {
+        let doi = self.citation.doi.iter().map(|doi| identifiers::key(Field::Doi, doi));
+        doi.chain(self.identifiers.keys())
+    }
+
+    fn site(&self) -> Option<&str> {
+        self.address.as_ref()?.split('/').next()
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Overlap {
 
 impl Overlap {
     /// Releases from one firm share their boilerplate but not their opening, and a round-up
-    /// that quotes a story is mostly other things.
+    /// that quotes an article is mostly other things.
     pub fn is_copy(self) -> bool {
         self.of_shorter >= 0.85 && self.of_longer >= 0.5 && self.of_lead >= 0.75
     }
@@ -53,9 +53,11 @@ impl Shingles {
         (hashes.len() >= MIN_WORDS).then_some(Self { sorted, lead })
     }
 
-    /// The smallest digests: texts that overlap much almost surely share one of them.
+    /// The smallest digests: texts that overlap much almost surely share one of them. A firm's
+    /// boilerplate can crowd them all, so one comes from the opening.
     pub fn keys(&self) -> impl Iterator<Item = i64> {
-        self.sorted.iter().take(KEYS).map(|&digest| i64::from(digest))
+        let smallest = self.sorted.iter().take(KEYS).chain(self.lead.iter().min());
+        smallest.map(|&digest| i64::from(digest))
     }
 
     pub fn overlap(&self, other: &Self) -> Overlap {

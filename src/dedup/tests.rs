@@ -1,5 +1,6 @@
 use super::*;
-use crate::domain::record::{Details, FullText, Record};
+use crate::domain::record::{Details, FullText, Record, TextStatus};
+use jiff::Timestamp;
 
 fn rule(a: &Document, b: &Document) -> Option<Rule> {
     let (a, b) = (Fingerprint::new(a), Fingerprint::new(b));
@@ -68,7 +69,7 @@ fn databases_spell_one_paper_differently() {
 fn a_meeting_abstract_and_its_later_paper_are_only_doubtful() {
     let meeting = paper(TITLE, "Tarrow, I.", "Stroke Meetings", ["2019", "50", "", "A14", ""]);
     let later = paper(TITLE, "Tarrow, I.", "Am J Sport", ["2020", "12", "3", "127-139", ""]);
-    assert_eq!(rule(&meeting, &later), Some(Rule::SimilarCitation));
+    assert_eq!(rule(&meeting, &later), Some(Rule::OtherPlace));
 }
 
 #[test]
@@ -95,7 +96,7 @@ fn two_trials_with_one_title_stay_apart() {
 }
 
 #[test]
-fn one_headline_and_outlet_within_a_day_is_one_story_until_the_texts_differ() {
+fn one_headline_and_outlet_within_a_day_is_one_article_until_the_texts_differ() {
     let (first, again) = (news("Patch opens", "Fen Post", 0, ""), news("Patch opens", "Fen Post", 20, ""));
     assert_eq!(rule(&first, &again), Some(Rule::SameHeadline));
     assert_eq!(rule(&first, &news("Patch opens", "Fen Post", 24, "")), None);
@@ -104,19 +105,19 @@ fn one_headline_and_outlet_within_a_day_is_one_story_until_the_texts_differ() {
             &news("Patch opens", "Fen Post", 0, &prose("a", 90)),
             &news("Patch opens", "Fen Post", 1, &prose("b", 90))
         ),
-        None
+        Some(Rule::OtherText)
     );
 }
 
 #[test]
-fn a_daily_column_does_not_chain_into_one_story() {
+fn a_daily_column_does_not_chain_into_one_article() {
     let [monday, tuesday, wednesday] =
         [0, 23, 46].map(|hour| Fingerprint::new(&news("Morning briefing", "Fen Post", hour, "")));
     assert_eq!(wednesday.compare(&[&monday, &tuesday]), [None, None]);
 }
 
 #[test]
-fn a_wire_story_is_one_story_under_any_headline_but_shared_boilerplate_is_not() {
+fn a_wire_story_is_one_article_under_any_headline_but_shared_boilerplate_is_not() {
     let (story, boilerplate) = (prose("s", 300), prose("about", 900));
     let copy =
         news("Another headline", "Tarn Times", 30, &format!("By the wire. {story} {}", prose("ad", 40)));
@@ -125,5 +126,59 @@ fn a_wire_story_is_one_story_under_any_headline_but_shared_boilerplate_is_not() 
     assert_eq!(
         rule(&release("approval", "Fen Post"), &release("recall", "Tarn Times")),
         Some(Rule::SimilarText)
+    );
+}
+
+fn likeness(a: &str, b: &str) -> title::Likeness {
+    let title = |text: &str| Title::of_citation(&Record { title: text.into(), ..Record::default() });
+    title(&format!("Outcomes of home care for {a}"))
+        .likeness(&title(&format!("Outcomes of home care for {b}")))
+}
+
+#[test]
+fn a_word_or_a_number_tells_titles_apart() {
+    let pairs = [
+        ("males", "females"),
+        ("hepatitis A", "hepatitis B"),
+        ("stroke: part I", "stroke: part II"),
+        ("stroke [Part 1]", "stroke [Part 2]"),
+        ("1.5 mg", "15 mg"),
+        ("5mg", "50mg"),
+        ("adults in Niger", "adults in Nigeria"),
+        ("adults in Gambia", "adults in Zambia"),
+        ("adults in Iceland", "adults in Ireland"),
+        ("adults in Boston", "adults in New York"),
+        ("typical pneumonia", "atypical pneumonia"),
+        ("hypotension", "hypertension"),
+        ("small cell cancer", "non-small cell cancer"),
+        ("pain after sleep loss", "sleep loss after pain"),
+    ];
+    for (a, b) in pairs {
+        assert!(likeness(a, b).differs(), "{a}, {b}");
+    }
+}
+
+#[test]
+fn spelling_and_spacing_do_not() {
+    let pairs = [
+        ("paediatric tumours", "pediatric tumors"),
+        ("type II diabetes", "type 2 diabetes"),
+        ("5mg in health care", "5 mg in healthcare"),
+        ("the oesophagus", "esophagus"),
+        ("stroke [Erratum appears in Care 2021;4:7]", "stroke"),
+    ];
+    for (a, b) in pairs {
+        assert!(likeness(a, b).is_equal(), "{a}, {b}");
+    }
+}
+
+#[test]
+fn one_template_filled_in_for_two_towns_is_two_articles() {
+    let article = |town: &str, outlet| {
+        news(&format!("Flu cases rise in {town}"), outlet, 0, &format!("{} {town}", prose("s", 200)))
+    };
+    assert_eq!(
+        rule(&article("Fenwick", "Fen Post"), &article("Tarnby", "Tarn Times")),
+        Some(Rule::OtherTitle)
     );
 }

@@ -1,106 +1,124 @@
 //! Titles, compared past the ways in which databases spell them.
 
-use super::overlap::shared_count;
+use super::notice::{self, Notice};
+use super::spelling::{self, Unshared};
+use crate::domain::record::Record;
 use crate::domain::text::{first_chars, words};
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// Shorter titles ("Editorial", "Reply to Smith") are shared by different works.
 const DISTINCTIVE_LETTERS: usize = 30;
-/// Words that make another publication of an otherwise equal title.
-const DISTINGUISHING: &[&str] = &[
-    "erratum",
-    "corrigendum",
-    "correction",
-    "retraction",
-    "reply",
-    "response",
-    "comment",
-    "commentary",
-    "re",
-    "protocol",
-    "part",
-    "i",
-    "ii",
-    "iii",
-    "iv",
-    "not",
-    "no",
-    "non",
-    "update",
-    "addendum",
-];
+/// Less than this is a heading, which says little of a longer title that begins with it.
+const MAIN_TITLE_LETTERS: usize = 20;
+/// Exports cut off titles, even in the middle of a word, but not before this.
+const CUT_OFF_LETTERS: usize = 120;
+/// The name of a journal's section, such as "Case report", is no longer than this.
+const SECTION_WORDS: usize = 3;
+/// Words that make another work of a title by being added to it.
+const DISTINGUISHING: &[&str] = &["not", "no", "non", "without", "part", "protocol", "update"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Different,
-    /// Most of the words agree.
-    Related,
-    /// One is the other with a subtitle or a few words more.
-    Close,
-    /// The same but for slips of spelling.
+    /// Most words agree, but each title has some of its own.
+    Reworded,
+    /// The same but for what tells two works apart: "males" and "females", 5 mg and 10 mg, part I and part II.
+    Contrasting,
+    /// One record has no title.
+    Unknown,
+    /// One has words that the other lacks, or garbles.
+    Longer,
+    /// One has a subtitle that the other lacks.
+    Subtitled,
+    /// The same but for slips of spelling, or the name of a section before it.
     Spelling,
     Same,
 }
 
-pub struct Title {
-    /// Lower-case ASCII letters and digits.
-    pub letters: String,
-    words: Vec<Box<str>>,
-    /// In order, the marks that tell "HER2+" from "HER2-" and "<65" from ">65".
-    signs: String,
+impl Likeness {
+    /// Whether each title says something that the other does not.
+    pub fn differs(self) -> bool {
+        self < Self::Unknown
+    }
+
+    pub fn is_equal(self) -> bool {
+        self >= Self::Spelling
+    }
 }
 
+pub struct Title {
+    /// Lower-case ASCII letters and digits, and decimal points.
+    pub letters: String,
+    pub notice: Option<Notice>,
+    /// Lower-case ASCII, with its punctuation.
+    text: String,
+}
+
+/// In order, the marks that tell "HER2+" from "HER2-" and "<65" from ">65".
 fn signs(text: &str) -> String {
     static SIGN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[<>+]|[a-z0-9(](-)(?:[ )/,.:]|$)").expect("a valid pattern"));
     SIGN.captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(0))?.as_str())).collect()
 }
 
-fn plain(text: &str) -> String {
+/// Lower-case ASCII. Records of older projects may still hold markup.
+pub fn plain(text: &str) -> String {
     static TAG: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"</?[a-zA-Z]{1,9}>").expect("a valid pattern"));
-    let text = html_escape::decode_html_entities(first_chars(text, 600));
-    let text = TAG
-        .replace_all(&text, "")
+    let text = html_escape::decode_html_entities(text);
+    let text = TAG.replace_all(&text, "");
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let text = text
         .replace('α', "alpha")
         .replace('β', "beta")
         .replace('γ', "gamma")
-        .replace('κ', "kappa");
-    deunicode::deunicode(&text.replace(['®', '™', '©'], "")).to_ascii_lowercase()
+        .replace('κ', "kappa")
+        .replace('·', ".")
+        .replace(['®', '™', '©'], "");
+    deunicode::deunicode(&text).to_ascii_lowercase()
 }
 
 pub fn letters(text: &str) -> String {
-    words(&plain(text)).collect()
+    words(&plain(first_chars(text, 600))).collect()
 }
 
 /// Databases append notes in brackets: a language, "[Review]", a count of references, an erratum.
 fn without_notes(title: &str) -> &str {
-    let inner = title.trim_start_matches(['"', '[']);
-    let end = inner.match_indices(['[', ']']).map(|(at, _)| at).find(|&at| {
+    let inner = title.trim_start_matches(['"', '[', ' ']);
+    let is_translation = title.trim_start_matches(['"', ' ']).starts_with('[');
+    let ends_in_note = inner.trim_end_matches(['.', '"', ' ']).ends_with(']');
+    for (at, bracket) in inner.match_indices(['[', ']']) {
         let (before, after) = inner.split_at(at);
-        let closes_translation =
-            after.starts_with(']') && title.trim_start_matches('"').starts_with('[') && !before.contains('[');
-        let opens_note = after.starts_with('[')
-            && before.ends_with([' ', '.'])
-            && after.trim_end_matches(['.', '"', ' ']).ends_with(']');
-        at >= 15
-            && (closes_translation
-                || (opens_note
-                    && after
-                        .split_once(']')
-                        .is_some_and(|(_, rest)| !rest.trim_start().starts_with(char::is_alphanumeric))))
-    });
-    &inner[..end.unwrap_or(inner.len())]
+        let ends_title = if bracket == "]" {
+            is_translation && !before.contains('[')
+        } else if let Some((note, rest)) = after.split_once(']') {
+            let is_last = ends_in_note && !rest.trim_start().starts_with(char::is_alphanumeric);
+            is_last && before.ends_with([' ', '.']) && !note.starts_with("[part ")
+        } else {
+            false
+        };
+        if ends_title && at >= 15 {
+            return before;
+        }
+    }
+    inner
 }
 
 impl Title {
-    pub fn new(title: &str, is_citation: bool) -> Self {
-        let text = plain(if is_citation { without_notes(title) } else { title });
-        let mut words: Vec<Box<str>> = words(&text).map(Into::into).collect();
-        let letters = words.concat();
-        words.sort_unstable();
-        Self { letters, words, signs: signs(&text) }
+    pub fn of_news(headline: &str) -> Self {
+        Self::new(plain(first_chars(headline, 600)), None)
+    }
+
+    pub fn of_citation(record: &Record) -> Self {
+        let heading = notice::read(&plain(first_chars(&record.title, 600)));
+        Self::new(without_notes(&heading.subject).to_owned(), notice::of_record(record, heading.notice))
+    }
+
+    fn new(text: String, notice: Option<Notice>) -> Self {
+        Self { letters: spelling::terms(&text).concat(), notice, text }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -111,57 +129,72 @@ impl Title {
         self.letters.len() >= DISTINCTIVE_LETTERS
     }
 
-    /// Longer than any heading that a journal repeats from issue to issue.
+    /// Longer than most headings that a journal repeats from issue to issue.
     pub fn is_long(&self) -> bool {
         self.letters.len() >= 2 * DISTINCTIVE_LETTERS
     }
 
+    /// The words that only this title has, and those that only the other has.
+    pub fn unshared<'a>(&'a self, other: &'a Self) -> Unshared<'a> {
+        spelling::unshared(&self.text, &other.text)
+    }
+
     pub fn likeness(&self, other: &Self) -> Likeness {
-        let (short, long) =
-            if self.letters.len() <= other.letters.len() { (self, other) } else { (other, self) };
+        let is_shorter = self.letters.len() <= other.letters.len();
+        let (short, long) = if is_shorter { (self, other) } else { (other, self) };
         if short.is_empty() {
-            return Likeness::Different;
-        } else if self.signs.len() == other.signs.len() && self.signs != other.signs {
-            // Databases drop signs or spell them out, but do not swap one for another.
-            return if short.letters == long.letters { Likeness::Related } else { Likeness::Different };
-        } else if short.letters == long.letters {
+            return Likeness::Unknown;
+        }
+        if short.text == long.text {
             return Likeness::Same;
         }
-        let shared = shared_count(&short.words, &long.words);
-        if shared * 10 < short.words.len().min(long.words.len()) * 6 {
-            return Likeness::Different;
+        if short.letters == long.letters {
+            return if short.has_other_signs(long) { Likeness::Contrasting } else { Likeness::Same };
         }
-        let only_in = |a: &'_ Self, b: &Self| {
-            a.words.iter().filter(|word| b.words.binary_search(word).is_err()).cloned().collect::<Vec<_>>()
-        };
-        let (mine, theirs) = (only_in(short, long), only_in(long, short));
-        // Where the titles only break their words differently, the other one has these letters too.
-        let unexplained = |words: &[Box<str>], near: &[Box<str>], letters: &str| {
-            let is_slip = |word: &str| {
-                near.iter().any(|other| is_misspelling(word, other))
-                    || (word.len() > 3 && letters.contains(word))
-            };
-            words
-                .iter()
-                .filter(|word| !is_slip(word) && !["a", "an", "the", "and", "of"].contains(&&***word))
-                .count()
-        };
-        let (lost, gained) =
-            (unexplained(&mine, &theirs, &long.letters), unexplained(&theirs, &mine, &short.letters));
-        if mine.iter().chain(&theirs).any(|word| DISTINGUISHING.contains(&&**word)) {
-            Likeness::Related
-        } else if lost + gained == 0 && short.letters.len() * 10 >= long.letters.len() * 9 {
+        let unshared = short.unshared(long);
+        let lost = unshared.first.len();
+        let gained = unshared.second.len();
+        let is_distinguished = unshared.second.iter().any(|word| DISTINGUISHING.contains(word));
+        if short.letters.len() >= CUT_OFF_LETTERS
+            && long.letters.starts_with(&short.letters)
+            && !is_distinguished
+        {
+            Likeness::Longer
+        } else if lost * 10 > unshared.words_in_first * 4 {
+            Likeness::Different
+        } else if short.has_other_signs(long) || (lost == 0 && is_distinguished) {
+            Likeness::Contrasting
+        } else if lost > 0 && gained > 0 {
+            if unshared.is_exchange() { Likeness::Contrasting } else { Likeness::Reworded }
+        } else if unshared.is_reordered {
+            // The effect of sleep on pain is not that of pain on sleep.
+            Likeness::Reworded
+        } else if lost + gained + unshared.garbled == 0 || long.is_section_name_and(short) {
             Likeness::Spelling
-        } else if lost == 0 && short.letters.len() >= 20 {
-            Likeness::Close
+        } else if short.letters.len() >= MAIN_TITLE_LETTERS && long.has_main_title(short) {
+            Likeness::Subtitled
         } else {
-            Likeness::Related
+            Likeness::Longer
         }
     }
-}
 
-/// "Anerobic" for "anaerobic", but not "hypotension" for "hypertension" or "IL6" for "IL8".
-fn is_misspelling(a: &str, b: &str) -> bool {
-    let is_word = |word: &str| word.len() >= 5 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    is_word(a) && is_word(b) && a.len().abs_diff(b.len()) <= 1 && strsim::osa_distance(a, b) <= 1
+    /// Databases drop signs or spell them out, but do not swap one for another.
+    fn has_other_signs(&self, other: &Self) -> bool {
+        let mine = signs(&self.text);
+        let theirs = signs(&other.text);
+        mine.len() == theirs.len() && mine != theirs
+    }
+
+    fn is_section_name_and(&self, title: &Self) -> bool {
+        let Some((section, rest)) = self.text.split_once([':', '.']) else { return false };
+        title.is_distinctive()
+            && words(section).count() <= SECTION_WORDS
+            && !section.contains(|c: char| c.is_ascii_digit())
+            && spelling::terms(rest).concat() == title.letters
+    }
+
+    fn has_main_title(&self, main: &Self) -> bool {
+        let breaks = self.text.match_indices([':', '.', '?', '(', '[']).chain(self.text.match_indices(" -"));
+        breaks.into_iter().any(|(at, _)| spelling::terms(&self.text[..at]).concat() == main.letters)
+    }
 }

@@ -1,15 +1,16 @@
-//! Which records are copies of one story.
+//! Which records are copies of one another.
 
 use super::ids::RecordId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use strum::{Display, EnumString, IntoStaticStr};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-/// Why two records were taken, or suspected, to be one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
+/// What the rules make of two records. Projects store these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, IntoStaticStr, Serialize)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
+    SameIdentifier,
     SameAddress,
     SameHeadline,
     SameText,
@@ -18,16 +19,56 @@ pub enum Rule {
     SimilarHeadline,
     SimilarText,
     SimilarCitation,
+    OtherIdentifier,
+    OtherTitle,
+    OtherText,
+    OtherDate,
+    OtherPlace,
+    OtherAuthors,
+    /// One is an erratum, a comment or the like.
+    Notice,
+    /// One is the notice that retracts the other.
+    Retraction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    Links,
+    /// The pair waits for a person.
+    Suggests,
+    /// The pair waits for a person, and no third record links it meanwhile.
+    Vetoes,
 }
 
 impl Rule {
-    /// Certain matches are linked at once; the others wait for a person.
+    pub fn effect(self) -> Effect {
+        match self {
+            Self::SameIdentifier
+            | Self::SameAddress
+            | Self::SameHeadline
+            | Self::SameText
+            | Self::SameCitation => Effect::Links,
+            Self::SimilarAddress | Self::SimilarHeadline | Self::SimilarText | Self::SimilarCitation => {
+                Effect::Suggests
+            }
+            Self::OtherIdentifier
+            | Self::OtherTitle
+            | Self::OtherText
+            | Self::OtherDate
+            | Self::OtherPlace
+            | Self::OtherAuthors
+            | Self::Notice
+            | Self::Retraction => Effect::Vetoes,
+        }
+    }
+
     pub fn is_certain(self) -> bool {
-        matches!(self, Self::SameAddress | Self::SameHeadline | Self::SameText | Self::SameCitation)
+        self.effect() == Effect::Links
     }
 
     pub fn label(self) -> &'static str {
         match self {
+            Self::SameIdentifier => "same identifier",
             Self::SameAddress => "same address",
             Self::SameHeadline => "same headline and outlet within a day",
             Self::SameText => "same text",
@@ -36,6 +77,14 @@ impl Rule {
             Self::SimilarHeadline => "same headline",
             Self::SimilarText => "overlapping text",
             Self::SimilarCitation => "similar citation",
+            Self::OtherIdentifier => "alike, but the identifiers differ",
+            Self::OtherTitle => "alike, but the titles differ",
+            Self::OtherText => "alike, but the texts differ",
+            Self::OtherDate => "alike, but the dates differ",
+            Self::OtherPlace => "alike, but volume, issue or pages differ",
+            Self::OtherAuthors => "alike, but the authors differ",
+            Self::Notice => "one is a notice or a comment",
+            Self::Retraction => "a paper and its retraction notice",
         }
     }
 }
@@ -50,35 +99,100 @@ impl Pair {
     }
 }
 
-/// Each story is known by its kept record, the oldest of its copies.
+/// Each group is known by its kept record, the oldest of its copies.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Groups {
     kept: FxHashMap<RecordId, RecordId>,
     copies: FxHashMap<RecordId, Vec<RecordId>>,
+    /// By kept record, the notices that retract it; and for a notice, the papers that it retracts.
+    retractions: FxHashMap<RecordId, Vec<RecordId>>,
+}
+
+/// Groups while they are being joined. Each is known by one member, its leader.
+#[derive(Default)]
+struct Joining {
+    leaders: FxHashMap<RecordId, RecordId>,
+    followers: FxHashMap<RecordId, Vec<RecordId>>,
+    /// By leader, the leaders of the groups that it must not join.
+    barred: FxHashMap<RecordId, FxHashSet<RecordId>>,
+}
+
+impl Joining {
+    fn new(links: impl IntoIterator<Item = Pair>, apart: impl IntoIterator<Item = Pair>) -> Self {
+        let mut joining = Self::default();
+        for Pair(a, b) in apart {
+            joining.bar(a, b);
+        }
+        for link in links {
+            joining.join(link);
+        }
+        joining
+    }
+
+    fn bar(&mut self, a: RecordId, b: RecordId) {
+        self.barred.entry(a).or_default().insert(b);
+        self.barred.entry(b).or_default().insert(a);
+    }
+
+    fn leaders_of(&self, Pair(a, b): Pair) -> Pair {
+        let leader = |record| self.leaders.get(&record).copied().unwrap_or(record);
+        Pair::new(leader(a), leader(b))
+    }
+
+    fn join(&mut self, link: Pair) {
+        let Pair(a, b) = self.leaders_of(link);
+        if a == b || self.barred.get(&a).is_some_and(|barred| barred.contains(&b)) {
+            return;
+        }
+        // The smaller group moves, so that no record moves often.
+        let size = |leader| self.followers.get(&leader).map_or(0, Vec::len);
+        let (leader, joiner) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        let mut moving = self.followers.remove(&joiner).unwrap_or_default();
+        moving.push(joiner);
+        self.leaders.extend(moving.iter().map(|&record| (record, leader)));
+        self.followers.entry(leader).or_default().append(&mut moving);
+        for other in self.barred.remove(&joiner).unwrap_or_default() {
+            self.barred.entry(other).or_default().remove(&joiner);
+            self.bar(leader, other);
+        }
+    }
 }
 
 impl Groups {
     /// Joins `links` in order, passing over any that would put a pair of `apart` in one group.
     pub fn new(links: impl IntoIterator<Item = Pair>, apart: &[Pair]) -> Self {
-        let mut enemies: FxHashMap<RecordId, Vec<RecordId>> = FxHashMap::default();
-        for &Pair(a, b) in apart {
-            enemies.entry(a).or_default().push(b);
-            enemies.entry(b).or_default().push(a);
-        }
         let mut groups = Self::default();
-        for Pair(a, b) in links {
-            let Pair(kept, other) = Pair::new(groups.kept(a), groups.kept(b));
-            let opposed =
-                |member| enemies.get(&member).into_iter().flatten().any(|&x| groups.kept(x) == kept);
-            if kept == other || groups.members(other).any(opposed) {
-                continue;
-            }
-            let mut joining = groups.copies.remove(&other).unwrap_or_default();
-            joining.push(other);
-            groups.kept.extend(joining.iter().map(|&copy| (copy, kept)));
-            groups.copies.entry(kept).or_default().append(&mut joining);
+        for (leader, mut members) in Joining::new(links, apart.iter().copied()).followers {
+            members.push(leader);
+            members.sort_unstable();
+            let kept = members.remove(0);
+            groups.kept.extend(members.iter().map(|&copy| (copy, kept)));
+            groups.copies.insert(kept, members);
         }
-        groups.copies.values_mut().for_each(|copies| copies.sort_unstable());
+        groups
+    }
+
+    /// From what the rules found, and from the pairs that people linked and kept apart, which outrank it.
+    pub fn of_matches(matches: &[(Pair, Rule)], linked: &[Pair], apart: &[Pair]) -> Self {
+        let mut matches = matches.to_vec();
+        // Where a veto forces a choice between two links, an identifier wins.
+        matches.sort_unstable_by_key(|&(pair, rule)| (rule != Rule::SameIdentifier, pair));
+        let having =
+            |effect| matches.iter().filter(move |(_, rule)| rule.effect() == effect).map(|&(pair, _)| pair);
+        let mut links: Vec<Pair> = having(Effect::Links).collect();
+        // Vetoes are applied before people's links, so that overruling one loses neither side its copies.
+        let automatic =
+            Joining::new(links.iter().copied(), having(Effect::Vetoes).chain(apart.iter().copied()));
+        let vetoed: FxHashSet<Pair> = having(Effect::Vetoes).map(|pair| automatic.leaders_of(pair)).collect();
+        links.retain(|&link| !vetoed.contains(&automatic.leaders_of(link)));
+
+        let mut groups = Self::new(linked.iter().copied().chain(links), apart);
+        for &(Pair(a, b), rule) in &matches {
+            if rule == Rule::Retraction {
+                groups.retractions.entry(groups.kept(a)).or_default().push(b);
+                groups.retractions.entry(groups.kept(b)).or_default().push(a);
+            }
+        }
         groups
     }
 
@@ -100,6 +214,11 @@ impl Groups {
         std::iter::once(kept).chain(self.copies(kept).iter().copied())
     }
 
+    /// The notices that retract this record or, if it is a notice, the papers that it retracts.
+    pub fn tied_by_retraction(&self, kept: RecordId) -> &[RecordId] {
+        self.retractions.get(&kept).map_or(&[], Vec::as_slice)
+    }
+
     pub fn duplicate_count(&self) -> usize {
         self.kept.len()
     }
@@ -113,6 +232,10 @@ mod tests {
         Pair::new(RecordId(a), RecordId(b))
     }
 
+    fn kept<const N: usize>(groups: &Groups, records: [i64; N]) -> [i64; N] {
+        records.map(|id| groups.kept(RecordId(id)).0)
+    }
+
     #[test]
     fn the_oldest_copy_is_kept() {
         let groups = Groups::new([pair(3, 4), pair(2, 4)], &[]);
@@ -122,6 +245,19 @@ mod tests {
     #[test]
     fn a_separation_outranks_an_indirect_link() {
         let groups = Groups::new([pair(1, 2), pair(2, 3)], &[pair(1, 3)]);
-        assert_eq!([2, 3].map(|id| groups.kept(RecordId(id))), [1, 3].map(RecordId));
+        assert_eq!(kept(&groups, [2, 3]), [1, 3]);
+    }
+
+    #[test]
+    fn a_veto_stops_an_indirect_link_but_not_a_person() {
+        let matches = [
+            (pair(1, 2), Rule::SameCitation),
+            (pair(2, 3), Rule::SameCitation),
+            (pair(3, 4), Rule::SameCitation),
+            (pair(1, 3), Rule::OtherTitle),
+            (pair(1, 4), Rule::OtherTitle),
+        ];
+        assert_eq!(kept(&Groups::of_matches(&matches, &[], &[]), [2, 3, 4]), [1, 3, 3]);
+        assert_eq!(kept(&Groups::of_matches(&matches, &[pair(1, 3)], &[]), [2, 3, 4]), [1, 1, 1]);
     }
 }

@@ -14,6 +14,7 @@ mod screeners;
 mod searches;
 mod sessions;
 mod values;
+mod versions;
 mod words;
 
 pub use actions::Action;
@@ -25,3 +26,4 @@ pub use records::Listing;
 pub use remarks::{By, Note, Tag};
 pub use searches::{Hit, SearchResult};
 pub use sessions::{Lease, Place, Service, Stage, Stamp};
+pub use versions::{Arrival, ReplacedFact};

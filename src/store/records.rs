@@ -112,7 +112,15 @@ impl Project {
         self.forget_signature(id)
     }
 
+    /// Removes a record. Its copies may have been linked only through it, so they are to be matched again.
     pub fn delete_record(&self, id: RecordId) -> Result<()> {
+        let settled = self.settled()?;
+        for other in self.copies_by_rule(id)? {
+            if self.arrival(other)?.is_some_and(|arrival| arrival.revision <= settled) {
+                let revision = self.bump(Counter::Records)?;
+                self.run("UPDATE records SET revision = ? WHERE id = ?", params![revision, other])?;
+            }
+        }
         self.run("DELETE FROM records WHERE id = ?", [id])?;
         self.run("DELETE FROM record_words WHERE rowid = ?", [id])?;
         self.bump(Counter::Links).map(drop)

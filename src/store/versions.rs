@@ -1,0 +1,58 @@
+//! When records arrived, and the facts that later versions replaced in place.
+
+use super::values::{Json, Time};
+use super::{Project, Result};
+use crate::domain::fields::Field;
+use crate::domain::ids::RecordId;
+use jiff::Timestamp;
+use rusqlite::params;
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub at: Timestamp,
+    pub revision: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReplacedFact {
+    pub field: Field,
+    pub old: String,
+    pub new: String,
+    pub arrival: Arrival,
+    /// The newest record at the time, which places the change among the arrivals of copies.
+    pub newest_record: RecordId,
+}
+
+impl Project {
+    /// When the record was added, with its present revision.
+    pub fn arrival(&self, id: RecordId) -> Result<Option<Arrival>> {
+        let found = self.optional::<(Time, i64)>("SELECT added, revision FROM records WHERE id = ?", [id])?;
+        Ok(found.map(|(added, revision)| Arrival { at: added.0, revision }))
+    }
+
+    /// Call it after the record has been changed.
+    pub fn keep_replaced_fact(&self, id: RecordId, field: Field, old: &str, new: &str) -> Result<()> {
+        let sql = "INSERT INTO replaced_facts (record, field, old, new, at, revision, newest_record)
+                   SELECT id, ?, ?, ?, unixepoch(), revision, ? FROM records WHERE id = ?";
+        self.run(sql, params![Json(field), old, new, self.newest_record()?, id])?;
+        Ok(())
+    }
+
+    /// Oldest first.
+    pub fn replaced_facts(&self, id: RecordId) -> Result<Vec<ReplacedFact>> {
+        self.mapped("SELECT * FROM replaced_facts WHERE record = ? ORDER BY id", [id], |row| {
+            Ok(ReplacedFact {
+                field: row.get::<_, Json<Field>>("field")?.0,
+                old: row.get("old")?,
+                new: row.get("new")?,
+                arrival: Arrival { at: row.get::<_, Time>("at")?.0, revision: row.get("revision")? },
+                newest_record: row.get("newest_record")?,
+            })
+        })
+    }
+
+    pub fn with_facts_replaced_since(&self, revision: i64) -> Result<FxHashSet<RecordId>> {
+        self.column("SELECT record FROM replaced_facts WHERE revision > ?", [revision])
+    }
+}
