@@ -30,7 +30,7 @@ pub fn run(reviews: usize) -> Result<()> {
             import(
                 &project,
                 "bench",
-                vec![("made up".into(), Reading { format: Format::Ris, entries, warnings: Vec::new() })],
+                vec![("made up".into(), Reading::new(Format::Ris, entries))],
                 &Job::silent(),
             )
             .map(drop)

@@ -127,7 +127,7 @@ fn add_file(
     mut reading: Reading,
 ) -> Result<(Imported, Intake, FxHashMap<RecordId, i64>)> {
     let skipped = reading.skip_blank();
-    let Reading { format, entries, mut warnings } = reading;
+    let Reading { format, entries, mut warnings, .. } = reading;
     let before = project.stamp()?;
     let mut intake = Intake::new(project.plan_import(project.next_run()?, Source::File, &file)?);
     let (read, mut work) = (entries.len(), Vec::new());

@@ -16,23 +16,37 @@ pub struct Entry {
     pub reason: String,
     pub remarks: Remarks,
     pub sighting: Sighting,
-    /// The record's place among its duplicates, where Lookout wrote the file.
+    /// The record's key and its place among its duplicates. Any table may have a column of keys,
+    /// so only the content or the `writer` tells that they are a project's.
     pub identity: Option<Identity>,
-    /// Where it stands in a table that was read, from 1.
+    pub writer: Writer,
+    /// The line or row on which it begins in a file that was read, from 1.
     pub line: Option<usize>,
 }
 
 impl Entry {
     /// The agreed decision, or else the one that all named screeners made.
     pub fn agreed(&self) -> Standing {
-        match (self.standing, self.screeners.split_first()) {
-            (Standing::Unscreened, Some(((_, first), rest)))
-                if rest.iter().all(|(_, said)| said == first) =>
-            {
-                *first
-            }
-            (standing, _) => standing,
+        match self.standing {
+            Standing::Unscreened => self.screeners_standing(),
+            standing => standing,
         }
+    }
+
+    /// Where the named screeners' own decisions leave the record.
+    pub fn screeners_standing(&self) -> Standing {
+        match self.screeners.split_first() {
+            None => Standing::Unscreened,
+            Some(((_, first), rest)) if rest.iter().all(|(_, said)| said == first) => *first,
+            Some(_) => Standing::Conflict,
+        }
+    }
+
+    pub fn forget_decisions(&mut self) {
+        self.standing = Standing::Unscreened;
+        self.screeners.clear();
+        self.reason.clear();
+        self.resolved_by = None;
     }
 
     /// Nothing to screen. A citation with no title is still evidence; a row with only a remark is not.
@@ -41,6 +55,15 @@ impl Entry {
         let texts = [&record.title, &record.summary, &record.url, &record.link, &record.doi, &text.body];
         texts.iter().all(|text| text.is_empty()) && record.details.authors.is_empty()
     }
+}
+
+/// What wrote the file that an entry was read from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Writer {
+    /// It has all the marks of one of Lookout's exports.
+    Lookout,
+    #[default]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

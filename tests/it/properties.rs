@@ -2,9 +2,10 @@
 
 use lookout::domain::date::PartialDate;
 use lookout::domain::decision::{Remarks, Standing};
+use lookout::domain::fields::Field;
 use lookout::domain::record::{Details, Document, Kind, Record};
 use lookout::domain::text::{clean_line, clean_text};
-use lookout::formats::entry::{Entry, Identity};
+use lookout::formats::entry::{Entry, Identity, Writer};
 use lookout::formats::export::columns::RecordColumns;
 use lookout::formats::export::table::{self, TableType};
 use lookout::formats::export::{Exported, ris};
@@ -15,7 +16,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     let number =
         |name, default| std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default);
     ProptestConfig {
@@ -82,7 +83,7 @@ fn entry() -> impl Strategy<Value = Entry> {
         .prop_map(|(title, summary, outlet, date, (authors, tags, note), standing, kind, reason)| {
             let date = date.and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
             let details = Details { authors, pages: "3-12".into(), ..Details::default() };
-            let record = Record {
+            let mut record = Record {
                 kind,
                 title,
                 summary,
@@ -93,6 +94,8 @@ fn entry() -> impl Strategy<Value = Entry> {
                 ..Record::default()
             }
             .cleaned();
+            record.set(Field::Pmid, "99000001");
+            record.set(Field::Conditions, &reason);
             let remarks = Remarks { notes: note.into_iter().collect(), tags: tags.into_iter().collect() };
             let screeners = Vec::from_iter(standing.was_read().then(|| ("Ann B".to_owned(), standing)));
             let identity = Some(Identity { key: 7, duplicate_of: Some(3) });
@@ -103,6 +106,7 @@ fn entry() -> impl Strategy<Value = Entry> {
                 reason,
                 remarks,
                 identity,
+                writer: Writer::Lookout,
                 ..Entry::default()
             }
         })

@@ -1,8 +1,12 @@
-//! Which column holds what, by the names that databases and registries use.
+//! Which column holds what. A record's own fields go by the names in the field table.
 
+use super::vendors::Vendor;
 use super::{ImportError, Table, listed};
+use crate::domain::fields::{Field, plain_name};
 use crate::domain::record::Kind;
 use crate::formats::dates::DateOrder;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// What the user said about a table. Whatever they left open is found by name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,31 +21,34 @@ pub struct Choices {
     pub no_labels: bool,
 }
 
+impl Choices {
+    /// Those that apply to one of several tables in a file.
+    pub(super) fn for_table(&self, table: &Table) -> Self {
+        let is_there = |name: &String| table.column(name).is_ok();
+        let mut choices = self.clone();
+        choices.title_column = choices.title_column.filter(is_there);
+        choices.text_columns.retain(is_there);
+        if choices.label_column.take_if(|name| !is_there(name)).is_some() {
+            choices.include_values.clear();
+            choices.exclude_values.clear();
+        }
+        choices
+    }
+}
+
+/// What a column holds: a field of the record, a part of one, or the screening work on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Title,
-    Abstract,
-    Authors,
-    Outlet,
-    Date,
+pub enum Role {
+    Field(Field),
     Year,
     Month,
     Day,
-    Url,
-    Link,
-    Doi,
-    Volume,
-    Issue,
-    Pages,
     FirstPage,
     LastPage,
-    Keywords,
-    References,
-    AuthorIds,
-    WorkId,
     FullText,
     Decision,
     Label,
+    ResolvedBy,
     Reason,
     Notes,
     Tags,
@@ -49,123 +56,116 @@ pub enum Field {
     Queries,
 }
 
+impl Role {
+    pub const TITLE: Self = Self::Field(Field::Title);
+    pub const ABSTRACT: Self = Self::Field(Field::Abstract);
+
+    /// Whether it gives something to screen.
+    pub fn is_readable(self) -> bool {
+        matches!(self, Self::Field(Field::Title | Field::Abstract | Field::Url | Field::Link))
+    }
+}
+
 /// Names in order of preference, as [`plain_name`] spells them.
-const NAMES: &[(Field, &str)] = &[
+const OTHER_NAMES: &[(Role, &str)] = &[
+    (Role::Year, "year publicationyear pubyear publishedyear yearpublished publicationdateyear py"),
+    (Role::Month, "month"),
+    (Role::Day, "day"),
+    (Role::FirstPage, "firstpage startpage pagestart bp"),
+    (Role::LastPage, "lastpage endpage pageend otherpages ep"),
+    (Role::FullText, "fulltext"),
+    (Role::Decision, "decision"),
     (
-        Field::Title,
-        "title articletitle documenttitle primarytitle titleprimary studytitle brieftitle publictitle \
-        scientifictitle officialtitle projecttitle granttitle awardtitle patenttitle inventiontitle itemtitle \
-        papertitle opportunitytitle calltitle headline displayname titel titre título ti t1",
-    ),
-    (
-        Field::Abstract,
-        "abstract abstractnote abstracttext briefsummary summary projectabstract technicalabstract \
-        projectsummary description detaileddescription notesabstract résumé resumen zusammenfassung ab n2",
-    ),
-    (
-        Field::Authors,
-        "authors author authornames authorsprimary authorfullnames inventors creator au af \
-        principalinvestigator firstauthors",
-    ),
-    (
-        Field::Outlet,
-        "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull journalname pubtitle \
-        secondarytitle media outlet newspaper publication so sponsor primarysponsor fundingorgname funder applicants source",
-    ),
-    (
-        Field::Date,
-        "date publicationdate dateofpublication datepublished published pubdate firstposted \
-        dateregistration registrationdate startdate openingdate",
-    ),
-    (Field::Year, "year publicationyear pubyear publishedyear yearpublished py"),
-    (Field::Month, "month"),
-    (Field::Day, "day"),
-    (
-        Field::Url,
-        "url resolvedlink studyurl webaddress gtrprojecturl articleurl plink documenturl fulltextlink",
-    ),
-    (Field::Link, "link links"),
-    (Field::Doi, "doi di digitalobjectidentifier"),
-    (Field::Volume, "volume vl"),
-    (Field::Issue, "issue is"),
-    (Field::Pages, "pages pagination"),
-    (Field::FirstPage, "firstpage startpage pagestart bp"),
-    (Field::LastPage, "lastpage endpage pageend otherpages ep"),
-    (Field::Keywords, "keywords authorkeywords meshterms subjects de"),
-    (Field::References, "referencedworks"),
-    (Field::AuthorIds, "authorids"),
-    (Field::WorkId, "openalexid"),
-    (Field::FullText, "fulltext"),
-    (Field::Decision, "decision"),
-    (
-        Field::Label,
+        Role::Label,
         "asreviewlabel included label finalincluded labelincluded includedlabel includedfinal includedflag include",
     ),
-    (Field::Reason, "reason exclusionreason"),
-    (Field::Notes, "notes note asreviewnote"),
-    (Field::Tags, "tags manualtags"),
-    (Field::MinPage, "minpage"),
-    (Field::Queries, "queries"),
+    (Role::ResolvedBy, "resolvedby"),
+    (Role::Reason, "reason exclusionreason reasonforexclusion"),
+    (Role::Notes, "notes note asreviewnote"),
+    (Role::Tags, "tags manualtags"),
+    (Role::MinPage, "minpage"),
+    (Role::Queries, "queries"),
 ];
 
 /// What describes a trial, a patent or a grant where there is no abstract.
 const DESCRIPTIVE: &str = "text body content articletext snippet scientifictitle officialtitle conditions condition \
     interventions intervention primaryoutcomemeasures primaryoutcome secondaryoutcomemeasures secondaryoutcome \
-    inclusioncriteria objective objectives aims scope claims cpcclassifications projectcategory";
+    inclusioncriteria objective objectives aims scope claims cpcclassifications projectcategory \
+    publichealthrelevance";
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Trial, "nctnumber nctid trialid"),
-    (Kind::Patent, "inventors patentnumber simplefamilysize"),
-    (Kind::Funding, "fundingorgname projectreference grantnumber awardamount opportunitytitle"),
+    (Kind::Patent, "inventors patentnumber simplefamilysize earliestpriority"),
+    (
+        Kind::Funding,
+        "fundingorgname projectreference grantnumber awardamount opportunitytitle contactpiprojectleader \
+        administeringic",
+    ),
     (Kind::News, "media outlet headline newspaper"),
-    (Kind::Paper, "doi volume journal sourcetitle pmid"),
+    (Kind::Paper, "doi itemdoi volume journal sourcetitle pmid publicationdateyear"),
 ];
 
-/// A header without case, spaces or punctuation.
-pub fn plain_name(header: &str) -> String {
-    header.chars().take(80).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// Every role with its names, the record's fields first.
+fn roles() -> impl Iterator<Item = (Role, Vec<&'static str>)> {
+    let fields = Field::ALL
+        .iter()
+        .map(|&field| (Role::Field(field), field.names().iter().map(String::as_str).collect()));
+    fields.chain(OTHER_NAMES.iter().map(|&(role, names)| (role, names.split(' ').collect())))
 }
 
-/// How many fields a row names; none unless one of them is something to screen.
-pub fn header_score(cells: &[String], choices: &Choices) -> usize {
-    let names: Vec<_> = cells.iter().take(super::MAX_COLUMNS).map(|cell| plain_name(cell)).collect();
-    let named = |list: &str| list.split(' ').any(|known| names.iter().any(|name| name == known));
-    let fields: Vec<_> = NAMES.iter().filter(|(_, list)| named(list)).map(|(field, _)| field).collect();
-    let chosen = choices.title_column.iter().chain(&choices.text_columns);
-    let chosen = chosen.filter(|name| names.contains(&plain_name(name))).count();
-    let readable =
-        fields.iter().any(|field| matches!(field, Field::Title | Field::Abstract | Field::Url | Field::Link));
-    if chosen > 0 || readable { fields.len() + 2 * chosen } else { 0 }
+pub fn role_of(header: &str) -> Option<Role> {
+    static BY_NAME: LazyLock<FxHashMap<&str, Role>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::default();
+        for (role, names) in roles() {
+            for name in names {
+                by_name.entry(name).or_insert(role);
+            }
+        }
+        by_name
+    });
+    BY_NAME.get(plain_name(header).as_str()).copied()
 }
 
 /// The columns of one table, assigned.
 #[derive(Clone, Debug)]
 pub struct Layout {
     names: Vec<String>,
-    fields: Vec<(Field, usize)>,
+    roles: Vec<(Role, usize)>,
     /// The columns that together make the abstract.
     pub text: Vec<usize>,
+    /// For each fact, the columns that may hold it, best first. They are carried through as well.
+    pub(super) facts: Vec<(Field, Vec<usize>)>,
+    pub(super) vendor: Option<Vendor>,
 }
 
 impl Layout {
     /// The layout that the names alone suggest.
     pub fn by_name(table: &Table) -> Self {
-        let names = table.header.iter().map(|name| plain_name(name)).collect();
-        let mut layout = Self { names, fields: Vec::new(), text: Vec::new() };
-        let filled = |&column: &usize| table.rows.iter().any(|row| !row.cell(column).is_empty());
-        let own = layout.is_own_export();
-        for &(field, list) in NAMES {
-            let found: Vec<_> = layout.named(list).collect();
-            // An empty label column means "not screened yet", and must not hand over to another.
-            let column = found.iter().copied().find(|column| own || field == Field::Label || filled(column));
-            layout.fields.extend(column.or(found.first().copied()).map(|column| (field, column)));
+        let names: Vec<String> = table.header.iter().map(|name| plain_name(name)).collect();
+        let vendor = Vendor::of(&names);
+        let mut layout = Self { names, roles: Vec::new(), text: Vec::new(), facts: Vec::new(), vendor };
+        let is_own = layout.is_own_export();
+        let is_filled = |&column: &usize| table.rows.iter().any(|row| !row.cell(column).is_empty());
+        for (role, names) in roles() {
+            let names = vendor.and_then(|vendor| vendor.name_of(role)).into_iter().chain(names);
+            let found: Vec<usize> = names.filter_map(|name| layout.column(name)).collect();
+            let Some(&first) = found.first() else { continue };
+            match role {
+                Role::Field(fact) if fact.definition().is_fact => {
+                    let own = table.header.iter().position(|name| is_own && name == fact.column());
+                    layout.facts.push((fact, own.map_or(found, |column| vec![column])));
+                }
+                // An empty label column means "not screened yet", and must not hand over to another.
+                _ if is_own || role == Role::Label => layout.roles.push((role, first)),
+                _ => layout.roles.push((role, found.into_iter().find(is_filled).unwrap_or(first))),
+            }
         }
-        layout.text = match layout.get(Field::Abstract).filter(|column| own || filled(column)) {
-            Some(column) => vec![column],
-            None => layout
+        layout.text = match layout.get(Role::ABSTRACT) {
+            Some(column) if is_own || is_filled(&column) => vec![column],
+            _ => layout
                 .named(DESCRIPTIVE)
                 .filter(|&column| Some(column) != layout.title())
-                .filter(filled)
+                .filter(is_filled)
                 .collect(),
         };
         layout
@@ -178,67 +178,68 @@ impl Layout {
                 choices.text_columns.iter().map(|name| table.column(name)).collect::<Result<_, _>>()?;
         }
         if choices.label_column.is_some() || choices.no_labels {
-            layout.release(&[Field::Decision, Field::Label]);
+            layout.release(&[Role::Decision, Role::Label]);
         }
-        for (field, name) in [(Field::Title, &choices.title_column), (Field::Label, &choices.label_column)] {
+        for (role, name) in [(Role::TITLE, &choices.title_column), (Role::Label, &choices.label_column)] {
             if let Some(name) = name {
-                layout.release(&[field]);
-                layout.fields.push((field, table.column(name)?));
+                layout.release(&[role]);
+                layout.roles.push((role, table.column(name)?));
             }
         }
-        layout.release(&[Field::Abstract]);
-        if layout.text.is_empty()
-            && [Field::Title, Field::Url, Field::Link, Field::FullText]
-                .iter()
-                .all(|&f| layout.get(f).is_none())
-        {
+        layout.release(&[Role::ABSTRACT]);
+        let has_text = layout.roles.iter().any(|&(role, _)| role.is_readable() || role == Role::FullText);
+        if layout.text.is_empty() && !has_text {
             return Err(ImportError::NoTitle(listed(&table.header)));
         }
         Ok(layout)
     }
 
+    /// The column with this plain name.
+    pub(super) fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known == name)
+    }
+
     /// The columns with any of these plain names, in the order of the names.
-    pub(super) fn named<'a>(&'a self, list: &'a str) -> impl Iterator<Item = usize> + 'a {
-        list.split(' ').filter_map(|known| self.names.iter().position(|name| name == known))
+    fn named<'a>(&'a self, list: &'a str) -> impl Iterator<Item = usize> + 'a {
+        list.split(' ').filter_map(|name| self.column(name))
     }
 
-    pub(super) fn get(&self, field: Field) -> Option<usize> {
-        self.fields.iter().find(|(known, _)| *known == field).map(|&(_, column)| column)
+    pub(super) fn get(&self, role: Role) -> Option<usize> {
+        self.roles.iter().find(|(known, _)| *known == role).map(|&(_, column)| column)
     }
 
-    pub(super) fn release(&mut self, fields: &[Field]) {
-        self.fields.retain(|(field, _)| !fields.contains(field));
+    pub(super) fn release(&mut self, roles: &[Role]) {
+        self.roles.retain(|(role, _)| !roles.contains(role));
     }
 
     pub fn title(&self) -> Option<usize> {
-        self.get(Field::Title)
+        self.get(Role::TITLE)
     }
 
     /// The columns that can stand in for a row's empty title.
     pub(super) fn titles(&self) -> impl Iterator<Item = usize> {
-        NAMES.iter().filter(|(field, _)| *field == Field::Title).flat_map(|(_, list)| self.named(list))
+        Field::Title.names().iter().filter_map(|name| self.column(name))
     }
 
     pub fn label(&self) -> Option<usize> {
-        self.get(Field::Decision).or(self.get(Field::Label))
+        self.get(Role::Decision).or(self.get(Role::Label))
     }
 
     pub(super) fn is_own_export(&self) -> bool {
-        self.named("key textstatus type minpage").count() == 4
-    }
-
-    pub(super) fn is_scanar_export(&self) -> bool {
-        self.named("media resolvedlink minpage").count() == 3
+        self.vendor == Some(Vendor::Lookout)
     }
 
     pub(super) fn kind(&self) -> Kind {
         let only_links = self.title().is_none() && self.text.is_empty();
-        let named = KINDS.iter().find(|(_, list)| self.named(list).next().is_some());
-        named.map_or(if only_links { Kind::News } else { Kind::Other }, |&(kind, _)| kind)
+        match KINDS.iter().find(|(_, list)| self.named(list).next().is_some()) {
+            Some(&(kind, _)) => kind,
+            None if only_links => Kind::News,
+            None => Kind::Other,
+        }
     }
 
     /// Whether a column is already in a field. Combined columns are also carried through apart.
     pub(super) fn uses(&self, column: usize) -> bool {
-        self.text == [column] || self.fields.iter().any(|&(_, used)| used == column)
+        self.text == [column] || self.roles.iter().any(|&(_, used)| used == column)
     }
 }

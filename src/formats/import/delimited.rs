@@ -1,93 +1,223 @@
 //! CSV and its relatives.
 
-use super::table::{HEADER_SEARCH_ROWS, Row, Table, find_header};
-use super::{Choices, ImportError, push_limited};
-use crate::domain::text::first_chars;
+use super::contents::Contents;
+use super::cursor::Cursor;
+use super::quotes::{self, Quoting};
+use super::skipped::SkipReason;
+use super::table::Row;
+use super::table_builder::TableBuilder;
+use super::{Choices, Format, ImportError, detect, header};
 use crate::formats::export::cell::without_formula_guard;
 
-const SEPARATORS: [u8; 4] = *b"|\t;,";
+/// Where they do equally well, the last wins.
+const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
+/// How far down a file the first tagged record may stand.
+const BANNER_LINES: usize = 200;
+/// Each row is sought, which fills the buffer anew.
+const BUFFER_BYTES: usize = 1024;
 
-pub fn read(text: &str, choices: &Choices, warnings: &mut Vec<String>) -> Result<Table, ImportError> {
-    let head = first_chars(text, 200_000);
-    let merit = |&separator: &u8| {
-        let rows: Vec<_> = rows(head, separator, true).take(HEADER_SEARCH_ROWS).collect();
-        find_header(&rows, choices).map(|(_, merit)| merit)
-    };
-    let separator = SEPARATORS.into_iter().max_by_key(merit).unwrap_or(b',');
-    let quoting = match unclosed_quote(text, separator) {
-        None => true,
-        // Databases write tab-separated files with no quoting at all, and then every line is a whole row.
-        Some(_) if separator == b'\t' && every_line_is_a_row(text) => false,
-        Some(line) => return Err(ImportError::UnclosedQuote(line)),
-    };
-    let mut all = Vec::new();
-    rows(text, separator, quoting).try_for_each(|row| push_limited(&mut all, row))?;
-    Table::new(all, choices, warnings)
+/// A row, and where and how it was read.
+#[derive(Clone)]
+pub struct Found<'a> {
+    row: Row,
+    separator: char,
+    at: Cursor<'a>,
+    /// The row as the file has it, without its line ending.
+    raw: &'a str,
 }
 
-/// Whether the first line names known columns. A table's cells can hold what looks like RIS.
-pub fn opens_with_header(head: &str) -> bool {
-    let known = |row: Row| super::columns::header_score(&row.cells, &Choices::default()) > 1;
-    SEPARATORS.into_iter().any(|separator| rows(head, separator, true).next().is_some_and(known))
+impl<'a> Found<'a> {
+    fn after(&self) -> Cursor<'a> {
+        let mut cursor = self.at;
+        cursor.advance(self.raw.len());
+        cursor.next_line();
+        cursor
+    }
 }
 
-fn rows(text: &str, separator: u8, quoting: bool) -> impl Iterator<Item = Row> {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.has_headers(false).flexible(true).delimiter(separator).quoting(quoting);
-    let (mut line, mut counted_to) = (1, 0);
-    // Text in memory, read flexibly, gives the reader nothing to fail on.
-    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let rows = records.map(move |record| {
-        let offset = record.position().map_or(0, |position| position.byte() as usize);
-        let start =
-            offset + text.as_bytes()[offset..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        line += line_breaks(&text.as_bytes()[counted_to..start]);
-        counted_to = start;
-        Row { line, cells: record.iter().map(plain_cell).collect() }
-    });
-    rows.filter(|row| row.filled() > 0)
+/// Finds and reads the tables in one text.
+pub struct Tables<'a> {
+    text: &'a str,
+    choices: &'a Choices,
+    readers: Vec<(char, csv::Reader<std::io::Cursor<&'a str>>)>,
 }
 
-fn line_breaks(bytes: &[u8]) -> usize {
-    let count = |wanted| bytes.iter().filter(|&&byte| byte == wanted).count();
-    count(b'\n').max(count(b'\r'))
+impl<'a> Tables<'a> {
+    pub fn new(text: &'a str, choices: &'a Choices) -> Self {
+        Self { text, choices, readers: Vec::new() }
+    }
+
+    /// The header of the table that opens the file, if one does.
+    pub fn first<'c>(&mut self, top: Cursor<'c>) -> Option<Found<'c>> {
+        self.familiar_header(top).or_else(|| self.unfamiliar_header(top))
+    }
+
+    /// The header of a table that follows other records, if this line is that header or a remark above it.
+    pub fn next<'c>(&mut self, cursor: Cursor<'c>) -> Option<Found<'c>> {
+        if header::could_be(cursor.line(), self.choices) { self.familiar_header(cursor) } else { None }
+    }
+
+    /// Whether this very line is a header: it names a title and more, or the next line has as many cells.
+    pub fn opens_here(&mut self, cursor: Cursor<'_>) -> bool {
+        if !header::could_be(cursor.line(), self.choices) {
+            return false;
+        }
+        let found = self.best_row(cursor);
+        let names = header::Names::of(&found.row, self.choices);
+        let next = self.row(found.after(), found.separator).row;
+        names.has_title() && (names.count > 1 || next.cells.len() == found.row.cells.len())
+    }
+
+    fn familiar_header<'c>(&mut self, mut cursor: Cursor<'c>) -> Option<Found<'c>> {
+        // Line by line, since a quotation mark in a remark must not hide the header.
+        let mut found = Vec::new();
+        while found.len() < header::SEARCH_ROWS && !cursor.is_at_end() && detect::opening(cursor).is_none() {
+            let line = self.best_row(cursor);
+            if line.row.filled() > 0 {
+                found.push(line);
+            }
+            cursor.next_line();
+        }
+        let rows: Vec<Row> = found.iter().map(|found| found.row.clone()).collect();
+        header::find(&rows, self.choices).map(|at| found.swap_remove(at))
+    }
+
+    /// Its columns can still be chosen by name.
+    fn unfamiliar_header<'c>(&mut self, top: Cursor<'c>) -> Option<Found<'c>> {
+        let mut cursor = top;
+        let mut lines = Vec::new();
+        while lines.len() < BANNER_LINES && !cursor.is_at_end() {
+            if detect::opening(cursor).is_some() {
+                return None;
+            }
+            lines.push(cursor);
+            cursor.next_line();
+            cursor.skip_blank_lines();
+        }
+        lines.truncate(header::SEARCH_ROWS);
+        let mut candidates = Vec::new();
+        for separator in SEPARATORS {
+            let rows: Vec<Row> = lines.iter().map(|&line| self.row(line, separator).row).collect();
+            if let Some(at) = header::likeliest(&rows) {
+                candidates.push(self.row(lines[at], separator));
+            }
+        }
+        candidates.into_iter().max_by_key(|found| (std::cmp::Reverse(found.row.line), found.row.filled()))
+    }
+
+    /// The row at the cursor, under the separator that makes the best header of it.
+    fn best_row<'c>(&mut self, cursor: Cursor<'c>) -> Found<'c> {
+        let choices = self.choices;
+        let merit = |found: &Found<'_>| (header::Names::of(&found.row, choices).count, found.row.cells.len());
+        let present = SEPARATORS.into_iter().filter(|&separator| cursor.line().contains(separator));
+        let best = present.map(|separator| self.row(cursor, separator)).max_by_key(merit);
+        best.unwrap_or_else(|| self.row(cursor, ','))
+    }
+
+    fn row<'c>(&mut self, at: Cursor<'c>, separator: char) -> Found<'c> {
+        if at.line().is_empty() {
+            return Found { row: Row::new(at.number, Vec::new()), separator, at, raw: "" };
+        }
+        let reader = self.reader(separator);
+        let mut position = csv::Position::new();
+        position.set_byte(at.offset() as u64);
+        let mut record = csv::StringRecord::new();
+        // Text in memory, read flexibly, gives the reader nothing to fail on.
+        let _ = reader.seek(position).and_then(|()| reader.read_record(&mut record));
+        let length = (reader.position().byte() as usize).saturating_sub(at.offset());
+        let raw = at.rest().get(..length).unwrap_or(at.line()).trim_end_matches(['\r', '\n']);
+        let mut end = at;
+        end.advance(raw.len());
+        let row =
+            Row { line: at.number, last_line: end.number, cells: record.iter().map(plain_cell).collect() };
+        Found { row, separator, at, raw }
+    }
+
+    fn reader(&mut self, separator: char) -> &mut csv::Reader<std::io::Cursor<&'a str>> {
+        let known = self.readers.iter().position(|(known, _)| *known == separator);
+        let at = known.unwrap_or(self.readers.len());
+        if known.is_none() {
+            let mut builder = csv::ReaderBuilder::new();
+            builder
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(separator as u8)
+                .buffer_capacity(BUFFER_BYTES);
+            self.readers.push((separator, builder.from_reader(std::io::Cursor::new(self.text))));
+        }
+        &mut self.readers[at].1
+    }
+
+    /// Reads the table under `top`, and any that follow it, up to the next thing that is no table.
+    pub fn read<'c>(
+        &mut self,
+        cursor: &mut Cursor<'c>,
+        mut top: Found<'c>,
+        contents: &mut Contents,
+    ) -> Result<(), ImportError> {
+        let mut above = Vec::new();
+        while cursor.offset() < top.at.offset() {
+            let row = self.row(*cursor, top.separator).row;
+            if row.filled() > 0 || cursor.line().contains(char::is_alphanumeric) {
+                contents.skip(cursor.number, SkipReason::AboveHeader);
+                above.push(row);
+            }
+            cursor.next_line();
+        }
+        top = Self::mended(top.clone(), top.row.cells.len())?;
+        let mut builder = TableBuilder::new(Format::Delimited, top.row.clone(), &above);
+        *cursor = top.after();
+        loop {
+            cursor.skip_blank_lines();
+            if cursor.is_at_end() || detect::opening(*cursor).is_some() {
+                return builder.finish(!cursor.is_at_end(), contents);
+            }
+            let found = self.row(*cursor, top.separator);
+            if let Some(next) = self.next_header(&found, &top) {
+                top = Self::mended(next.clone(), next.row.cells.len())?;
+                builder.start_another(top.row.clone(), contents)?;
+                *cursor = top.after();
+            } else {
+                let found = Self::mended(found, top.row.cells.len())?;
+                *cursor = found.after();
+                builder.add(found.row, contents)?;
+            }
+        }
+    }
+
+    fn next_header<'c>(&mut self, found: &Found<'c>, top: &Found<'c>) -> Option<Found<'c>> {
+        if found.row.has_cells_of(&top.row) {
+            return Some(found.clone());
+        } else if !header::could_be(found.at.line(), self.choices) {
+            return None;
+        } else if header::starts_another(&found.row, &top.row, self.choices) {
+            return Some(found.clone());
+        }
+        let other = self.best_row(found.at);
+        let fits_table = found.row.cells.len() == top.row.cells.len() && top.row.cells.len() > 1;
+        let heads_table =
+            other.separator != top.separator && header::Names::of(&other.row, self.choices).has_title();
+        if heads_table && !fits_table { Some(other) } else { None }
+    }
+
+    /// The row as it was meant, where its quotation marks or commas are text.
+    fn mended<'c>(found: Found<'c>, width: usize) -> Result<Found<'c>, ImportError> {
+        let line = found.at.line();
+        let cells = match quotes::judge(found.raw, found.separator, found.row.cells.len(), width) {
+            Quoting::Unclosed => return Err(ImportError::UnclosedQuote(found.row.line)),
+            Quoting::Literal(cells) => cells.iter().map(|cell| plain_cell(cell)).collect(),
+            // A list of titles has no separators.
+            Quoting::Sound if width == 1 && found.row.width() > 1 && found.raw == line => {
+                vec![line.to_owned()]
+            }
+            Quoting::Sound => return Ok(found),
+        };
+        Ok(Found { row: Row::new(found.row.line, cells), raw: line, ..found })
+    }
 }
 
 /// Undoes two ways of keeping a spreadsheet from interpreting a cell.
 fn plain_cell(cell: &str) -> String {
     let literal = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     literal.unwrap_or_else(|| without_formula_guard(cell)).to_owned()
-}
-
-fn every_line_is_a_row(text: &str) -> bool {
-    let mut widths = rows(text, b'\t', false).map(|row| row.cells.len()).skip_while(|&width| width < 2);
-    widths.next().is_some_and(|header| widths.all(|width| width.abs_diff(header) <= 1 && width > 1))
-}
-
-/// The line of a quotation mark that swallows later lines. The CSV reader would accept it in silence.
-fn unclosed_quote(text: &str, separator: u8) -> Option<usize> {
-    let bytes = text.as_bytes();
-    let is_edge = |byte: &u8| [separator, b'\r', b'\n'].contains(byte);
-    let next_quote = |from: usize| text[from..].find('"').map(|at| from + at);
-    let mut from = 0;
-    while let Some(open) = next_quote(from) {
-        from = open + 1;
-        if open > 0 && !is_edge(&bytes[open - 1]) {
-            continue;
-        }
-        let line = || Some(1 + line_breaks(&bytes[..open]));
-        loop {
-            let Some(close) = next_quote(from) else { return line() };
-            from = close + 1;
-            if bytes.get(from) != Some(&b'"') {
-                break;
-            }
-            from += 1;
-        }
-        let ends_cell = bytes[from..].iter().find(|&&byte| byte != b' ').is_none_or(is_edge);
-        if !ends_cell && line_breaks(&bytes[open..from]) > 0 {
-            return line();
-        }
-    }
-    None
 }

@@ -1,10 +1,36 @@
-//! Telling a file's format from its first bytes and lines.
+//! Telling formats from their first bytes and lines.
 
-use super::{Format, ImportError, ris};
+use super::cursor::Cursor;
+use super::{ImportError, dashed, wos};
 use crate::domain::text::first_chars;
-use crate::formats::decode::numbered_lines;
 
 const EXPORT_RIS: &str = "export the records as RIS or CSV instead";
+const EXPORT_FROM_ENDNOTE: &str = "export as RIS instead (the style \"RefMan (RIS) Export\")";
+/// Enough of a markup file to hold its root element.
+const MARKUP_HEAD_CHARS: usize = 2_000;
+
+/// A format that Lookout knows and does not read.
+#[derive(Clone, Copy, Debug)]
+pub struct OtherFormat {
+    name: &'static str,
+    remedy: &'static str,
+}
+
+impl OtherFormat {
+    pub fn at_line(self, line: usize) -> ImportError {
+        let Self { name, remedy } = self;
+        ImportError::line(
+            line,
+            format!("what follows is {name}, which Lookout does not read; remove it, and {remedy}"),
+        )
+    }
+}
+
+impl From<OtherFormat> for ImportError {
+    fn from(OtherFormat { name, remedy }: OtherFormat) -> Self {
+        Self::Unsupported { name, remedy }
+    }
+}
 
 fn refuse<T>(name: &'static str, remedy: &'static str) -> Result<T, ImportError> {
     Err(ImportError::Unsupported { name, remedy })
@@ -26,69 +52,112 @@ pub fn is_zip(bytes: &[u8]) -> Result<bool, ImportError> {
     }
 }
 
+/// Refuses the formats that show only at the top of a file.
+pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
+    let head = first_chars(text.trim_start(), 64_000);
+    let first = Cursor::new(head).line().trim();
+    if first.contains('\0') {
+        refuse("not text, or text in UTF-16 without a byte order mark", "save it as UTF-8 RIS or CSV")
+    } else if first.starts_with("{\\rtf") {
+        refuse("an RTF document", "export the records as plain-text RIS instead")
+    } else if ["{", "[", "[{"].contains(&first) || first.starts_with("[{\"") {
+        refuse("JSON (such as CSL JSON)", EXPORT_RIS)
+    } else if first.strip_prefix('<').is_some_and(|tag| !tag.starts_with(|c: char| c.is_ascii_digit()))
+        && let Opening::Other(other) = markup(head)
+    {
+        Err(other.into())
+    } else {
+        refuse_second_encoding(text)
+    }
+}
+
+/// A file in UTF-16 that was joined to one in UTF-8 has a zero byte beside each letter.
+fn refuse_second_encoding(text: &str) -> Result<(), ImportError> {
+    let is_not_text =
+        |&(at, _): &(usize, &str)| text[at..].bytes().take(8).filter(|&byte| byte == 0).count() >= 4;
+    let Some((at, _)) = text.match_indices('\0').find(is_not_text) else { return Ok(()) };
+    let mut cursor = Cursor::new(text);
+    cursor.advance(at.saturating_sub(cursor.offset()));
+    Err(ImportError::line(
+        cursor.number,
+        "the text changes its encoding or is damaged here; import joined files one by one",
+    ))
+}
+
 pub fn is_address(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     (line.starts_with("http://") || line.starts_with("https://")) && !line.contains(char::is_whitespace)
 }
 
-pub fn text(text: &str) -> Result<Format, ImportError> {
-    let head = first_chars(text.trim_start(), 64_000);
-    let lines: Vec<&str> =
-        numbered_lines(head).map(|(_, line)| line.trim()).filter(|l| !l.is_empty()).collect();
-    let Some(first) = lines.iter().find(|line| !line.starts_with('#')).or(lines.first()) else {
-        return Err(ImportError::Empty);
-    };
-    let opens_with = |prefix: &str| lines.iter().take(8).any(|line| line.starts_with(prefix));
-    let is_bibtex = |line: &&str| {
-        let kind = line.strip_prefix('@').and_then(|rest| rest.split_once('{'));
-        kind.is_some_and(|(kind, _)| kind.trim().chars().all(|c| c.is_ascii_alphabetic()))
-    };
-    if head.contains('\0') {
-        refuse("not text, or text in UTF-16 without a byte order mark", "save it as UTF-8 RIS or CSV")
-    } else if first.starts_with('<') {
-        markup(head)
-    } else if first.starts_with("{\\rtf") {
-        refuse("an RTF document", "export the records as plain-text RIS instead")
-    } else if first.starts_with("{\"") && first.ends_with('}') {
-        Ok(Format::JsonLines)
-    } else if ["{", "[", "[{"].contains(first) || first.starts_with("[{\"") {
-        refuse("JSON (such as CSL JSON)", EXPORT_RIS)
-    } else if opens_with("PMID- ") {
-        Ok(Format::Medline)
-    } else if lines.iter().take(200).any(|line| ris::starts_record(line))
-        && !super::delimited::opens_with_header(head)
+/// Whether an address comes first, comments aside.
+pub fn is_url_list(mut cursor: Cursor<'_>) -> bool {
+    cursor.skip_blank_lines();
+    while cursor.line().trim_start().starts_with('#') {
+        cursor.next_line();
+        cursor.skip_blank_lines();
+    }
+    is_address(cursor.line().trim())
+}
+
+/// What a line can be the first of, a table aside.
+#[derive(Clone, Copy, Debug)]
+pub enum Opening {
+    /// RIS or MEDLINE.
+    Dashed,
+    WebOfScience,
+    JsonLines,
+    Feed,
+    Other(OtherFormat),
+}
+
+pub fn opening(cursor: Cursor<'_>) -> Option<Opening> {
+    let line = cursor.line().trim();
+    let other = |name, remedy| Some(Opening::Other(OtherFormat { name, remedy }));
+    if dashed::opens(cursor) {
+        Some(Opening::Dashed)
+    } else if wos::opens(cursor) {
+        Some(Opening::WebOfScience)
+    } else if line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+        Some(Opening::JsonLines)
+    } else if ["<?xml", "<rss", "<feed", "<rdf:RDF", "<!DOCTYPE", "<html"]
+        .iter()
+        .any(|tag| line.starts_with(tag))
+        || (cursor.number == 1 && line.starts_with("<!--"))
     {
-        Ok(Format::Ris)
-    } else if first.starts_with("FN ") || (first.starts_with("PT ") && first.len() == 4) {
-        Ok(Format::WebOfScience)
-    } else if opens_with("%0 ") {
-        refuse(
-            "in EndNote's tagged format (.enw)",
-            "export as RIS instead (the style \"RefMan (RIS) Export\")",
-        )
-    } else if lines.iter().take(8).any(is_bibtex) {
-        refuse("BibTeX", EXPORT_RIS)
-    } else if opens_with("RT ") && lines.iter().any(|line| line.starts_with("T1 ")) {
-        refuse("in RefWorks' tagged format", EXPORT_RIS)
-    } else if is_address(first) {
-        Ok(Format::UrlList)
+        Some(markup(cursor.rest()))
+    } else if line.starts_with("%0 ") {
+        other("in EndNote's tagged format (.enw)", EXPORT_FROM_ENDNOTE)
+    } else if opens_bibtex(line) {
+        other("BibTeX", EXPORT_RIS)
+    } else if line.starts_with("RT ") && opens_refworks(cursor) {
+        other("in RefWorks' tagged format", EXPORT_RIS)
     } else {
-        Ok(Format::Delimited)
+        None
     }
 }
 
-fn markup(head: &str) -> Result<Format, ImportError> {
-    let head = first_chars(head, 2_000).to_lowercase();
+fn opens_bibtex(line: &str) -> bool {
+    let Some((kind, _)) = line.strip_prefix('@').and_then(|rest| rest.split_once('{')) else { return false };
+    kind.trim().chars().all(|c| c.is_ascii_alphabetic())
+}
+
+fn opens_refworks(cursor: Cursor<'_>) -> bool {
+    ["SR ", "ID ", "A1 ", "T1 "].iter().any(|tag| cursor.following_line().starts_with(tag))
+}
+
+fn markup(text: &str) -> Opening {
+    let head = first_chars(text, MARKUP_HEAD_CHARS).to_lowercase();
     let has = |tag| head.contains(tag);
+    let other = |name, remedy| Opening::Other(OtherFormat { name, remedy });
     if has("<rss") || has("<feed") || (has("<rdf:rdf") && has("<channel")) {
-        Ok(Format::Feed)
+        Opening::Feed
     } else if has("<html") || has("<!doctype html") {
-        refuse("a web page", "export the records as RIS or CSV, or import a list of URLs")
+        other("a web page", "export the records as RIS or CSV, or import a list of URLs")
     } else if has("<pubmedarticle") {
-        refuse("PubMed XML", "save from PubMed in the format \"PubMed\" instead")
+        other("PubMed XML", "save from PubMed in the format \"PubMed\" instead")
     } else if has("<records>") {
-        refuse("EndNote XML", "export as RIS instead (the style \"RefMan (RIS) Export\")")
+        other("EndNote XML", EXPORT_FROM_ENDNOTE)
     } else {
-        refuse("XML", EXPORT_RIS)
+        other("XML", EXPORT_RIS)
     }
 }

@@ -1,113 +1,262 @@
-//! Reading a column of labels.
+//! Reading the columns of a table that hold decisions. None is guessed: what is not read is said.
 
-use super::{Choices, ImportError, Table, listed};
+use super::columns::{Layout, Role};
+use super::contents::Oddities;
+use super::table::{Row, Table, value_key};
+use super::{Choices, ImportError, listed};
 use crate::domain::decision::Standing;
-use crate::domain::text::{clean_line, folded};
+use crate::domain::fields::plain_name;
+use crate::formats::entry::Entry;
+use crate::formats::export::columns::SCREENER_PREFIX;
 use std::collections::BTreeMap;
+
+/// A minus excludes only beside a plus. Alone it may as well mean "not yet".
+const MINUS_SIGNS: [&str; 3] = ["-", "−", "–"];
+/// Parts of the names that people give to columns of decisions.
+const LABEL_LIKE: [&str; 8] =
+    ["decision", "verdict", "includ", "exclud", "screen", "reviewer", "relevan", "eligib"];
 
 /// The decision that a word stands for wherever people write labels.
 pub fn standing_named(word: &str) -> Option<Standing> {
-    let word = word.trim();
+    let word = value_key(word);
     if let Some(number) = word.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite()) {
         let meanings = [(1.0, Standing::Include), (0.0, Standing::Exclude), (-1.0, Standing::Unscreened)];
         return meanings.into_iter().find(|&(value, _)| value == number).map(|(_, standing)| standing);
     }
-    Some(match folded(word).as_str() {
-        "" if word.contains('?') => Standing::Maybe,
-        "" if word.is_ascii() => Standing::Unscreened,
-        "yes" | "y" | "true" | "include" | "included" | "relevant" | "in" | "keep" => Standing::Include,
-        "no" | "n" | "false" | "exclude" | "excluded" | "irrelevant" | "not relevant" | "out" => {
-            Standing::Exclude
-        }
-        "maybe" | "unsure" | "unclear" => Standing::Maybe,
+    let joined = word.trim_end_matches(['.', '!']).split(['_', '-', ' ']).collect::<Vec<_>>().join(" ");
+    Some(match joined.as_str() {
+        "yes" | "y" | "true" | "include" | "included" | "relevant" | "in" | "keep" | "+" | "✓" | "✔"
+        | "✅" | "ja" | "oui" | "sí" | "wahr" | "vrai" | "verdadero" | "waar" => Standing::Include,
+        "no" | "n" | "false" | "exclude" | "excluded" | "irrelevant" | "not relevant" | "out" | "✗" | "✘"
+        | "❌" | "nein" | "nee" | "non" | "falsch" | "faux" | "falso" | "onwaar" => Standing::Exclude,
+        "maybe" | "unsure" | "unclear" | "?" | "??" | "???" => Standing::Maybe,
         "conflict" => Standing::Conflict,
         "set aside" => Standing::SetAside,
-        "unscreened" | "undecided" | "not seen" | "na" | "n a" | "nan" | "null" | "none" => {
-            Standing::Unscreened
-        }
+        "" | "unscreened" | "undecided" | "not seen" | "not screened" | "pending" | "na" | "n/a" | "#n/a"
+        | "<na>" | "nan" | "null" | "none" => Standing::Unscreened,
         _ => return None,
     })
 }
 
-/// The distinct values of a column, in lower case, each with the first line that has it.
-pub fn values(table: &Table, column: usize) -> BTreeMap<String, usize> {
-    let mut values = BTreeMap::new();
-    for row in &table.rows {
-        values.entry(key(row.cell(column))).or_insert(row.line);
+/// Whose decisions a column such as `decision:Ann` holds, spelled as the header has it.
+pub fn screener_of(header: &str) -> Option<&str> {
+    let (prefix, name) = header.split_at_checked(SCREENER_PREFIX.len())?;
+    let name = name.trim();
+    if prefix.eq_ignore_ascii_case(SCREENER_PREFIX) && !name.is_empty() { Some(name) } else { None }
+}
+
+/// An export gives a decision twice, in words and as ASReview's label, and people edit only one. The edited
+/// one is the one that differs from the screeners' own. `None` if it cannot be told.
+pub fn edited_decision(mut given: Vec<Standing>, screeners: Standing) -> Option<Standing> {
+    given.retain(|&standing| standing != Standing::Unscreened);
+    // Nobody types "conflict" or "set aside" over a decision.
+    for unedited in [screeners, Standing::Conflict, Standing::SetAside] {
+        if given.iter().any(|&standing| standing != unedited) {
+            given.retain(|&standing| standing != unedited);
+        }
     }
-    values
+    given.dedup();
+    match given[..] {
+        [] => Some(Standing::Unscreened),
+        [standing] => Some(standing),
+        _ => None,
+    }
 }
 
-fn key(cell: &str) -> String {
-    clean_line(cell).to_lowercase()
+/// One column, and what each of its values means.
+struct LabelColumn {
+    name: String,
+    column: usize,
+    meanings: BTreeMap<String, Standing>,
+    /// The values with no meaning, each with the first line that has it.
+    unknown: BTreeMap<String, usize>,
 }
 
-/// What each value of the label column means.
-pub struct Meanings(BTreeMap<String, Standing>);
-
-impl Meanings {
-    /// `None` where a column that nobody chose turns out not to hold decisions.
-    pub fn new(
-        table: &Table,
-        column: usize,
-        choices: &Choices,
-        warnings: &mut Vec<String>,
-    ) -> Result<Option<Self>, ImportError> {
-        let (name, values) = (&table.header[column], values(table, column));
+impl LabelColumn {
+    fn new(table: &Table, column: usize) -> Self {
+        let mut values = BTreeMap::new();
+        for row in &table.rows {
+            values.entry(value_key(row.cell(column))).or_insert(row.line);
+        }
+        let has_plus = values.contains_key("+");
         let mut meanings = BTreeMap::new();
-        let chosen =
-            [(&choices.exclude_values, Standing::Exclude), (&choices.include_values, Standing::Include)];
-        for (wanted, standing) in
-            chosen.iter().flat_map(|(list, standing)| list.iter().map(move |v| (v, *standing)))
-        {
-            if !values.contains_key(&key(wanted)) {
-                let (column, wanted, values) = (name.clone(), wanted.clone(), listed(values.keys()));
-                return Err(ImportError::NoSuchValue { column, wanted, values });
-            }
-            meanings.insert(key(wanted), standing);
-        }
-        let mut unknown = Vec::new();
-        for (value, &line) in
-            values.iter().filter(|(value, _)| !meanings.contains_key(*value)).collect::<Vec<_>>()
-        {
-            // Once the user has said which value includes, a "yes" or a 1 no longer does.
-            match standing_named(value)
-                .filter(|&s| s != Standing::Include || choices.include_values.is_empty())
-            {
-                Some(standing) => drop(meanings.insert(value.clone(), standing)),
-                None => unknown.push((value, line)),
+        let mut unknown = BTreeMap::new();
+        for (value, line) in values {
+            if has_plus && MINUS_SIGNS.contains(&value.as_str()) {
+                meanings.insert(value, Standing::Exclude);
+            } else if let Some(standing) = standing_named(&value) {
+                meanings.insert(value, standing);
+            } else {
+                unknown.insert(value, line);
             }
         }
-        let Some(&(value, line)) = unknown.iter().min_by_key(|(_, line)| line) else {
-            return Ok(Some(Self(meanings)));
+        Self { name: table.header[column].clone(), column, meanings, unknown }
+    }
+
+    fn of(&self, row: &Row) -> Standing {
+        self.meanings.get(&value_key(row.cell(self.column))).copied().unwrap_or_default()
+    }
+
+    fn says(&self, standing: Standing) -> bool {
+        self.meanings.values().any(|&meaning| meaning == standing)
+    }
+
+    fn has_labels(&self) -> bool {
+        self.says(Standing::Include) || self.says(Standing::Exclude)
+    }
+
+    fn choose(&mut self, values: &[String], standing: Standing) {
+        for value in values.iter().map(|value| value_key(value)) {
+            if self.unknown.remove(&value).is_some() || self.meanings.contains_key(&value) {
+                self.meanings.insert(value, standing);
+            }
+        }
+    }
+
+    /// Once the user has said which value includes, a "yes" or a 1 no longer does.
+    fn choose_includes(&mut self, values: &[String], warnings: &mut Vec<String>) {
+        let former: Vec<_> =
+            self.meanings.extract_if(.., |_, meaning| *meaning == Standing::Include).collect();
+        self.unknown.extend(former.into_iter().map(|(value, _)| (value, 0)));
+        self.choose(values, Standing::Include);
+        let shown = listed(self.unknown.keys());
+        let name = self.name.clone();
+        // A "yes" excludes only where a "no" includes, as in a column headed "Irrelevant".
+        let is_reversed = values.iter().all(|value| standing_named(value) == Some(Standing::Exclude));
+        let is_doubtful = |value: &String| {
+            value.contains('?') || (standing_named(value) == Some(Standing::Include) && !is_reversed)
         };
-        let (any_excluded, shown) =
-            (meanings.values().any(|&s| s == Standing::Exclude), listed(unknown.iter().map(|u| u.0)));
-        if !choices.include_values.is_empty() && unknown.len() == 1 && !any_excluded {
+        if self.unknown.len() == 1 && !self.says(Standing::Exclude) && !self.unknown.keys().any(is_doubtful) {
             warnings.push(format!("\"{shown}\" in the column \"{name}\" was read as exclude"));
-            meanings.insert(value.clone(), Standing::Exclude);
-        } else if !choices.include_values.is_empty() {
+            let other: Vec<String> = self.unknown.keys().cloned().collect();
+            self.choose(&other, Standing::Exclude);
+        } else if !self.unknown.is_empty() {
             warnings.push(format!(
                 "records with these values in the column \"{name}\" were left unscreened (--exclude-value excludes them): {shown}"
             ));
-        } else if choices.label_column.is_some()
-            || meanings.values().any(|standing| standing.label().is_some())
-        {
-            let problem = format!(
-                "\"{}\" in the column \"{name}\" is not a decision; correct it, or say what includes with --include-value",
-                listed([value])
-            );
-            return Err(ImportError::Line { line, problem });
-        } else {
+        }
+    }
+
+    /// `None` where a column that nobody chose turns out not to hold decisions.
+    fn with_choices(
+        mut self,
+        choices: &Choices,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Self>, ImportError> {
+        self.choose(&choices.exclude_values, Standing::Exclude);
+        if !choices.include_values.is_empty() {
+            self.choose_includes(&choices.include_values, warnings);
+            return Ok(Some(self));
+        }
+        let name = &self.name;
+        let is_minus = |value: &str| MINUS_SIGNS.contains(&value) || value.parse() == Ok(-1.0);
+        let words = self.unknown.iter().filter(|(value, _)| !is_minus(value));
+        if let Some((value, &line)) = words.min_by_key(|&(_, line)| line) {
+            if choices.label_column.is_some() || self.has_labels() {
+                let problem = format!(
+                    "\"{}\" in the column \"{name}\" is not a decision; correct it, or say what includes with --include-value",
+                    listed([value])
+                );
+                return Err(ImportError::line(line, problem));
+            }
+            let shown = listed(self.unknown.keys());
             warnings.push(format!(
                 "the column \"{name}\" was not read as decisions (--include-value would): {shown}"
             ));
             return Ok(None);
         }
-        Ok(Some(Self(meanings)))
+        let unscreened = self.meanings.iter().filter(|&(_, &meaning)| meaning == Standing::Unscreened);
+        let minus_one =
+            unscreened.map(|(value, _)| value).find(|value| is_minus(value) && !self.says(Standing::Exclude));
+        if let Some(minus) = self.unknown.keys().next().or(minus_one) {
+            warnings.push(format!(
+                "records with \"{minus}\" in the column \"{name}\" were left unscreened (--exclude-value excludes them)"
+            ));
+        }
+        Ok(Some(self))
+    }
+}
+
+/// The columns of one table that hold decisions.
+#[derive(Default)]
+pub struct Labels {
+    /// The decision in words, and ASReview's label.
+    agreed: Vec<LabelColumn>,
+    screeners: Vec<(String, LabelColumn)>,
+}
+
+impl Labels {
+    /// Releases from `layout` a column that turns out to hold something else.
+    pub fn new(
+        table: &Table,
+        layout: &mut Layout,
+        choices: &Choices,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, ImportError> {
+        let mut labels = Self::default();
+        if choices.no_labels {
+            return Ok(labels);
+        }
+        let unread: Vec<usize> = (0..table.header.len()).filter(|&column| !layout.uses(column)).collect();
+        for role in [Role::Decision, Role::Label] {
+            let Some(column) = layout.get(role) else { continue };
+            // The values that the user named are those of one column.
+            let choices = if labels.agreed.is_empty() { choices } else { &Choices::default() };
+            match LabelColumn::new(table, column).with_choices(choices, warnings)? {
+                Some(column) => labels.agreed.push(column),
+                None => layout.release(&[role]),
+            }
+        }
+        if choices.label_column.is_some() {
+            return Ok(labels);
+        }
+        for column in unread {
+            let name = &table.header[column];
+            if let Some(screener) = screener_of(name) {
+                labels.screeners.push((screener.to_owned(), LabelColumn::new(table, column)));
+            } else if looks_like_decisions(table, column) {
+                warnings.push(format!(
+                    "the column \"{name}\" looks like decisions and was not read as such; choose it with --label-column, or head it \"{SCREENER_PREFIX}\" and the screener's name"
+                ));
+            }
+        }
+        Ok(labels)
     }
 
-    pub fn of(&self, cell: &str) -> Standing {
-        self.0.get(&key(cell)).copied().unwrap_or_default()
+    pub fn read(&self, row: &Row, entry: &mut Entry, oddities: &mut Oddities) -> Result<(), ImportError> {
+        for (screener, column) in &self.screeners {
+            let said = column.of(row);
+            if said != Standing::Unscreened {
+                entry.screeners.push((screener.clone(), said));
+            } else if column.unknown.contains_key(&value_key(row.cell(column.column))) {
+                let what = format!(
+                    "the column \"{}\" holds something other than a decision, which was not read",
+                    column.name
+                );
+                oddities.note(row.line, what);
+            }
+        }
+        let given = self.agreed.iter().map(|column| column.of(row)).collect();
+        let Some(standing) = edited_decision(given, entry.screeners_standing()) else {
+            let says = |column: &LabelColumn| format!("\"{}\" says {}", column.name, column.of(row));
+            let both = self.agreed.iter().map(says).collect::<Vec<_>>().join(" but ");
+            return Err(ImportError::line(
+                row.line,
+                format!("{both}; correct one, or choose one with --label-column"),
+            ));
+        };
+        entry.standing = standing;
+        Ok(())
     }
+}
+
+fn looks_like_decisions(table: &Table, column: usize) -> bool {
+    let name = plain_name(&table.header[column]);
+    let is_named_so = LABEL_LIKE.iter().any(|part| name.contains(part));
+    let is_worded_so = |cell: &str| {
+        ["include", "included", "exclude", "excluded"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+    };
+    let is_label = |cell: &str| standing_named(cell).is_some_and(|said| said.label().is_some());
+    let mut cells = table.rows.iter().map(|row| row.cell(column));
+    !name.starts_with("original") && cells.any(|cell| is_worded_so(cell) || (is_named_so && is_label(cell)))
 }

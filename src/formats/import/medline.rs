@@ -1,55 +1,55 @@
-//! PubMed's MEDLINE format (.nbib).
+//! One record in the MEDLINE format (.nbib), as PubMed and ERIC write it.
 
-use super::tagged::Fields;
-use super::{ImportError, push_limited};
+use super::contents::Oddities;
+use super::detect::is_address;
+use super::tagged::{Fields, Text, read_date};
+use crate::domain::fields::Field;
 use crate::domain::record::{Document, Kind, Record};
-use crate::formats::dates;
-use crate::formats::decode::numbered_lines;
 use crate::formats::entry::Entry;
 
-const NAMES: &[(&str, &str)] =
-    &[("PMID", "pmid"), ("IS", "issn"), ("LA", "language"), ("PT", "publication_type")];
+/// These hold a DOI, an address or a publisher's own number.
+const LOCATION_TAGS: [&str; 2] = ["LID", "AID"];
 
-/// Splits `TI  - value`, where the tag is padded to four characters.
-fn tag_and_value(line: &str) -> Option<(&str, &str)> {
-    let (padded, rest) = line.trim_start_matches('\u{feff}').split_at_checked(4)?;
-    let tag = padded.trim_end();
-    let is_tag = tag.len() >= 2 && tag.bytes().all(|byte| byte.is_ascii_uppercase());
-    rest.strip_prefix('-').filter(|_| is_tag).map(|value| (tag, value))
+fn tags(field: Field) -> &'static [&'static str] {
+    field.definition().medline
 }
 
-pub fn read(text: &str) -> Result<Vec<Entry>, ImportError> {
-    let (mut entries, mut fields) = (Vec::new(), Fields::default());
-    for (_, line) in numbered_lines(text) {
-        let Some((tag, value)) = tag_and_value(line) else {
-            fields.continue_last(line);
-            continue;
-        };
-        if tag == "PMID" && !fields.is_empty() {
-            push_limited(&mut entries, entry(std::mem::take(&mut fields)))?;
-        }
-        fields.push(tag, value);
-    }
-    entries.push(entry(fields));
-    Ok(entries)
-}
-
-fn entry(mut fields: Fields) -> Entry {
+pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+    let line = fields.first_line();
     let mut record = Record { kind: Kind::Paper, ..Record::default() };
-    record.title = fields.take_first(&["TI", "BTI", "TT"]);
-    let abstracts = fields.take_all(if fields.has("AB") { &["AB"] } else { &["OAB"] });
-    record.summary = abstracts.iter().map(|text| text.replace('\n', " ")).collect::<Vec<_>>().join("\n");
-    record.outlet = fields.take_first(&["JT", "TA", "BTI"]);
-    record.date = dates::parse(&fields.take_first(&["DP"]));
-    let ids = fields.take_all(&["LID", "AID"]);
-    record.doi =
-        ids.iter().find_map(|id| id.trim().strip_suffix("[doi]")).unwrap_or_default().replace('\n', "");
-    let details = &mut record.details;
-    let (full, short) = (fields.take_all(&["FAU", "CN"]), fields.take_all(&["AU"]));
-    details.authors = if full.is_empty() { short } else { full };
-    details.keywords = fields.take_all(&["MH", "OT"]);
-    details.volume = fields.take_first(&["VI"]);
-    details.issue = fields.take_first(&["IP"]);
-    details.pages = fields.take_first(&["PG"]);
-    Document::from(fields.finish(record, "medline", NAMES)).into()
+    fields.take_simple_fields(&mut record, tags);
+    if let Some(&tag) = tags(Field::Abstract).iter().find(|tag| fields.has(tag)) {
+        let paragraphs: Vec<String> =
+            fields.take_all(&[tag]).iter().map(|text| text.replace('\n', " ")).collect();
+        record.summary = paragraphs.join("\n");
+    }
+    let written = fields.take_first(tags(Field::Date));
+    record.date = read_date(&written, &mut record, line.unwrap_or(0), oddities);
+    let found = LOCATION_TAGS.iter().flat_map(|tag| fields.values(tag)).find_map(doi);
+    if let Some(found) = found {
+        fields.take_if(&LOCATION_TAGS, |location| doi(location).as_ref() == Some(&found));
+        record.doi = found;
+    }
+    if fields.values("LID").next().is_some_and(is_address) {
+        record.set_address(fields.take_first(&["LID"]));
+    }
+    record.details.authors = fields.take_authors(tags(Field::Authors), &["CN"]);
+    record.details.keywords = fields.take_all(tags(Field::Keywords));
+    let mut record = Text::Markup.of_record(record);
+    // ERIC writes "ISSN - EISSN-1234-5678".
+    for number in fields.take_all(&["ISSN", "ISBN"]) {
+        record.add(Field::Issn, number.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-'));
+    }
+    fields.unwrap_lines();
+    fields.finish(&mut record, "medline_", Text::Markup, Field::fact_in_medline);
+    Entry { line, ..Document::from(record.cleaned()).into() }
+}
+
+fn doi(location: &str) -> Option<String> {
+    let location = location.replace('\n', "");
+    match location.strip_suffix("[doi]") {
+        Some(doi) => Some(doi.to_owned()),
+        None if location.contains("doi.org/") => Some(location),
+        None => None,
+    }
 }

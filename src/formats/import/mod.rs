@@ -1,25 +1,39 @@
 //! Reading other tools' exports. The format is told from the content, never from the name.
+//! Every line becomes part of a record or is skipped with its place and reason, or else the file is refused.
 
 mod columns;
+mod contents;
+mod cursor;
+mod dashed;
 mod delimited;
 mod detect;
+mod header;
+mod json_lines;
 mod labels;
 mod medline;
 mod notes;
+mod quotes;
 mod ris;
+mod row_record;
 mod rows;
+mod sections;
+mod skipped;
 mod table;
+mod table_builder;
+mod table_dates;
 mod tagged;
+mod vendors;
 mod workbook;
 mod wos;
 
 pub use columns::{Choices, Layout};
+pub use skipped::{SkipReason, Skipped};
 pub use table::Table;
 
-use super::decode::{decode, numbered_lines};
+use super::decode::decode;
 use super::entry::Entry;
-use super::feed::{self, FeedError};
-use crate::domain::record::{Document, Kind, Record};
+use crate::domain::text::{clean_line, first_chars};
+use contents::{Contents, Part};
 use strum::Display;
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -73,22 +87,22 @@ pub enum ImportError {
     NoSuchColumn { wanted: String, columns: String },
     #[error("no cell of the column \"{column}\" says \"{wanted}\". Its values are: {values}")]
     NoSuchValue { column: String, wanted: String, values: String },
-    #[error("{0}; download it again")]
-    Feed(#[from] FeedError),
+    #[error("the sheet \"{sheet}\": {problem}")]
+    Sheet { sheet: String, problem: String },
+}
+
+impl ImportError {
+    fn line(line: usize, problem: impl Into<String>) -> Self {
+        Self::Line { line, problem: problem.into() }
+    }
 }
 
 /// A file that has been parsed, before any choice of columns.
 #[derive(Clone, Debug)]
 pub struct Parsed {
+    /// Of its first records.
     pub format: Format,
-    content: Content,
-    warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-enum Content {
-    Table(Table),
-    Entries(Vec<Entry>),
+    contents: Contents,
 }
 
 /// What a file holds.
@@ -96,6 +110,9 @@ enum Content {
 pub struct Reading {
     pub format: Format,
     pub entries: Vec<Entry>,
+    /// The lines that are in no record.
+    pub skipped: Vec<Skipped>,
+    /// All that the user should be told, the skipped lines too.
     pub warnings: Vec<String>,
 }
 
@@ -106,131 +123,160 @@ pub fn read(bytes: &[u8], choices: &Choices) -> Result<Reading, ImportError> {
 impl Parsed {
     /// `choices` only helps to find a header row whose names are unusual.
     pub fn new(bytes: &[u8], choices: &Choices) -> Result<Self, ImportError> {
-        let mut warnings = Vec::new();
-        if detect::is_zip(bytes)? {
-            let content = Content::Table(workbook::read(bytes, choices, &mut warnings)?);
-            return Ok(Self { format: Format::Xlsx, content, warnings });
-        }
-        let text = decode(bytes, None);
-        let format = detect::text(&text)?;
-        let content = match format {
-            Format::Ris => Content::Entries(ris::read(&text, &mut warnings)?),
-            Format::Medline => Content::Entries(medline::read(&text)?),
-            Format::WebOfScience => Content::Entries(wos::read(&text)?),
-            Format::Feed => Content::Entries(entries(feed::parse(&text)?.records)),
-            Format::UrlList => Content::Entries(entries(url_list(&text)?)),
-            Format::JsonLines => Content::Table(Table::from_json_lines(&text)?),
-            Format::Delimited | Format::Xlsx => {
-                Content::Table(delimited::read(&text, choices, &mut warnings)?)
-            }
+        let contents = if detect::is_zip(bytes)? {
+            workbook::read(bytes, choices)?
+        } else {
+            sections::read(&decode(bytes, None), choices)?
         };
-        Ok(Self { format, content, warnings })
+        let format = *contents.formats.first().ok_or(ImportError::Empty)?;
+        Ok(Self { format, contents })
     }
 
+    /// The table that the file begins with. Its rows are the first entries.
     pub fn table(&self) -> Option<&Table> {
-        match &self.content {
-            Content::Table(table) => Some(table),
-            Content::Entries(_) => None,
+        match self.contents.parts.first()? {
+            Part::Table(table) => Some(table),
+            Part::Entries(_) => None,
         }
     }
 
     pub fn record_count(&self) -> usize {
-        match &self.content {
-            Content::Table(table) => table.rows.len(),
-            Content::Entries(entries) => entries.len(),
-        }
+        self.contents.parts.iter().map(Part::len).sum()
     }
 
     /// Only the first records, for a preview.
     pub fn sample(&self, count: usize) -> Self {
-        let content = match &self.content {
-            Content::Table(Table { header, rows }) => Content::Table(Table {
-                header: header.clone(),
-                rows: rows.iter().take(count).cloned().collect(),
-            }),
-            Content::Entries(entries) => Content::Entries(entries.iter().take(count).cloned().collect()),
-        };
-        Self { format: self.format, content, warnings: self.warnings.clone() }
+        Self { format: self.format, contents: self.contents.sample(count) }
     }
 
-    /// Whether the chosen columns and values are there.
+    /// Whether the chosen columns and values are there, and the labels can be read.
     pub fn check(&self, choices: &Choices) -> Result<(), ImportError> {
-        let Some(table) = self.table() else { return Ok(()) };
-        let label = Layout::new(table, choices)?.label();
-        label
-            .map(|column| labels::Meanings::new(table, column, choices, &mut Vec::new()))
-            .transpose()
-            .map(drop)
+        self.check_choices(choices)?;
+        for table in self.contents.tables() {
+            let choices = choices.for_table(table);
+            labels::Labels::new(table, &mut Layout::new(table, &choices)?, &choices, &mut Vec::new())?;
+        }
+        Ok(())
+    }
+
+    /// Each column and value that the user named must be in one of the tables.
+    fn check_choices(&self, choices: &Choices) -> Result<(), ImportError> {
+        let Some(first) = self.contents.tables().next() else { return Ok(()) };
+        for name in choices.title_column.iter().chain(&choices.text_columns).chain(&choices.label_column) {
+            if self.contents.tables().all(|table| table.column(name).is_err()) {
+                first.column(name)?;
+            }
+        }
+        if choices.include_values.is_empty() && choices.exclude_values.is_empty() {
+            return Ok(());
+        }
+        let mut column = None;
+        let mut values = Vec::new();
+        for table in self.contents.tables() {
+            if let Some(label) = Layout::new(table, &choices.for_table(table))?.label() {
+                column.get_or_insert(&table.header[label]);
+                values.extend(table.values(label));
+            }
+        }
+        let mut wanted = choices.include_values.iter().chain(&choices.exclude_values);
+        let missing = wanted.find(|value| !value.is_empty() && !values.contains(&table::value_key(value)));
+        match (column, missing) {
+            (Some(column), Some(wanted)) => Err(ImportError::NoSuchValue {
+                column: column.clone(),
+                wanted: wanted.clone(),
+                values: listed(values),
+            }),
+            _ => Ok(()),
+        }
     }
 
     pub fn into_reading(self, choices: &Choices) -> Result<Reading, ImportError> {
-        let Self { format, content, mut warnings } = self;
-        let entries = match content {
-            Content::Table(table) => rows::entries(table, choices, &mut warnings)?,
-            Content::Entries(entries) => entries,
-        };
-        if entries.iter().all(Entry::is_blank) {
-            Err(ImportError::Empty)
-        } else {
-            Ok(Reading { format, entries, warnings })
+        self.check_choices(choices)?;
+        let Contents { parts, formats, skipped, mut warnings, mut oddities, .. } = self.contents;
+        if formats.len() > 1 {
+            warnings.push(format!(
+                "it joins several formats, and all were read: {}",
+                listed(formats.iter().map(Format::to_string))
+            ));
         }
+        warnings.extend(skipped::warnings(&skipped));
+        if choices.no_labels {
+            oddities.forget_decisions();
+        }
+        warnings.extend(oddities.warnings());
+        let is_one_part = parts.len() == 1;
+        let mut entries = Vec::new();
+        for part in parts {
+            match part {
+                Part::Table(table) if is_one_part => entries = rows::entries(table, choices, &mut warnings)?,
+                Part::Table(table) => entries.extend(read_one_of_several(table, choices, &mut warnings)?),
+                Part::Entries(read) => entries.extend(read),
+            }
+        }
+        if entries.iter().all(Entry::is_blank) {
+            return Err(ImportError::Empty);
+        }
+        if choices.no_labels {
+            for entry in &mut entries {
+                entry.forget_decisions();
+            }
+        }
+        Ok(Reading { format: self.format, entries, skipped, warnings })
     }
+}
+
+/// Reads a table so that what is said of it tells which table it is.
+fn read_one_of_several(
+    table: Table,
+    choices: &Choices,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Entry>, ImportError> {
+    let line = table.line;
+    let sheet = table.sheet.clone();
+    let choices = choices.for_table(&table);
+    let mut own_warnings = Vec::new();
+    let entries =
+        rows::entries(table, &choices, &mut own_warnings).map_err(|error| match (&sheet, error) {
+            (Some(sheet), error) => ImportError::Sheet { sheet: sheet.clone(), problem: error.to_string() },
+            (None, error @ ImportError::Line { .. }) => error,
+            (None, error) => ImportError::line(line, error.to_string()),
+        })?;
+    for warning in own_warnings {
+        warnings.push(match &sheet {
+            Some(sheet) => format!("the sheet \"{sheet}\": {warning}"),
+            None => warning,
+        });
+    }
+    Ok(entries)
 }
 
 impl Reading {
-    /// Drops the entries with nothing to screen, and says which.
+    pub fn new(format: Format, entries: Vec<Entry>) -> Self {
+        Self { format, entries, skipped: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Drops the entries with nothing to screen, says where they were, and returns how many.
     pub fn skip_blank(&mut self) -> usize {
-        let places: Vec<_> = (self.entries.iter().enumerate().filter(|(_, entry)| entry.is_blank()))
-            .map(|(at, entry)| {
-                entry.line.map_or_else(|| format!("record {}", at + 1), |line| format!("line {line}"))
-            })
-            .collect();
-        if !places.is_empty() {
-            self.warnings
-                .push(format!("skipped for having no title, text, author or address: {}", listed(&places)));
-            self.entries.retain(|entry| !entry.is_blank());
-        }
-        places.len()
-    }
-}
-
-fn entries(records: Vec<Record>) -> Vec<Entry> {
-    records.into_iter().map(|record| Document::from(record).into()).collect()
-}
-
-fn url_list(text: &str) -> Result<Vec<Record>, ImportError> {
-    let mut records = Vec::new();
-    for (line, address) in numbered_lines(text).map(|(line, text)| (line, text.trim())) {
-        if address.is_empty() || address.starts_with('#') {
-            continue;
-        } else if !detect::is_address(address) {
-            let problem =
-                "a list of URLs has one http(s) address on each line; correct or remove this one".into();
-            return Err(ImportError::Line { line, problem });
-        }
-        let mut record = Record { kind: Kind::News, ..Record::default() };
-        record.set_address(address.to_owned());
-        push_limited(&mut records, record.cleaned())?;
-    }
-    Ok(records)
-}
-
-fn push_limited<T>(list: &mut Vec<T>, item: T) -> Result<(), ImportError> {
-    list.push(item);
-    if list.len() > MAX_RECORDS + table::HEADER_SEARCH_ROWS {
-        Err(ImportError::TooManyRecords)
-    } else {
-        Ok(())
+        let blank = self.entries.extract_if(.., |entry| entry.is_blank());
+        let skipped: Vec<Skipped> =
+            blank.map(|entry| Skipped::line(entry.line.unwrap_or(0), SkipReason::NothingToScreen)).collect();
+        let count = skipped.len();
+        self.warnings.extend(skipped::warnings(&skipped));
+        self.skipped.extend(skipped);
+        count
     }
 }
 
 /// The first few of a list, for a message.
 fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    use crate::domain::text::{clean_line, first_chars};
-    let mut shown: Vec<_> =
-        items.into_iter().take(21).map(|item| clean_line(first_chars(item.as_ref(), 40))).collect();
-    if let Some(last) = shown.get_mut(20) {
-        *last = "…".into();
+    const SHOWN_ITEMS: usize = 20;
+    const SHOWN_CHARS: usize = 60;
+    let mut items = items.into_iter();
+    let shown =
+        items.by_ref().take(SHOWN_ITEMS).map(|item| clean_line(first_chars(item.as_ref(), SHOWN_CHARS)));
+    let shown = shown.collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
     }
-    shown.join(", ")
 }

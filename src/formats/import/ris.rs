@@ -1,99 +1,154 @@
-//! RIS, as each vendor writes it.
+//! One record in RIS, as each vendor writes it.
 
-use super::tagged::{Fields, page_range};
-use super::{ImportError, notes, push_limited};
-use crate::domain::record::{Document, Kind, Record};
+use super::contents::Oddities;
+use super::notes::{self, Notes};
+use super::tagged::{DATE_AS_WRITTEN, Fields, Text, carry, page_range, read_date};
+use crate::domain::fields::{Field, RIS_PREFIX, RIS_TYPE_COLUMN, is_placeholder};
+use crate::domain::record::{Kind, Record};
 use crate::formats::dates;
-use crate::formats::decode::numbered_lines;
-use crate::formats::entry::Entry;
-use crate::formats::export::ris::{CARRIED_TAGS, TYPE_COLUMN, type_code};
+use crate::formats::entry::{Entry, Writer};
+use crate::formats::export::ris::{LABELLED_TAG, OWN_AUTHORS, OWN_TAG, RETRACTED_KEYWORD, type_code};
 
-const SPACES: [char; 2] = [' ', '\u{a0}'];
+const NOTE_TAGS: [&str; 2] = ["N1", "RN"];
+/// EndNote writes further values of these on lines with no tag.
+const ONE_ON_EACH_LINE: [&str; 8] = ["A2", "A3", "A4", "UR", "L1", "L2", "L4", LABELLED_TAG];
+/// No line of an abstract that was wrapped is longer.
+const WRAPPED_WIDTH: usize = 100;
 
-/// Splits `TI  - value`. With `loose`, one space before the dash will do; otherwise that is prose ("US - based").
-fn tag_and_value(line: &str, loose: bool) -> Option<(&str, &str)> {
-    // Files joined end to end have a byte order mark in the middle.
-    let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
-    let (tag, rest) = line.split_at_checked(2)?;
-    // Word processors and mail programs put in their own spaces and dashes.
-    let rest = rest.strip_prefix(SPACES)?;
-    let value = rest.strip_prefix(SPACES).or(loose.then_some(rest))?.strip_prefix(['-', '–', '—'])?;
-    let is_tag =
-        tag.starts_with(|c: char| c.is_ascii_alphabetic()) && tag.chars().all(|c| c.is_ascii_alphanumeric());
-    is_tag.then_some((tag, value))
+fn tags(field: Field) -> &'static [&'static str] {
+    field.definition().ris
 }
 
-pub fn starts_record(line: &str) -> bool {
-    tag_and_value(line, true).is_some_and(|(tag, _)| tag.eq_ignore_ascii_case("TY"))
-}
-
-pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Vec<Entry>, ImportError> {
-    let first = numbered_lines(text).map(|(_, line)| line).find(|line| starts_record(line));
-    let loose = first.is_some_and(|line| tag_and_value(line, false).is_none());
-    let (mut entries, mut fields, mut began) = (Vec::new(), Fields::default(), 0);
-    for (number, line) in numbered_lines(text) {
-        let Some((tag, value)) =
-            tag_and_value(line, loose).or((line.trim_end() == "ER -").then_some(("ER", "")))
-        else {
-            fields.continue_last(line);
-            continue;
-        };
-        let ends = tag.eq_ignore_ascii_case("ER");
-        if !fields.is_empty() && (ends || (tag.eq_ignore_ascii_case("TY") && fields.has("TY"))) {
-            push_limited(&mut entries, entry(std::mem::take(&mut fields)))?;
-        }
-        if !ends {
-            began = if fields.is_empty() { number } else { began };
-            fields.push(tag, value);
-        }
-    }
-    if !fields.is_empty() {
-        warnings.push(format!("the record at line {began} has no ER line, so the file may be cut short"));
-        entries.push(entry(fields));
-    }
-    Ok(entries)
-}
-
-fn entry(mut fields: Fields) -> Entry {
+pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+    let line = fields.first_line().unwrap_or(0);
     let code = fields.take_first(&["TY"]).trim().to_uppercase();
-    let mut record = Record { kind: kind(&code), ..Record::default() };
-    if code != type_code(record.kind) {
-        record.details.extra.push((TYPE_COLUMN.into(), code));
+    let mut entry = Entry { line: Some(line), ..Entry::default() };
+    entry.document.record.kind = kind(&code);
+    read_screening_work(&mut fields, &mut entry, oddities);
+    let text = if entry.writer == Writer::Lookout { Text::Plain } else { Text::Markup };
+    let mut record = std::mem::take(&mut entry.document.record);
+    fields.part_lines(&ONE_ON_EACH_LINE);
+    read_citation(&mut fields, &mut record);
+    read_dates(&mut fields, &mut record, line, oddities);
+    if entry.writer == Writer::Lookout {
+        undo_own_additions(&mut fields, &mut record);
     }
-    record.title = fields.take_first(&["TI", "T1", "CT", "BT", "ST"]);
-    let mut abstracts = fields.take_all(&["AB", "N2"]);
+    let mut record = text.of_record(record);
+    read_identifiers(&fields, &mut record);
+    fields.take_if(&[LABELLED_TAG], |line| record.add_labelled(&text.of(line)));
+    if code != type_code(record.kind) {
+        carry(&mut record, RIS_TYPE_COLUMN, &code);
+    }
+    // Lookout writes the publication type under another tag, so this one has to travel as it came.
+    for kind_of_work in fields.take_all(tags(Field::PublicationType)) {
+        record.add(Field::PublicationType, &text.of(&kind_of_work));
+        carry(&mut record, &format!("{RIS_PREFIX}M3"), &text.of(&kind_of_work));
+    }
+    let kind = record.kind;
+    fields.finish(&mut record, RIS_PREFIX, text, |tag| Field::fact_in_ris(tag, kind));
+    entry.document.record = record.cleaned();
+    entry
+}
+
+fn read_screening_work(fields: &mut Fields, entry: &mut Entry, oddities: &mut Oddities) {
+    let mut written = fields.take_all(&NOTE_TAGS);
+    written.extend(fields.take_if(&[OWN_TAG], notes::is_provenance));
+    // A reference manager that wraps notes in HTML wraps Lookout's own too.
+    let are_wrapped = !written.iter().any(|note| notes::is_provenance(note));
+    let mut notes = Notes::default();
+    for note in &written {
+        notes.read(&if are_wrapped { notes::unwrapped(note) } else { note.clone() }, entry);
+    }
+    for keyword in fields.take_lines(tags(Field::Keywords)) {
+        notes.read_keyword(keyword, entry);
+    }
+    notes.finish(entry, oddities);
+}
+
+fn read_citation(fields: &mut Fields, record: &mut Record) {
+    record.set_address(fields.take_first(tags(Field::Url)));
+    // An address is taken only once, whether it was the publisher's or Google's.
+    fields.take_simple_fields(record, |field| if field == Field::Url { &[] } else { tags(field) });
+    let mut abstracts = fields.take_all(tags(Field::Abstract));
     abstracts.dedup();
+    if abstracts.len() > 1 {
+        abstracts.retain(|text| !is_placeholder(text));
+    }
     record.summary = abstracts.iter().map(|text| unwrapped(text)).collect::<Vec<_>>().join("\n");
-    record.outlet = fields.take_first(&["T2", "JF", "JO", "JA", "J2", "J1", "BT"]);
-    record.doi = fields.take_first(&["DO", "DI"]);
-    let address = fields.take_first(&["UR"]);
-    record.set_address(address.split_whitespace().next().unwrap_or_default().to_owned());
-    let year = dates::parse(&fields.take_first(&["PY", "Y1"]));
-    let day = fields.take_first(&["DA"]);
-    // DA can hold a bare month, or the day on which a database added the record.
-    let fuller = dates::parse(&day).or_else(|| dates::parse(&format!("{} {day}", year?.year)));
-    record.date =
-        fuller.filter(|date| year.is_none_or(|year| year.year == date.year && year.day.is_none())).or(year);
-    let details = &mut record.details;
-    details.authors = fields.take_lines(&["AU", "A1"]);
-    details.volume = fields.take_first(&["VL"]);
-    details.issue = fields.take_first(&["IS"]);
-    details.pages = page_range(&fields.take_first(&["SP"]), &fields.take_first(&["EP"]));
-    let (keywords, written) = (fields.take_lines(&["KW"]), fields.take_all(&["N1", "RN"]));
-    let mut entry = Entry::from(Document::from(record));
-    written.iter().for_each(|note| notes::read_note(note, &mut entry));
-    keywords.into_iter().for_each(|keyword| notes::read_keyword(keyword, &mut entry));
-    if entry.identity.is_some() {
-        // Our own access date would make each export of one record look like a new record.
+    record.details.authors = fields.take_lines(tags(Field::Authors));
+    record.details.pages = page_range(&record.details.pages, &fields.take_first(&["EP"]));
+}
+
+/// `DA` can hold a bare month, or the day on which a database added the record: the year goes first.
+fn read_dates(fields: &mut Fields, record: &mut Record, line: usize, oddities: &mut Oddities) {
+    let (day_tag, year_tags) = tags(Field::Date).split_at(1);
+    let year = read_date(&fields.take_first(year_tags), record, line, oddities);
+    let written = fields.take_first(day_tag);
+    let dated = match (dates::parse(&written), year) {
+        (None, Some(year)) if !written.is_empty() => format!("{} {written}", year.year),
+        _ => written.clone(),
+    };
+    let adds_to_year = dates::parse(&dated)
+        .is_some_and(|day| year.is_none_or(|year| year.year == day.year && year.day.is_none()));
+    if adds_to_year {
+        record.date = read_date(&dated, record, line, oddities);
+    } else {
+        record.date = year;
+        if !written.is_empty() && dates::parse(&dated) != year {
+            carry(record, DATE_AS_WRITTEN, &written);
+        }
+    }
+}
+
+/// What Lookout adds for other tools would make each export of one record look like a new record.
+fn undo_own_additions(fields: &mut Fields, record: &mut Record) {
+    if record.kind == Kind::News {
         fields.take_all(&["Y2"]);
     }
-    entry.document.record = fields.finish(entry.document.record, "ris", CARRIED_TAGS);
-    entry
+    record.details.keywords.retain(|keyword| keyword != RETRACTED_KEYWORD);
+    if !record.link.is_empty() {
+        fields.take_if(tags(Field::Database), |database| database == "Google News");
+    }
+    if let Some(names) = fields.take_if(&[OWN_TAG], |value| value.starts_with(OWN_AUTHORS)).pop() {
+        record.details.authors = names[OWN_AUTHORS.len()..].split("; ").map(str::to_owned).collect();
+    }
+}
+
+/// RIS has no tag for a PMID or a trial's number, so each database has a place of its own for them.
+fn read_identifiers(fields: &Fields, record: &mut Record) {
+    let sources: Vec<String> =
+        fields.values("DB").chain(fields.values("DP")).map(str::to_lowercase).collect();
+    let is_from = |name: &str| sources.iter().any(|source| source.contains(name));
+    let pmid_tag = if is_from("scopus") {
+        "C2"
+    } else if is_from("embase") {
+        "C5"
+    } else if is_from("pubmed") || is_from("medline") || is_from("nlm") {
+        "AN"
+    } else {
+        "PMID"
+    };
+    for number in fields.values("PMID").chain(fields.values(pmid_tag)) {
+        record.add(Field::Pmid, number);
+    }
+    for value in ["AN", "C2", "C3"].into_iter().flat_map(|tag| fields.values(tag)) {
+        if let Some(number) =
+            ["PUBMED ", "MEDLINE:", "NLM"].iter().find_map(|label| value.strip_prefix(label))
+        {
+            record.add(Field::Pmid, number);
+        } else if value.starts_with("PMC") {
+            record.add(Field::Pmcid, value);
+        }
+    }
+    if let Some(number) = fields.values("AN").find(|number| number.starts_with("NCT")) {
+        record.add(Field::RegistryNumber, number);
+        record.kind = Kind::Trial;
+    }
 }
 
 /// Some vendors wrap an abstract at a fixed width, others break it only between paragraphs.
 fn unwrapped(text: &str) -> String {
-    if text.lines().all(|line| line.chars().count() <= 100) {
+    if text.lines().all(|line| line.chars().count() <= WRAPPED_WIDTH) {
         text.replace('\n', " ")
     } else {
         text.to_owned()

@@ -1,8 +1,13 @@
 //! Excel workbooks.
 
-use super::table::{Row, Table, find_header};
-use super::{Choices, ImportError, MAX_COLUMNS, MAX_FILE_BYTES, listed, push_limited};
-use calamine::{DataRef, Reader, Xlsx};
+use super::contents::Contents;
+use super::header::{self, Names};
+use super::skipped::SkipReason;
+use super::table::Row;
+use super::table_builder::TableBuilder;
+use super::{Choices, Format, ImportError, MAX_COLUMNS, MAX_FILE_BYTES, MAX_RECORDS, listed};
+use crate::domain::text::clean_line;
+use calamine::{DataRef, Reader, SheetVisible, Xlsx};
 use std::io::{Cursor, Read};
 
 /// Text shrinks about tenfold in a workbook; a thousandfold is a compression bomb.
@@ -12,24 +17,76 @@ fn damaged(error: impl ToString) -> ImportError {
     ImportError::Workbook(error.to_string())
 }
 
-/// The sheet whose header is the most familiar.
-pub fn read(bytes: &[u8], choices: &Choices, warnings: &mut Vec<String>) -> Result<Table, ImportError> {
+struct Sheet {
+    name: String,
+    is_hidden: bool,
+    rows: Vec<Row>,
+    /// Which row is a header with familiar names, and those names.
+    header: Option<(usize, Names)>,
+}
+
+impl Sheet {
+    fn merit(&self) -> (bool, bool, usize) {
+        let names = self.header.map(|(_, names)| names).unwrap_or_default();
+        (self.header.is_some(), !self.is_hidden, names.count)
+    }
+
+    /// Whether it holds records as the `best` sheet does, and not a search log or a summary.
+    fn holds_records(&self, best: Option<&Row>) -> bool {
+        let Some((at, names)) = self.header else { return false };
+        let is_like_best = best.is_some_and(|best| best.has_cells_of(&self.rows[at]));
+        !self.is_hidden && (is_like_best || (names.has_title() && names.count > 1))
+    }
+}
+
+/// Reads the sheet whose header is the most familiar, and every other that holds records.
+pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
     check_archive(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Vec::new();
-    for name in workbook.sheet_names() {
-        let rows = sheet_rows(&mut workbook, &name)?;
-        sheets.extend(find_header(&rows, choices).map(|(_, (known, _))| (known, name, rows)));
+    for sheet in workbook.sheets_metadata().to_vec() {
+        let rows = sheet_rows(&mut workbook, &sheet.name)?;
+        let header = header::find(&rows, choices).map(|at| (at, Names::of(&rows[at], choices)));
+        if !rows.is_empty() {
+            let is_hidden = sheet.visible != SheetVisible::Visible;
+            sheets.push(Sheet { name: clean_line(&sheet.name), is_hidden, rows, header });
+        }
     }
-    let best = (0..sheets.len()).rev().max_by_key(|&at| sheets[at].0).ok_or(ImportError::Empty)?;
-    let (_, name, rows) = sheets.remove(best);
-    if !sheets.is_empty() {
-        let (name, others) = (listed([name]), listed(sheets.iter().map(|sheet| &sheet.1)));
-        warnings.push(format!(
-            "only the sheet \"{name}\" was read; save any of these as a file of its own: {others}"
-        ));
+    let best = (0..sheets.len()).rev().max_by_key(|&at| sheets[at].merit()).ok_or(ImportError::Empty)?;
+    let best_header = sheets[best].header.map(|(at, _)| sheets[best].rows[at].clone());
+    let mut contents = Contents::default();
+    let mut read = Vec::new();
+    for (at, sheet) in sheets.into_iter().enumerate() {
+        contents.sheet = Some(sheet.name.clone());
+        if at == best || sheet.holds_records(best_header.as_ref()) {
+            read.push(format!("\"{}\"", sheet.name));
+            read_sheet(sheet, choices, &mut contents)?;
+        } else {
+            let reason = if sheet.is_hidden { SkipReason::HiddenSheet } else { SkipReason::OtherSheet };
+            contents.skip_lines(sheet.rows[0].line, sheet.rows[sheet.rows.len() - 1].line, reason);
+        }
     }
-    Table::new(rows, choices, warnings)
+    if read.len() > 1 {
+        contents.warnings.push(format!("records were read from each of these sheets: {}", listed(read)));
+    }
+    Ok(contents)
+}
+
+fn read_sheet(sheet: Sheet, choices: &Choices, contents: &mut Contents) -> Result<(), ImportError> {
+    let top = sheet.header.map(|(at, _)| at).or_else(|| header::likeliest(&sheet.rows)).unwrap_or(0);
+    let above = &sheet.rows[..top];
+    for row in above {
+        contents.skip(row.line, SkipReason::AboveHeader);
+    }
+    let mut builder = TableBuilder::new(Format::Xlsx, sheet.rows[top].clone(), above);
+    for row in sheet.rows.into_iter().skip(top + 1) {
+        if row.has_cells_of(builder.header()) || header::starts_another(&row, builder.header(), choices) {
+            builder.start_another(row, contents)?;
+        } else {
+            builder.add(row, contents)?;
+        }
+    }
+    builder.finish(false, contents)
 }
 
 fn check_archive(bytes: &[u8]) -> Result<(), ImportError> {
@@ -67,25 +124,23 @@ fn sheet_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>
     };
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = reader.next_cell().map_err(damaged)? {
-        let (line, column) = (cell.get_position().0 as usize + 1, cell.get_position().1 as usize);
+        let line = cell.get_position().0 as usize + 1;
+        let column = cell.get_position().1 as usize;
         let text = cell_text(cell.get_value());
         if text.trim().is_empty() {
             continue;
         } else if column >= MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
+        } else if rows.len() > MAX_RECORDS + header::SEARCH_ROWS {
+            return Err(ImportError::TooManyRecords);
         } else if rows.last().is_none_or(|row| row.line != line) {
-            push_limited(&mut rows, Row { line, cells: Vec::new() })?;
+            rows.push(Row::new(line, Vec::new()));
         }
         if let Some(row) = rows.last_mut() {
             row.cells.resize(row.cells.len().max(column + 1), String::new());
             row.cells[column] = text;
         }
     }
-    // A sheet has no ragged rows: a header cell can only be blank.
-    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    rows.iter_mut()
-        .take(super::table::HEADER_SEARCH_ROWS)
-        .for_each(|row| row.cells.resize(width, String::new()));
     Ok(rows)
 }
 

@@ -1,51 +1,121 @@
 //! Web of Science's tagged plain text.
 
-use super::tagged::{Fields, page_range};
-use super::{ImportError, push_limited};
+use super::contents::{Contents, Oddities};
+use super::cursor::{BYTE_ORDER_MARK, Cursor};
+use super::delimited::Tables;
+use super::detect::{self, Opening};
+use super::skipped::SkipReason;
+use super::tagged::{Fields, NO_END, Text, page_range, read_date};
+use super::{Format, ImportError};
+use crate::domain::fields::Field;
 use crate::domain::record::{Document, Kind, Record};
-use crate::formats::dates;
-use crate::formats::decode::numbered_lines;
 use crate::formats::entry::Entry;
 
-const NAMES: &[(&str, &str)] =
-    &[("UT", "accession_number"), ("SN", "issn"), ("LA", "language"), ("PU", "publisher")];
-
-pub fn read(text: &str) -> Result<Vec<Entry>, ImportError> {
-    let (mut entries, mut fields) = (Vec::new(), Fields::default());
-    for (_, line) in numbered_lines(text) {
-        let (tag, value) = line.trim_start_matches('\u{feff}').split_once(' ').unwrap_or((line, ""));
-        match tag {
-            "FN" | "VR" | "EF" => {}
-            "ER" => push_limited(&mut entries, entry(std::mem::take(&mut fields)))?,
-            _ if tag.len() == 2 && tag.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit()) => {
-                if tag == "PT" && fields.has("PT") {
-                    push_limited(&mut entries, entry(std::mem::take(&mut fields)))?;
-                }
-                fields.push(tag, value);
-            }
-            _ => fields.continue_last(line),
-        }
-    }
-    entries.extend((!fields.is_empty()).then(|| entry(fields)));
-    Ok(entries)
+/// The file's name and version, or its end. Joining files without a line break gives `EFFN`.
+fn is_framing(line: &str) -> bool {
+    let line = line.trim_end();
+    let name = line.trim_start_matches("EF").trim_start_matches(BYTE_ORDER_MARK);
+    line == "EF" || name.starts_with("FN ") || line.starts_with("VR ")
 }
 
-fn entry(mut fields: Fields) -> Entry {
-    let kind = if fields.take_first(&["PT"]).trim() == "P" { Kind::Patent } else { Kind::Paper };
+fn tag_and_value(line: &str) -> Option<(&str, &str)> {
+    let (tag, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let is_tag = tag.len() == 2
+        && tag.starts_with(|c: char| c.is_ascii_uppercase())
+        && tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    if is_tag { Some((tag, value)) } else { None }
+}
+
+pub fn opens(cursor: Cursor<'_>) -> bool {
+    let next_tag = || tag_and_value(cursor.following_line()).map(|(tag, _)| tag);
+    match tag_and_value(cursor.line().trim_end()) {
+        Some(("FN", _)) => matches!(next_tag(), Some("VR" | "PT")),
+        Some(("PT", kind)) => kind.trim().len() == 1 && next_tag().is_some(),
+        _ => false,
+    }
+}
+
+/// Reads up to the first thing that is in another format.
+pub fn read(
+    cursor: &mut Cursor<'_>,
+    tables: &mut Tables<'_>,
+    contents: &mut Contents,
+) -> Result<(), ImportError> {
+    let mut fields = Fields::default();
+    loop {
+        let after_gap = cursor.skip_blank_lines();
+        let line = cursor.line();
+        let continues = line.starts_with([' ', '\t']) && !fields.is_empty();
+        if cursor.is_at_end() || (!continues && opens_other(*cursor, &fields, tables)) {
+            return close_unended(fields, contents);
+        }
+
+        match tag_and_value(line) {
+            _ if is_framing(line) => contents.skip(cursor.number, SkipReason::Framing),
+            Some(("ER", rest)) if rest.trim().is_empty() => close(std::mem::take(&mut fields), contents)?,
+            Some((tag, value)) => {
+                if tag == "PT" && fields.has("PT") {
+                    close_unended(std::mem::take(&mut fields), contents)?;
+                }
+                fields.push(tag, value, cursor.number, after_gap);
+                if let Some(next) = fields.split_at_second_title(&["PT"]) {
+                    close_unended(std::mem::replace(&mut fields, next), contents)?;
+                }
+            }
+            None if fields.is_empty() || (after_gap && !continues) => {
+                contents.skip(cursor.number, SkipReason::OutsideRecords);
+            }
+            None => fields.continue_last(line),
+        }
+        cursor.next_line();
+    }
+}
+
+fn opens_other(cursor: Cursor<'_>, fields: &Fields, tables: &mut Tables<'_>) -> bool {
+    match detect::opening(cursor) {
+        Some(Opening::WebOfScience) => false,
+        Some(_) => true,
+        None if fields.is_empty() => tables.next(cursor).is_some(),
+        None => tables.opens_here(cursor),
+    }
+}
+
+fn close_unended(fields: Fields, contents: &mut Contents) -> Result<(), ImportError> {
+    if let Some(line) = fields.first_line() {
+        contents.oddities.note(line, NO_END);
+    }
+    close(fields, contents)
+}
+
+fn close(fields: Fields, contents: &mut Contents) -> Result<(), ImportError> {
+    if fields.is_empty() {
+        return Ok(());
+    }
+    let entry = entry(fields, &mut contents.oddities);
+    contents.add_entry(Format::WebOfScience, entry)
+}
+
+fn tags(field: Field) -> &'static [&'static str] {
+    field.definition().wos
+}
+
+fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+    let line = fields.first_line();
+    let codes = fields.take_if(&["PT"], |code| code.len() == 1);
+    let kind = if codes == ["P"] { Kind::Patent } else { Kind::Paper };
     let mut record = Record { kind, ..Record::default() };
-    record.title = fields.take_first(&["TI"]);
-    record.summary = fields.take_first(&["AB"]).replace('\n', " ");
-    record.outlet = fields.take_first(&["SO"]);
-    record.doi = fields.take_first(&["DI"]);
-    let (day, year) = (fields.take_first(&["PD"]), fields.take_first(&["PY"]));
-    record.date = dates::parse(&format!("{day} {year}"));
+    fields.take_simple_fields(&mut record, tags);
+    record.summary = fields.take_all(tags(Field::Abstract)).join(" ").replace('\n', " ");
+    let parts: Vec<String> = tags(Field::Date).iter().map(|tag| fields.take_first(&[tag])).collect();
+    record.date = read_date(&parts.join(" "), &mut record, line.unwrap_or(0), oddities);
+    fields.part_lines(tags(Field::Authors));
     let details = &mut record.details;
-    let (full, short) = (fields.take_lines(&["AF"]), fields.take_lines(&["AU"]));
-    details.authors = if full.is_empty() { short } else { full };
-    details.keywords = fields.take_all(&["DE", "ID"]).join(";").split(';').map(str::to_owned).collect();
-    details.references = fields.take_lines(&["CR"]);
-    details.volume = fields.take_first(&["VL"]);
-    details.issue = fields.take_first(&["IS"]);
-    details.pages = page_range(&fields.take_first(&["BP", "AR"]), &fields.take_first(&["EP"]));
-    Document::from(fields.finish(record, "wos", NAMES)).into()
+    details.authors = fields.take_authors(tags(Field::Authors), &[]);
+    details.keywords =
+        fields.take_all(tags(Field::Keywords)).join(";").split(';').map(str::to_owned).collect();
+    details.references = fields.take_lines(tags(Field::References));
+    details.pages = page_range(&details.pages, &fields.take_first(&["EP"]));
+    let mut record = Text::Markup.of_record(record);
+    fields.finish(&mut record, "wos_", Text::Markup, Field::fact_in_wos);
+    Entry { line, ..Document::from(record.cleaned()).into() }
 }

@@ -1,0 +1,147 @@
+//! What the readers gather from one file: its tables and records, and the lines that are neither.
+
+use super::skipped::{SkipReason, Skipped};
+use super::table::Table;
+use super::{Format, ImportError, MAX_RECORDS, listed, notes};
+use crate::formats::entry::Entry;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Table(Table),
+    Entries(Vec<Entry>),
+}
+
+impl Part {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Table(table) => table.rows.len(),
+            Self::Entries(entries) => entries.len(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// In the order of the file.
+    pub parts: Vec<Part>,
+    /// Each once, in the order in which they were met.
+    pub formats: Vec<Format>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+    /// The sheet that is being read.
+    pub sheet: Option<String>,
+    /// What is worth a warning, with the lines on which it was met.
+    pub oddities: Oddities,
+    records: usize,
+}
+
+impl Contents {
+    /// The same contents with only the first `count` records.
+    pub fn sample(&self, mut count: usize) -> Self {
+        let mut parts = Vec::new();
+        for part in &self.parts {
+            let taken = part.len().min(count);
+            count -= taken;
+            match part {
+                _ if taken == 0 => break,
+                Part::Entries(entries) => parts.push(Part::Entries(entries[..taken].to_vec())),
+                Part::Table(table) => parts.push(Part::Table(Table {
+                    header: table.header.clone(),
+                    rows: table.rows[..taken].to_vec(),
+                    line: table.line,
+                    sheet: table.sheet.clone(),
+                })),
+            }
+        }
+        Self {
+            parts,
+            formats: self.formats.clone(),
+            skipped: self.skipped.clone(),
+            warnings: self.warnings.clone(),
+            oddities: self.oddities.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn skip(&mut self, line: usize, reason: SkipReason) {
+        self.skip_lines(line, line, reason);
+    }
+
+    pub fn skip_lines(&mut self, first_line: usize, last_line: usize, reason: SkipReason) {
+        if let Some(last) = self.skipped.last_mut()
+            && last.reason == reason
+            && last.sheet == self.sheet
+            && last.last_line + 1 == first_line
+        {
+            last.last_line = last_line;
+        } else {
+            self.skipped.push(Skipped { sheet: self.sheet.clone(), first_line, last_line, reason });
+        }
+    }
+
+    /// Call it for each record as it is read, so that a huge file is refused before it fills the memory.
+    pub fn count_record(&mut self) -> Result<(), ImportError> {
+        self.records += 1;
+        if self.records > MAX_RECORDS { Err(ImportError::TooManyRecords) } else { Ok(()) }
+    }
+
+    pub fn add_entry(&mut self, format: Format, entry: Entry) -> Result<(), ImportError> {
+        self.meet(format);
+        match self.parts.last_mut() {
+            Some(Part::Entries(entries)) => entries.push(entry),
+            _ => self.parts.push(Part::Entries(vec![entry])),
+        }
+        self.count_record()
+    }
+
+    pub fn add_table(&mut self, format: Format, table: Table) {
+        self.meet(format);
+        self.parts.push(Part::Table(table));
+    }
+
+    fn meet(&mut self, format: Format) {
+        if !self.formats.contains(&format) {
+            self.formats.push(format);
+        }
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Table(table) => Some(table),
+            Part::Entries(_) => None,
+        })
+    }
+}
+
+/// Warnings that can apply to many lines, so that each is given once.
+#[derive(Clone, Debug, Default)]
+pub struct Oddities(BTreeMap<String, Vec<usize>>);
+
+impl Oddities {
+    pub fn note(&mut self, line: usize, what: impl Into<String>) {
+        self.0.entry(what.into()).or_default().push(line);
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        for (what, lines) in other.0 {
+            self.0.entry(what).or_default().extend(lines);
+        }
+    }
+
+    /// Where no decisions are wanted, those that could not be read do not matter.
+    pub fn forget_decisions(&mut self) {
+        self.0.remove(notes::UNREAD_DECISION);
+        self.0.remove(notes::DECISIONS_DIFFER);
+    }
+
+    pub fn warnings(self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (what, mut lines) in self.0 {
+            lines.dedup();
+            let unit = if lines.len() == 1 { "line" } else { "lines" };
+            warnings.push(format!("{unit} {}: {what}", listed(lines.iter().map(usize::to_string))));
+        }
+        warnings
+    }
+}

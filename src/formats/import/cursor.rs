@@ -1,0 +1,79 @@
+//! A place in a text, which each reader moves on and hands to the next.
+
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    offset: usize,
+    /// The number of the line, from 1.
+    pub number: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut cursor = Self { text, offset: 0, number: 1 };
+        cursor.advance(0);
+        cursor
+    }
+
+    pub fn offset(self) -> usize {
+        self.offset
+    }
+
+    pub fn rest(self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    pub fn is_at_end(self) -> bool {
+        self.rest().is_empty()
+    }
+
+    /// What is left of this line, whichever of LF, CRLF and CR ends it.
+    pub fn line(self) -> &'a str {
+        let rest = self.rest();
+        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
+        &rest[..end.unwrap_or(rest.len())]
+    }
+
+    /// Moves on by `bytes`, and past the byte order mark that opens each of several joined files.
+    pub fn advance(&mut self, bytes: usize) {
+        self.number += line_breaks(&self.rest()[..bytes]);
+        self.offset += bytes;
+        self.offset = self.text.len() - self.rest().trim_start_matches(BYTE_ORDER_MARK).len();
+    }
+
+    pub fn next_line(&mut self) {
+        self.offset += self.line().len();
+        let ending = LINE_ENDINGS.iter().find(|ending| self.rest().starts_with(**ending));
+        if let Some(ending) = ending {
+            self.offset += ending.len();
+            self.number += 1;
+        }
+        self.advance(0);
+    }
+
+    /// Says whether there were any.
+    pub fn skip_blank_lines(&mut self) -> bool {
+        let before = self.offset;
+        while !self.is_at_end() && self.line().trim().is_empty() {
+            self.next_line();
+        }
+        self.offset > before
+    }
+
+    /// The next line with something on it; empty at the end.
+    pub fn following_line(mut self) -> &'a str {
+        self.next_line();
+        self.skip_blank_lines();
+        self.line()
+    }
+}
+
+/// Longest first. A Windows file that was converted to Windows again has two CRs.
+const LINE_ENDINGS: [&str; 4] = ["\r\r\n", "\r\n", "\n", "\r"];
+
+fn line_breaks(text: &str) -> usize {
+    let ends_alone = |at: usize| !text[at..].starts_with("\r\n") && !text[at..].starts_with("\r\r\n");
+    text.matches('\n').count() + text.match_indices('\r').filter(|&(at, _)| ends_alone(at)).count()
+}

@@ -1,0 +1,181 @@
+//! The record in one row of a table.
+
+use super::columns::{Layout, Role};
+use super::contents::Oddities;
+use super::table::{Row, Table};
+use super::table_dates::DateColumn;
+use super::tagged::{DATE_AS_WRITTEN, Text, carry, page_range, read_date};
+use super::vendors::{self, Vendor};
+use super::{Choices, detect};
+use crate::domain::date::PartialDate;
+use crate::domain::fields::{Field, Shape, is_placeholder};
+use crate::domain::record::{Kind, Record};
+use crate::formats::feed::without_outlet;
+use rustc_hash::FxHashMap;
+
+/// What R, pandas and SQL write for a missing value. "None" and "Nil" can be titles or names.
+const MISSING: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL"];
+/// Rayyan glues RIS tags that it does not know onto the field before, with this between them.
+const RAYYAN_GLUE: &str = "     ";
+
+pub struct RecordReader<'a> {
+    header: Vec<String>,
+    layout: &'a Layout,
+    kind: Kind,
+    date_columns: FxHashMap<usize, DateColumn>,
+    pub text: Text,
+}
+
+impl<'a> RecordReader<'a> {
+    pub fn new(table: &Table, layout: &'a Layout, choices: &Choices) -> Self {
+        let usual_order = layout.vendor.and_then(Vendor::date_order);
+        let facts = layout.facts.iter().filter(|(fact, _)| fact.definition().shape == Shape::Date);
+        let columns =
+            facts.flat_map(|(_, columns)| columns).copied().chain(layout.get(Role::Field(Field::Date)));
+        let date_column = |column| (column, DateColumn::new(table, column, choices.date_order, usual_order));
+        Self {
+            header: table.header.clone(),
+            layout,
+            kind: layout.kind(),
+            date_columns: columns.map(date_column).collect(),
+            text: if layout.is_own_export() { Text::Plain } else { Text::Markup },
+        }
+    }
+
+    fn cell<'r>(&self, row: &'r Row, column: Option<usize>) -> &'r str {
+        let cell = column.map_or("", |column| row.cell(column));
+        if !self.layout.is_own_export() && MISSING.contains(&cell) { "" } else { cell }
+    }
+
+    pub fn get<'r>(&self, row: &'r Row, role: Role) -> &'r str {
+        self.cell(row, self.layout.get(role))
+    }
+
+    /// The cell in the column with this plain name.
+    pub fn named<'r>(&self, row: &'r Row, name: &str) -> &'r str {
+        self.cell(row, self.layout.column(name))
+    }
+
+    pub fn record(&self, row: &Row, oddities: &mut Oddities) -> Record {
+        let mut record = Record { kind: self.kind, summary: self.summary(row), ..Record::default() };
+        if self.layout.is_own_export() {
+            record.kind = self.named(row, "type").parse().unwrap_or(self.kind);
+        }
+        self.read_lines(row, &mut record);
+        self.read_date(row, &mut record, oddities);
+        let mut record = self.text.of_record(record);
+        self.read_lists(row, &mut record);
+        self.read_facts(row, &mut record);
+        record
+    }
+
+    fn read_lines(&self, row: &Row, record: &mut Record) {
+        // The aggregator's link goes before the publisher's address, which then has the last word.
+        for &field in Field::ALL.iter().rev().filter(|field| !field.definition().is_fact) {
+            let cell = self.get(row, Role::Field(field));
+            let unglued = cell.split(RAYYAN_GLUE).next().unwrap_or_default();
+            match (field, field.definition().shape) {
+                _ if cell.is_empty() => {}
+                (Field::Link, _) if !detect::is_address(unglued) => {
+                    record.details.extra.push(("original link".into(), cell.to_owned()));
+                }
+                (Field::Url | Field::Link, _) => record.set_address(unglued.to_owned()),
+                (_, Shape::Address) => record.set(field, unglued),
+                // Several applicants have a line each.
+                (Field::Outlet, _) if self.kind == Kind::Patent => {
+                    record.set(field, &cell.replace('\n', "; ").replace(" ;", ";"))
+                }
+                (_, Shape::Line) => record.set(field, cell),
+                (_, Shape::Paragraphs | Shape::List | Shape::Date) => {}
+            }
+        }
+        if record.title.is_empty() && !self.layout.is_own_export() {
+            let mut titles = self.layout.titles().map(|column| row.cell(column));
+            record.set(Field::Title, titles.find(|title| !is_placeholder(title)).unwrap_or_default());
+        }
+        if self.layout.vendor == Some(Vendor::Scanar) {
+            record.title = without_outlet(&record.title, &record.outlet).to_owned();
+        }
+        if record.details.pages.is_empty() {
+            record.details.pages = page_range(self.get(row, Role::FirstPage), self.get(row, Role::LastPage));
+        }
+    }
+
+    /// Markup goes first, since the semicolon of an entity would part a list.
+    fn read_lists(&self, row: &Row, record: &mut Record) {
+        let vendor = self.layout.vendor;
+        let text = |field| self.text.of(self.get(row, Role::Field(field)));
+        let details = &mut record.details;
+        details.authors = vendors::authors(vendor, &text(Field::Authors), |name| self.named(row, name));
+        details.keywords = vendors::items(vendor, &text(Field::Keywords));
+        details.author_ids = vendors::items(vendor, &text(Field::AuthorIds));
+        details.references = vendors::items(vendor, &text(Field::References));
+    }
+
+    fn read_facts(&self, row: &Row, record: &mut Record) {
+        for (fact, columns) in &self.layout.facts {
+            for column in columns {
+                if row.cell(*column).is_empty() || !record.get(*fact).is_empty() {
+                    continue;
+                }
+                let cell = self.text.of(row.cell(*column));
+                match self.date_columns.get(column).and_then(|dates| dates.whole_date(row)) {
+                    Some(date) => record.set(*fact, &date.to_string()),
+                    None if fact.definition().shape == Shape::List => {
+                        record.set(*fact, &vendors::items(self.layout.vendor, &cell).join("\n"));
+                    }
+                    None => record.set(*fact, &cell),
+                }
+            }
+        }
+    }
+
+    fn summary(&self, row: &Row) -> String {
+        match self.layout.text[..] {
+            // Its description only repeats the headline.
+            _ if self.layout.vendor == Some(Vendor::Scanar) => String::new(),
+            [column] => row.cell(column).to_owned(),
+            ref columns => {
+                let filled = columns.iter().filter(|&&column| !is_placeholder(row.cell(column)));
+                let part = |&column: &usize| {
+                    format!("{}: {}", self.header[column], row.cell(column).replace('|', "; "))
+                };
+                filled.map(part).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+
+    /// The date column, unless the year column contradicts it: a citation goes by the year.
+    fn read_date(&self, row: &Row, record: &mut Record, oddities: &mut Oddities) {
+        let in_parts = self.date_in_parts(row, record, oddities);
+        record.date = in_parts;
+        let Some(column) = self.layout.get(Role::Field(Field::Date)).map(|column| self.date_columns[&column])
+        else {
+            return;
+        };
+        if let Some(date) =
+            column.date(row).filter(|date| in_parts.is_none_or(|parts| parts.year == date.year))
+        {
+            record.date = Some(date);
+        }
+        if column.whole_date(row).is_none() && !is_placeholder(column.written(row)) {
+            column.warn_if_cut(row, oddities);
+            carry(record, DATE_AS_WRITTEN, column.written(row));
+        }
+        if self.layout.vendor == Some(Vendor::Scanar) {
+            record.details.published = column.written(row).parse().ok();
+        }
+    }
+
+    /// From the columns for the year, the month and the day.
+    fn date_in_parts(&self, row: &Row, record: &mut Record, oddities: &mut Oddities) -> Option<PartialDate> {
+        let part = |role| self.get(row, role).trim_end_matches(".0");
+        let year = read_date(part(Role::Year), record, row.line, oddities)?;
+        let month = part(Role::Month);
+        if month.is_empty() || year.month.is_some() {
+            return Some(year);
+        }
+        let written = format!("{}-{month}-{}", year.year, part(Role::Day));
+        read_date(written.trim_end_matches('-'), record, row.line, oddities).or(Some(year))
+    }
+}
