@@ -128,6 +128,10 @@ impl Site {
             && link
                 .parent()
                 .is_some_and(|row| is_shorter_than(&row, LONGEST_PAGER) && COUNTER.is_match(&row.text()));
-        self.is_other_page(&href) || (is_numeral && (is_neighbour || pager.is_some())) || counts_pages
+        // With no address to compare, a full address may as well be the second page of another article.
+        let may_be_own = self.is_known || is_neighbour || pager.is_some() || !href.contains("://");
+        (may_be_own && self.is_other_page(&href))
+            || (is_numeral && (is_neighbour || pager.is_some()))
+            || counts_pages
     }
 }

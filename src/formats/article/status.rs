@@ -232,12 +232,15 @@ impl<'a> Evidence<'a> {
     }
 
     fn breaks_off(&self) -> bool {
+        if self.length >= NOTICE_LENGTH {
+            return false;
+        }
         let text = &self.reading.text;
         let last = text.lines().last().unwrap_or_default();
         let trails_off = length(last) >= PROSE_LENGTH
             && ["…", "...", "[…]", "[...]", "(…)"].iter().any(|dots| last.ends_with(dots));
         let is_only_summary = self.meta.is_article && folded(text) == folded(&self.meta.description);
         let falls_short = self.declared_share().is_some_and(|share| share < DECLARED_SHARE / 2.0);
-        self.length < NOTICE_LENGTH && (trails_off || is_only_summary || falls_short)
+        trails_off || is_only_summary || falls_short
     }
 }

@@ -113,6 +113,10 @@ fn what_stands_in_or_around_an_article_is_left_out() {
                 HARBOUR.repeat(9)
             )),
         ),
+        (
+            "another article's second page",
+            within("<p><a href=https://post.example/live?page=2>The second page of our live report</a></p>"),
+        ),
         ("link to the next article", after("<a rel=next href=/health/harbour-2>Harbour dues rise</a>")),
         (
             "hidden by class",
