@@ -2,6 +2,7 @@
 //! `docs/benchmarks.md` has the method and the figures.
 
 mod corpus;
+mod growth;
 mod measure;
 mod peers;
 mod routing;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Sizes,
+    Growth,
     Routing,
     Peers,
 }
@@ -48,6 +50,9 @@ fn main() -> anyhow::Result<()> {
     let runs = |part| options.parts.is_empty() || options.parts.contains(&part);
     if runs(Part::Sizes) {
         sizes::run(&options.sizes)?;
+    }
+    if runs(Part::Growth) {
+        growth::run()?;
     }
     if runs(Part::Routing) {
         routing::run(options.reviews)?;

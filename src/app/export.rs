@@ -4,7 +4,7 @@ use super::browse::{Catalogue, Filter, Sort};
 use super::files;
 use super::ranking::Ranking;
 use super::review::Review;
-use crate::domain::decision::Standing;
+use crate::domain::decision::{Origin, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::domain::text::{counted, digest};
@@ -70,6 +70,13 @@ fn in_export_order(review: &Review, ranking: &Ranking, ledger: &Ledger) -> Vec<R
     stories
 }
 
+/// Who resolved the record's conflict, unless a later decision has opened it again.
+fn resolver(ledger: &Ledger, record: RecordId) -> Option<String> {
+    let first = ledger.in_force(record).next()?;
+    let stands = first.origin == Origin::Resolution && ledger.standing(record) != Standing::Conflict;
+    if stands { Some(first.reviewer.clone()) } else { None }
+}
+
 fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
     let Review { project, ledger, annotations, .. } = review;
     let (mut sightings, added) = (review.sightings(None)?, project.added_times()?);
@@ -91,6 +98,7 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
         let entry = Entry {
             standing: ledger.standing(story),
             screeners: reviewers.iter().filter_map(own).collect(),
+            resolved_by: resolver(ledger, story),
             reason: ledger.reason(story).to_owned(),
             sighting: sightings.remove(&story).unwrap_or_default(),
             ..Entry::default()

@@ -2,6 +2,7 @@
 
 pub mod browse;
 pub mod card;
+pub mod changes;
 pub mod config;
 pub mod desk;
 pub mod doctor;

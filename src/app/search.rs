@@ -1,11 +1,14 @@
 //! Running searches and writing their documentation.
 
+use super::changes::Changes;
 use super::config::{Config, web_address};
 use super::intake::{Intake, service_key};
 use super::job::{Job, Task};
+use super::settle::settle;
 use super::sources::{Batch, Sources};
 use crate::domain::date::Window;
 use crate::domain::edition::Edition;
+use crate::domain::ids::SearchId;
 use crate::domain::search::{Outcome, Search, SearchEntry, Target};
 use crate::domain::text::counted;
 use crate::formats::queries;
@@ -108,24 +111,27 @@ pub struct SearchSummary {
     pub new_unique: usize,
     /// Queries that were refused or failed. Running the search again sends just these.
     pub unanswered: usize,
+    /// Known records of which a newer version was found.
+    pub changes: Changes,
 }
 
 impl fmt::Display for SearchSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (queries, hits) = (counted(self.searches.len(), "query"), counted(self.retrieved, "hit"));
+        let queries = counted(self.searches.len(), "query");
+        let hits = counted(self.retrieved, "hit");
         write!(f, "{queries}: {hits}, {} new.", self.new_unique)?;
         let capped = self.searches.iter().filter(|search| search.outcome == Some(Outcome::Capped)).count();
         if capped > 0 {
             write!(f, " {capped} had more results than were taken; a higher maximum gets more.")?;
         }
-        match self.searches.iter().find(|search| !search.was_answered()) {
-            Some(first) => write!(
+        if let Some(first) = self.searches.iter().find(|search| !search.was_answered()) {
+            write!(
                 f,
                 " {} went unanswered ({}). Search again to send just those.",
                 self.unanswered, first.note
-            ),
-            None => Ok(()),
+            )?;
         }
+        write!(f, "{}", self.changes)
     }
 }
 
@@ -147,43 +153,79 @@ pub fn run(project: &Project, config: &Config, searches: &[Search], job: &Job) -
     let _lease = project.lease(Stage::Search)?;
     let history = project.searches()?;
     let searches = still_to_do(searches, &history);
-    let (run, ids) = project.write(|| {
+    let revision = project.stamp()?.records;
+    let mut ids = Vec::new();
+    let run = project.write(|| {
         let run = project.next_run()?;
-        anyhow::Ok((
-            run,
-            searches.iter().map(|search| project.plan_search(run, search)).collect::<Result<Vec<_>, _>>()?,
-        ))
+        for search in &searches {
+            ids.push(project.plan_search(run, search)?);
+        }
+        anyhow::Ok(run)
     })?;
     let sources = Sources::new(project, config, &history);
+    let mut touched = Vec::new();
     job.block_on(async {
         for (done, (search, id)) in searches.iter().zip(ids).enumerate() {
             job.step(Task::Searching, done, searches.len())?;
-            let (mut intake, mut retrieved) = (Intake::new(id), 0);
-            let keep = |Batch { records, first_position, mut result }: Batch| {
-                project.write(|| {
-                    for (position, record) in (first_position as u32..).zip(records) {
-                        let id = intake.record(project, &service_key(&record), record.into())?;
-                        intake.hit(project, id, "", Some(position))?;
-                        retrieved += 1;
-                    }
-                    (result.retrieved, result.new_unique) = (retrieved, intake.added.len());
-                    anyhow::Ok(project.finish_search(id, &result)?)
-                })?;
-                intake.settle(project, &mut result, job)?;
+            let mut answers = Answers::new(id);
+            let keep = |batch: Batch| {
+                let result = answers.keep(project, batch, job)?;
                 report(search, &result, job);
                 Ok(job.step(Task::Searching, done, searches.len())?)
             };
             sources.search(search, keep).await?;
+            touched.extend(answers.intake.touched());
         }
         Ok(job.step(Task::Searching, searches.len(), searches.len())?)
     })?;
+    touched.sort_unstable();
+    touched.dedup();
     let searches: Vec<_> = project.searches()?.into_iter().filter(|entry| entry.run == run).collect();
     Ok(SearchSummary {
         retrieved: searches.iter().map(|entry| entry.retrieved).sum(),
         new_unique: searches.iter().map(|entry| entry.new_unique).sum(),
         unanswered: searches.iter().filter(|entry| !entry.was_answered()).count(),
+        changes: Changes::brought_by(project, &config.reviewer, &touched, revision)?,
         searches,
     })
+}
+
+/// What one query has brought so far.
+struct Answers {
+    intake: Intake,
+    retrieved: usize,
+    new_unique: usize,
+}
+
+impl Answers {
+    fn new(search: SearchId) -> Self {
+        Self { intake: Intake::new(search), retrieved: 0, new_unique: 0 }
+    }
+
+    /// Stores one page of results. Its cost depends on the page, and not on the size of the project.
+    fn keep(&mut self, project: &Project, batch: Batch, job: &Job) -> Result<SearchResult> {
+        let Batch { records, first_position, mut result } = batch;
+        let intake = &mut self.intake;
+        let added_before = intake.added.len();
+        self.retrieved += records.len();
+        result.retrieved = self.retrieved;
+        project.write(|| {
+            for (position, record) in (first_position as u32..).zip(records) {
+                let id = intake.record(project, &service_key(&record), record.into())?;
+                intake.hit(project, id, "", Some(position))?;
+            }
+            result.new_unique = self.new_unique + intake.added.len() - added_before;
+            anyhow::Ok(project.finish_search(intake.search, &result)?)
+        })?;
+        settle(project, job)?;
+        let added = &intake.added[added_before..];
+        let groups = project.groups_around(added)?;
+        self.new_unique += added.iter().filter(|&&id| groups.is_kept(id)).count();
+        if self.new_unique != result.new_unique {
+            project.set_new_unique(intake.search, self.new_unique)?;
+        }
+        Ok(result)
+    }
 }
 
 /// The summary speaks of the unanswered searches; an answered one may have something to add.

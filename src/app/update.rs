@@ -73,7 +73,7 @@ impl std::fmt::Display for Updated {
                 write!(f, " ({})", row.outlet)?;
             }
         }
-        Ok(())
+        write!(f, "{}", self.search.changes)
     }
 }
 

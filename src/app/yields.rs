@@ -19,7 +19,7 @@ const SUGGESTIONS: usize = 12;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Yield {
     pub query: String,
-    /// Records found, and the stories that they make.
+    /// Records found, with their copies and without.
     pub hits: usize,
     pub unique: usize,
     pub only_this: usize,
@@ -39,35 +39,45 @@ impl Tabular for Yield {
 /// In the order in which the queries were first run.
 pub fn yields(review: &Review, ledger: &Ledger) -> Result<Vec<Yield>> {
     let searches = review.project.searches()?;
-    let asked = searches.iter().filter(|search| !search.source.is_import());
-    let queries: FxHashMap<_, _> = asked.clone().map(|search| (search.id, search.query.as_str())).collect();
     let hits = review.project.hits(None)?;
-    let mut order: Vec<&str> = asked.map(|search| search.query.as_str()).collect();
-    let mut records: FxHashMap<&str, FxHashSet<RecordId>> = FxHashMap::default();
-    for hit in &hits {
-        let query = queries.get(&hit.search).copied().unwrap_or(&hit.query);
-        order.extend((!records.contains_key(query)).then_some(query));
-        records.entry(query).or_default().insert(hit.record);
+    let mut order: Vec<&str> = Vec::new();
+    let mut queries = FxHashMap::default();
+    for search in searches.iter().filter(|search| !search.source.is_import()) {
+        order.push(&search.query);
+        queries.insert(search.id, search.query.as_str());
     }
-    let sightings = review.sightings(None)?;
-    let row = |query: &str| {
-        let found = records.get(query).into_iter().flatten();
-        let stories: FxHashSet<_> = found.clone().map(|&record| review.groups.kept(record)).collect();
+    let mut found: FxHashMap<&str, FxHashSet<RecordId>> = FxHashMap::default();
+    let mut finders: FxHashMap<RecordId, FxHashSet<&str>> = FxHashMap::default();
+    for hit in &hits {
+        // An imported row may name the query that once found it.
+        let query = queries.get(&hit.search).copied().unwrap_or(&hit.query);
+        if query.is_empty() {
+            continue;
+        }
+        if !found.contains_key(query) {
+            order.push(query);
+        }
+        found.entry(query).or_default().insert(hit.record);
+        finders.entry(review.groups.kept(hit.record)).or_default().insert(query);
+    }
+    let mut listed = FxHashSet::default();
+    order.retain(|query| listed.insert(*query));
+    let mut yields = Vec::new();
+    for query in order {
+        let copies = found.remove(query).unwrap_or_default();
+        let records: FxHashSet<_> = copies.iter().map(|&copy| review.groups.kept(copy)).collect();
         let mut row =
-            Yield { query: query.to_owned(), hits: found.count(), unique: stories.len(), ..Yield::default() };
-        for story in stories {
-            let (is_only, is_include) = (
-                sightings.get(&story).is_some_and(|seen| seen.queries.len() == 1),
-                ledger.standing(story) == Standing::Include,
-            );
+            Yield { query: query.to_owned(), hits: copies.len(), unique: records.len(), ..Yield::default() };
+        for record in records {
+            let is_only = finders[&record].len() == 1;
+            let is_include = ledger.standing(record) == Standing::Include;
             row.only_this += usize::from(is_only);
             row.includes += usize::from(is_include);
             row.includes_only_this += usize::from(is_only && is_include);
         }
-        row
-    };
-    let mut seen = FxHashSet::default();
-    Ok(order.into_iter().filter(|query| !query.is_empty() && seen.insert(*query)).map(row).collect())
+        yields.push(row);
+    }
+    Ok(yields)
 }
 
 /// The words and phrases that the project's queries look for.

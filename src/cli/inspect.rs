@@ -121,7 +121,7 @@ impl Queries {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         if self.runs {
-            let searches = review.project.searches()?;
+            let searches = review.project.history()?;
             return out.show_named("searches", &searches, || {
                 table(&searches, "Nothing has been searched or imported.")
             });

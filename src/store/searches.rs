@@ -4,12 +4,11 @@ use super::sessions::Counter;
 use super::values::Time;
 use super::{Project, Result};
 use crate::domain::date::{PartialDate, Window};
-use crate::domain::decision::Origin;
 use crate::domain::ids::{RecordId, RunId, SearchId};
-use crate::domain::record::FullText;
 use crate::domain::search::{Outcome, Search, SearchEntry, Source};
 use crate::domain::text::clean_line;
-use rusqlite::params;
+use rusqlite::{Row, params};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug)]
 pub struct Hit {
@@ -46,6 +45,27 @@ impl SearchResult {
     }
 }
 
+fn search_entry(row: &Row<'_>) -> rusqlite::Result<SearchEntry> {
+    let day = |name| row.get::<_, Option<PartialDate>>(name).map(|date| date.and_then(PartialDate::exact));
+    let count = |name| row.get::<_, i64>(name).map(|count| count as usize);
+    Ok(SearchEntry {
+        id: row.get("id")?,
+        run: row.get("run")?,
+        source: row.get("source")?,
+        query: row.get("query")?,
+        sent: row.get("sent")?,
+        edition: row.get("edition")?,
+        window: day("first_day")?.zip(day("last_day")?).map(|(from, to)| Window { from, to }),
+        max: count("max")?,
+        searched_at: row.get::<_, Time>("searched_at")?.0,
+        results: count("results")?,
+        retrieved: count("retrieved")?,
+        new_unique: count("new_unique")?,
+        outcome: row.get("outcome")?,
+        note: row.get("note")?,
+    })
+}
+
 impl Project {
     pub fn next_run(&self) -> Result<RunId> {
         Ok(self.value::<(_,)>("SELECT coalesce(max(run), 0) + 1 FROM searches", [])?.0)
@@ -76,6 +96,20 @@ impl Project {
         self.bump(Counter::Hits).map(drop)
     }
 
+    pub fn set_new_unique(&self, id: SearchId, count: usize) -> Result<()> {
+        self.write(|| {
+            self.run("UPDATE searches SET new_unique = ? WHERE id = ?", params![count as i64, id])?;
+            self.bump(Counter::Hits)?;
+            Ok(())
+        })
+    }
+
+    /// Leaves an import that brought no record of its own out of the search record.
+    pub fn mark_as_no_source(&self, id: SearchId) -> Result<()> {
+        self.run("UPDATE searches SET is_source = 0 WHERE id = ?", [id])?;
+        Ok(())
+    }
+
     /// Drops the entry of an import that has left nothing in the project.
     pub fn forget_import(&self, id: SearchId) -> Result<()> {
         self.run("DELETE FROM searches WHERE id = ?", [id]).map(drop)
@@ -85,31 +119,14 @@ impl Project {
         Ok(self.value::<(_,)>("SELECT cursor FROM searches WHERE id = ?", [id])?.0)
     }
 
+    /// The searches and imports that identified records, oldest first.
     pub fn searches(&self) -> Result<Vec<SearchEntry>> {
-        let sql =
-            "SELECT id, run, source, query, sent, edition, first_day, last_day, max, searched_at, results,
-                   retrieved, new_unique, outcome, note FROM searches ORDER BY id";
-        self.mapped(sql, [], |row| {
-            let day =
-                |at| row.get::<_, Option<PartialDate>>(at).map(|date| date.and_then(PartialDate::exact));
-            let count = |at| row.get::<_, i64>(at).map(|count| count as usize);
-            Ok(SearchEntry {
-                id: row.get(0)?,
-                run: row.get(1)?,
-                source: row.get(2)?,
-                query: row.get(3)?,
-                sent: row.get(4)?,
-                edition: row.get(5)?,
-                window: day(6)?.zip(day(7)?).map(|(from, to)| Window { from, to }),
-                max: count(8)?,
-                searched_at: row.get::<_, Time>(9)?.0,
-                results: count(10)?,
-                retrieved: count(11)?,
-                new_unique: count(12)?,
-                outcome: row.get(13)?,
-                note: row.get(14)?,
-            })
-        })
+        self.mapped("SELECT * FROM searches WHERE is_source ORDER BY id", [], search_entry)
+    }
+
+    /// The same, with the imports that brought only work on known records.
+    pub fn history(&self) -> Result<Vec<SearchEntry>> {
+        self.mapped("SELECT * FROM searches ORDER BY id", [], search_entry)
     }
 
     pub fn add_hit(&self, hit: &Hit) -> Result<()> {
@@ -124,7 +141,8 @@ impl Project {
     pub fn hits(&self, only: Option<RecordId>) -> Result<Vec<Hit>> {
         let range = only.map_or([0, i64::MAX], |record| [record.0; 2]);
         self.mapped(
-            "SELECT search, record, query, position FROM hits WHERE record BETWEEN ? AND ?",
+            "SELECT search, record, hits.query, position FROM hits CROSS JOIN searches ON id = search
+             WHERE record BETWEEN ? AND ? AND is_source",
             range,
             |row| {
                 Ok(Hit {
@@ -137,34 +155,17 @@ impl Project {
         )
     }
 
+    /// For each record, the search or import that identified it first.
+    pub fn first_sources(&self) -> Result<FxHashMap<RecordId, SearchId>> {
+        let sql = "SELECT record, min(search) FROM hits CROSS JOIN searches ON id = search WHERE is_source GROUP BY record";
+        self.mapped(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
     /// The oldest record that the latest run was the first to bring.
     pub fn first_record_of_last_run(&self) -> Result<Option<RecordId>> {
-        let sql = "SELECT record FROM hits JOIN searches ON id = search GROUP BY record
-                   HAVING min(run) = (SELECT max(run) FROM searches) ORDER BY record LIMIT 1";
+        let sql = "SELECT record FROM hits JOIN searches ON id = search WHERE is_source GROUP BY record
+                   HAVING min(run) = (SELECT max(run) FROM searches WHERE is_source) ORDER BY record LIMIT 1";
         Ok(self.optional::<(_,)>(sql, [])?.map(|row| row.0))
-    }
-
-    /// The records that only this import brought, and that no person has worked on since.
-    pub fn untouched_records_of(&self, import: SearchId) -> Result<Vec<RecordId>> {
-        let sql = "SELECT record FROM hits WHERE search = ?1
-                   EXCEPT SELECT record FROM hits WHERE search != ?1
-                   EXCEPT SELECT record FROM decisions JOIN actions ON id = action
-                          WHERE import IS NOT ?1 AND verdict IS NOT NULL AND origin != ?3
-                   EXCEPT SELECT record FROM notes WHERE import IS NOT ?1
-                   EXCEPT SELECT record FROM tags WHERE import IS NOT ?1
-                   EXCEPT SELECT record FROM texts WHERE has_body AND instr(detail, ?2) = 1";
-        self.column(sql, params![import, FullText::SUPPLIED_BY, Origin::Automation])
-    }
-
-    /// Stops crediting an import with records that came from elsewhere too. Returns how many it still has.
-    pub fn drop_shared_hits(&self, import: SearchId) -> Result<usize> {
-        self.run(
-            "DELETE FROM hits WHERE search = ?1 AND record IN (SELECT record FROM hits WHERE search != ?1)",
-            [import],
-        )?;
-        let left: Vec<RecordId> =
-            self.column("SELECT DISTINCT record FROM hits WHERE search = ?", [import])?;
-        Ok(left.len())
     }
 
     pub fn recommend(&self, record: RecordId, score: f32, properties: &str) -> Result<()> {

@@ -102,7 +102,7 @@ impl Source {
                         Target::Import(row.id, row.query.clone())
                     }
                 };
-                Rows::new(review.project.searches()?.into_iter().rev().collect(), target)
+                Rows::new(review.project.history()?.into_iter().rev().collect(), target)
             }
             Self::Doubtful => pairs(duplicates::doubtful(review)?),
             Self::Linked(only) => pairs(

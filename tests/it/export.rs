@@ -92,7 +92,7 @@ fn the_reports_numbers_add_up_and_outside_text_stays_text() {
             &flow["counts"]["excluded"],
             &flow["counts"]["included"]
         ],
-        [11, 2, 5, 1, 2]
+        [9, 0, 5, 1, 2]
     );
     let page = sandbox.read("report.html");
     assert!(

@@ -5,6 +5,7 @@ use crate::app::status::Counts;
 use crate::domain::decision::Standing;
 use crate::domain::ledger::Ledger;
 use crate::domain::search::{SearchEntry, Source};
+use crate::domain::text::counted;
 use anyhow::Result;
 use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,9 +15,13 @@ use std::collections::BTreeMap;
 /// Identified = duplicates removed + set aside + never screened + screened.
 #[derive(Clone, Debug, Serialize)]
 pub struct Flow {
+    /// Each record and each linked copy, once.
     pub identified: usize,
-    /// A record counts once for each query or file that brought it, however often that was run.
+    /// By the source that brought it first.
     pub by_source: BTreeMap<Source, usize>,
+    /// How often another query or file brought the very same record again. These are outside the sum.
+    pub repeat_hits: usize,
+    /// The linked copies, as the status counts them.
     pub duplicates_removed: usize,
     pub counts: Counts,
     pub screened_without_text: usize,
@@ -25,34 +30,39 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(review: &Review, ledger: &Ledger, searches: &[SearchEntry]) -> Result<Self> {
-        let searches: FxHashMap<_, _> = searches
-            .iter()
-            .map(|search| (search.id, (search.source, &search.query, &search.edition)))
-            .collect();
-        let found: FxHashSet<_> = review
-            .project
-            .hits(None)?
-            .into_iter()
-            .filter_map(|hit| Some((*searches.get(&hit.search)?, hit.record)))
-            .collect();
-        let (mut by_source, mut exclusion_reasons, mut screened_without_text) =
-            (BTreeMap::new(), BTreeMap::new(), 0);
-        found.iter().for_each(|((source, ..), _)| *by_source.entry(*source).or_default() += 1);
+        let searches: FxHashMap<_, _> = searches.iter().map(|search| (search.id, search)).collect();
+        let mut by_source = BTreeMap::new();
+        for first in review.project.first_sources()?.values() {
+            if let Some(search) = searches.get(first) {
+                *by_source.entry(search.source).or_default() += 1;
+            }
+        }
+        // A query that is run again finds nothing twice.
+        let mut hits = FxHashSet::default();
+        for hit in review.project.hits(None)? {
+            if let Some(search) = searches.get(&hit.search) {
+                hits.insert((search.source, &search.query, &search.edition, hit.record));
+            }
+        }
         let with_text = review.stories_with_text()?;
-        for (story, standing) in
-            ledger.standings().filter(|&(story, standing)| standing.was_read() && review.is_story(story))
-        {
-            screened_without_text += usize::from(!with_text.contains(&story));
+        let mut exclusion_reasons = BTreeMap::new();
+        let mut screened_without_text = 0;
+        for (record, standing) in ledger.standings() {
+            if !standing.was_read() || !review.is_story(record) {
+                continue;
+            }
+            screened_without_text += usize::from(!with_text.contains(&record));
             if standing == Standing::Exclude {
-                *exclusion_reasons.entry(ledger.reason(story).to_owned()).or_default() += 1;
+                *exclusion_reasons.entry(ledger.reason(record).to_owned()).or_default() += 1;
             }
         }
         let counts = Counts::new(review, ledger.standings());
-        let duplicates_removed = found.len().saturating_sub(counts.records);
+        let identified = counts.records + counts.duplicates;
         Ok(Self {
-            identified: found.len(),
+            identified,
             by_source,
-            duplicates_removed,
+            repeat_hits: hits.len().saturating_sub(identified),
+            duplicates_removed: counts.duplicates,
             counts,
             screened_without_text,
             exclusion_reasons,
@@ -90,6 +100,9 @@ impl Flow {
             (stage("Identification", html! {
                 (sources("From databases and registers", false))
                 (sources("From other methods", true))
+                @if self.repeat_hits > 0 {
+                    "Each is counted once. Other queries or files brought them again " (counted(self.repeat_hits, "time")) "."
+                }
             }, Some(html! { b { "Removed before screening" } ul {
                 li { "Duplicates" (n(self.duplicates_removed)) }
                 li { "Removed by automation" (n(counts.set_aside)) }

@@ -1,0 +1,85 @@
+//! Which records are copies of one another, as an export of another project has it.
+
+use super::Import;
+use super::records::{Arrival, Row};
+use crate::domain::groups::Pair;
+use crate::domain::ids::{RecordId, SearchId};
+use crate::formats::entry::Identity;
+use crate::store::{By, Project, Ruling};
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Empty where keys repeat, as in two exports pasted together: then they mean nothing.
+fn identities<'a>(rows: impl Iterator<Item = &'a Row>) -> FxHashMap<RecordId, Identity> {
+    let mut keys = FxHashSet::default();
+    let mut identities = FxHashMap::default();
+    for row in rows {
+        let Some(identity) = row.identity else { continue };
+        if !keys.insert(identity.key) {
+            return FxHashMap::default();
+        }
+        identities.insert(row.record, identity);
+    }
+    identities
+}
+
+fn new_identities(rows: &[Row]) -> FxHashMap<RecordId, Identity> {
+    identities(rows.iter().filter(|row| row.arrival == Arrival::New))
+}
+
+/// Whether the file has the two as copies of one record; `None` if it lacks either.
+fn are_copies(identities: &FxHashMap<RecordId, Identity>, Pair(a, b): Pair) -> Option<bool> {
+    Some(identities.get(&a)?.story() == identities.get(&b)?.story())
+}
+
+/// Links the new records that the file gives as copies.
+pub fn restore(import: &Import<'_>, rows: &[Row]) -> Result<()> {
+    let identities = new_identities(rows);
+    let by_key: FxHashMap<i64, RecordId> =
+        identities.iter().map(|(record, identity)| (identity.key, *record)).collect();
+    for row in rows {
+        if let Some(key) = identities.get(&row.record).and_then(|identity| identity.duplicate_of)
+            && let Some(&kept) = by_key.get(&key)
+            && kept != row.record
+        {
+            import.project.rule_on(
+                Pair::new(kept, row.record),
+                true,
+                import.importer,
+                By::Import(import.id),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// New records that the rules link, but that the file holds apart, had been separated by hand and stay so.
+pub fn keep_apart(project: &Project, importer: &str, import: SearchId, rows: &[Row]) -> Result<()> {
+    let identities = new_identities(rows);
+    if identities.is_empty() {
+        return Ok(());
+    }
+    project.write(|| {
+        for (pair, rule) in project.matches()? {
+            if rule.is_certain() && are_copies(&identities, pair) == Some(false) {
+                project.rule_on(pair, false, importer, By::Import(import))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The links and separations of earlier imports that this file has too.
+pub fn shared_rulings(import: &Import<'_>, rows: &[Row]) -> Result<Vec<Ruling>> {
+    let identities = identities(rows.iter().filter(|row| row.arrival != Arrival::New));
+    let mut rulings = import.project.imported_rulings()?;
+    rulings.retain(|ruling| are_copies(&identities, ruling.pair) == Some(ruling.linked));
+    Ok(rulings)
+}
+
+pub fn share(import: &Import<'_>, rulings: &[Ruling]) -> Result<()> {
+    for ruling in rulings {
+        import.project.rule_on(ruling.pair, ruling.linked, import.importer, By::Import(import.id))?;
+    }
+    Ok(())
+}
