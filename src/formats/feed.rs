@@ -6,8 +6,6 @@ use crate::domain::fields::is_placeholder;
 use crate::domain::record::{Kind, Record};
 use jiff::Timestamp;
 use quick_xml::events::{BytesStart, Event};
-use regex::Regex;
-use std::sync::LazyLock;
 
 const MAX_DEPTH: usize = 64;
 /// The guid of the notice that Google sends in place of a feed.
@@ -221,16 +219,6 @@ fn timestamp(text: &str) -> Option<Timestamp> {
 /// A headline without the ` - Outlet` that Google appends, sometimes twice.
 pub fn without_outlet<'a>(title: &'a str, outlet: &str) -> &'a str {
     if outlet.is_empty() { title } else { title.trim_end_matches(&format!(" - {outlet}")) }
-}
-
-/// The text of a short piece of HTML, with a line break where a block ends.
-pub fn strip_tags(html: &str) -> String {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(</p>|</div>|</li>|<br ?/?>)|</?[a-z][^<>]*>").expect("a valid pattern")
-    });
-    let text =
-        TAG.replace_all(html, |found: &regex::Captures<'_>| if found.get(1).is_some() { "\n" } else { "" });
-    html_escape::decode_html_entities(&text).into_owned()
 }
 
 #[cfg(test)]

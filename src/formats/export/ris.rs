@@ -28,16 +28,6 @@ pub const RETRACTED_KEYWORD: &str = "retracted:yes";
 const TYPE_OF_WORK_TAG: &str = "M3";
 /// Carried values under these would end the record, pass for a decision or make ASReview refuse the file.
 const NEVER_CARRIED: [&str; 6] = ["TY", "ER", "PY", "AB", "N1", "KW"];
-/// The carried column for a reference type that is finer than [`Kind`].
-pub const TYPE_COLUMN: &str = "ris_type";
-/// Tags that pass through a project as columns. Rayyan mangles any tag that it does not know.
-pub const CARRIED_TAGS: &[(&str, &str)] = &[
-    ("SN", "issn"),
-    ("PB", "publisher"),
-    ("LA", "language"),
-    ("DB", "database"),
-    ("AN", "accession_number"),
-];
 
 /// Zotero makes a journal article of any code that it does not know.
 pub fn type_code(kind: Kind) -> &'static str {

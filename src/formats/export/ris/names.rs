@@ -21,6 +21,7 @@ const PARTICLES: &str = "al bin da das de del della den der di do dos du el la l
 /// A name with more words than this, particles aside, is no person's.
 const MAX_NAME_WORDS: usize = 4;
 const MAX_INITIALS: usize = 4;
+const VOWELS: [char; 5] = ['A', 'E', 'I', 'O', 'U'];
 
 pub fn for_ris(record: &Record) -> Vec<String> {
     let mut names = Vec::new();
@@ -135,8 +136,16 @@ fn person(words: &[&str], kind: Kind) -> String {
         let end = words[..last].iter().position(|word| !is_among(PARTICLES, word)).unwrap_or(last - 1);
         return format!("{}, {}", words[..=end].join(" "), words[end + 1..].join(" "));
     }
-    // "Marlow AB" has initials; "Anna CHEN" more likely a family name in capitals.
-    let ends_in_initials = |word: &&&str| is_initials(word) && (word.contains('.') || !is_word(word));
+    // "Marlow AB" ends in initials. "Anna CHEN", "JANE DOE" and the byline "Anna LI" end in a family name.
+    let shortest_name = match kind {
+        Kind::News => 2,
+        _ if in_capitals => 3,
+        _ => MAX_INITIALS,
+    };
+    let is_name = |word: &str| {
+        word.chars().count() >= shortest_name && word.contains(VOWELS) && !word.contains(['.', '-'])
+    };
+    let ends_in_initials = |word: &&&str| is_initials(word) && !is_name(word);
     let initials = words[1..].iter().rev().take_while(ends_in_initials).count();
     if initials > 0 {
         let (family, given) = words.split_at(words.len() - initials);
@@ -145,10 +154,6 @@ fn person(words: &[&str], kind: Kind) -> String {
     let particle = words[1..last].iter().position(|word| is_among(PARTICLES, word));
     let (given, family) = words.split_at(particle.map_or(last, |at| at + 1));
     format!("{}, {}", family.join(" "), given.join(" "))
-}
-
-fn is_word(capitals: &str) -> bool {
-    capitals.chars().count() == MAX_INITIALS && capitals.contains(['A', 'E', 'I', 'O', 'U'])
 }
 
 /// A citation style would take `AB` for a name, and shorten it to `A.`
@@ -183,6 +188,8 @@ mod tests {
             ("Board AB", "Board, A.B."),
             ("Board, Anna", "Board, Anna"),
             ("A. B. Marlow", "Marlow, A. B."),
+            ("JANE DOE", "DOE, JANE"),
+            ("MARLOW AB", "MARLOW, A.B."),
             ("Anna CHEN", "CHEN, Anna"),
             ("Peter van der Quist", "van der Quist, Peter"),
             ("Marlow, Anna (57200000000)", "Marlow, Anna"),
