@@ -42,7 +42,12 @@ fn proof_of_entry(record: &Record, kind: Kind, number: &str) -> Proof {
     let details = &record.details;
     // Some registries make a DOI of the number.
     let has_own_doi = !record.doi.is_empty() && !letters(&record.doi).contains(number);
-    let is_publication = !details.volume.is_empty() || !record.get(Field::Pmid).is_empty() || has_own_doi;
+    // A registry names the sponsor where a paper names its journal.
+    let has_journal = kind == Kind::Trial
+        && !details.authors.is_empty()
+        && !record.get(Field::Organisation).contains(&record.outlet);
+    let is_publication =
+        has_own_doi || has_journal || !details.volume.is_empty() || !record.get(Field::Pmid).is_empty();
     if is_publication {
         Proof::Nothing
     } else if record.kind == kind && kind != Kind::Funding {

@@ -57,6 +57,10 @@ impl Article {
         days.iter().map(|day| format!("day {day} {} {headline}", self.outlet)).collect()
     }
 
+    fn is_whole(&self) -> bool {
+        self.status == TextStatus::Full
+    }
+
     fn gap(&self, other: &Self) -> Option<SignedDuration> {
         match (self.published, other.published) {
             (Some(mine), Some(theirs)) => Some(mine.duration_until(theirs).abs()),
@@ -114,7 +118,7 @@ impl<'a> Comparison<'a> {
 
     /// Like is compared with like, since a summary need not be in the article's words.
     fn texts_differ(&self) -> bool {
-        let are_whole = [self.a, self.b].iter().all(|record| record.article.status == TextStatus::Full);
+        let are_whole = self.a.article.is_whole() && self.b.article.is_whole();
         match self.overlap {
             Some(overlap) if are_whole => overlap.is_slight(),
             None if are_whole => self.a.article.body.compare(&self.b.article.body).differs(),
@@ -149,7 +153,9 @@ impl<'a> Comparison<'a> {
 
     fn difference(&self) -> Option<Rule> {
         let may_recur = self.address.agrees() || share_headline_and_outlet(self.a, self.b);
-        if self.texts_differ() {
+        // Each outlet writes its own summary of a wire report.
+        let are_comparable = may_recur || self.a.article.is_whole() == self.b.article.is_whole();
+        if are_comparable && self.texts_differ() {
             Some(Rule::OtherText)
         } else if self.are_two_items_at_one_address() || self.are_from_one_template() {
             Some(Rule::OtherTitle)

@@ -129,7 +129,9 @@ impl Comparison<'_> {
             Some(Rule::SameAddress)
         } else if self.is_same_citation() {
             Some(if self.citation_can_prove() { Rule::SameCitation } else { Rule::SimilarCitation })
-        } else if self.is_similar_citation() {
+        } else if self.is_similar_citation()
+            || (proof == Proof::WithTitle && self.titles != Likeness::Different)
+        {
             Some(Rule::SimilarCitation)
         } else {
             None
@@ -233,11 +235,12 @@ impl Comparison<'_> {
     /// Under its number a trial or a patent can change in everything. A paper cannot, and
     /// the abstracts of one meeting are sometimes given one PMID.
     fn are_versions(&self) -> bool {
-        let is_entry = matches!(self.a.kind, Kind::Trial | Kind::Patent);
+        let has_kind = |kind| self.a.kind == kind || self.b.kind == kind;
+        let is_entry = has_kind(Kind::Trial) || has_kind(Kind::Patent);
         let is_another_work = self.titles.differs() && (self.authors.differs() || self.abstracts.differs());
         match self.identifiers.proof {
             Proof::Conclusive => is_entry || !is_another_work,
-            Proof::WithTitle => self.titles.is_equal() && matches!(self.a.kind, Kind::Patent | Kind::Funding),
+            Proof::WithTitle => self.titles.is_equal() && (is_entry || has_kind(Kind::Funding)),
             Proof::Nothing => false,
         }
     }

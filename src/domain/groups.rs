@@ -249,6 +249,23 @@ mod tests {
     }
 
     #[test]
+    fn no_order_of_links_joins_a_vetoed_pair() {
+        use rand::{Rng, SeedableRng};
+        let rng = &mut rand::rngs::StdRng::seed_from_u64(1);
+        for _ in 0..200 {
+            let mut matches = Vec::new();
+            for _ in 0..20 {
+                let rule = if rng.random_ratio(1, 5) { Rule::OtherText } else { Rule::SameText };
+                matches.push((pair(rng.random_range(1..8), rng.random_range(8..16)), rule));
+            }
+            let groups = Groups::of_matches(&matches, &[], &[]);
+            for (Pair(a, b), rule) in matches {
+                assert!(rule.is_certain() || groups.kept(a) != groups.kept(b));
+            }
+        }
+    }
+
+    #[test]
     fn a_veto_stops_an_indirect_link_but_not_a_person() {
         let matches = [
             (pair(1, 2), Rule::SameCitation),

@@ -1,6 +1,10 @@
 //! Copies are linked, different things stay apart, and newer versions are seen.
 
-use crate::support::{Row, Sandbox, column};
+use crate::support::{PROJECT, Row, Sandbox, column};
+use lookout::app::versions;
+use lookout::domain::fields::Field;
+use lookout::domain::ids::RecordId;
+use lookout::store::Project;
 
 const HEADER: &str = "title,abstract,authors,journal,year,volume,issue,pages,doi,pmid";
 const TITLE: &str = "Home monitoring of heart failure in males over 65";
@@ -111,7 +115,7 @@ fn an_identifier_links_but_a_mention_of_one_does_not() {
     import(
         &sandbox,
         "papers.csv",
-        "title,journal,volume,NCT Number\nResults of RetiScan,Fen Eye,4,NCT09900003\n",
+        "title,journal,authors,NCT Number\nResults of RetiScan,Fen Eye,Hesk U,NCT09900003\n",
     );
     assert_eq!(links(&sandbox), ["", "1", ""]);
 }
@@ -141,9 +145,9 @@ fn the_newest_facts_stand_and_the_old_are_kept() {
     let row = first(&sandbox);
     assert_eq!([&row["status"], &row["Study Status"]], ["Terminated", "TERMINATED"]);
 
-    let project = lookout::store::Project::open(&sandbox.path(crate::support::PROJECT)).unwrap();
-    let kept = lookout::domain::ids::RecordId(1);
-    let changes = lookout::app::versions::changes_of(&project, &project.groups().unwrap(), kept).unwrap();
+    let project = Project::open(&sandbox.path(PROJECT)).unwrap();
+    let kept = RecordId(1);
+    let changes = versions::changes_of(&project, &project.groups().unwrap(), kept).unwrap();
     assert_eq!(
         changes.iter().map(ToString::to_string).collect::<Vec<_>>(),
         ["Status: Recruiting → Terminated"]
@@ -172,6 +176,11 @@ fn a_notice_flags_its_paper_until_it_is_taken_back() {
     }
 }
 
+fn stale_keys(sandbox: &Sandbox) -> i64 {
+    let sql = "SELECT count(*) FROM match_keys WHERE record NOT IN (SELECT id FROM records)";
+    sandbox.database().query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
 /// Copies of one paper that an import tells apart.
 fn copies(numbers: std::ops::Range<usize>) -> String {
     let rows: String = numbers.map(|number| format!("{},{number}\n", paper(&[]).trim_end())).collect();
@@ -185,8 +194,7 @@ fn copies_stay_linked_when_an_import_is_taken_back() {
     import(&sandbox, "two.csv", &copies(50..52).replace("Hesk, U.", "Hesk, Una"));
     sandbox.ok("import PROJECT --undo 1");
     assert_eq!(links(&sandbox), ["", "51"]);
-    let stale = "SELECT count(*) FROM match_keys WHERE record NOT IN (SELECT id FROM records)";
-    assert_eq!(sandbox.database().query_row(stale, [], |row| row.get::<_, i64>(0)).unwrap(), 0);
+    assert_eq!(stale_keys(&sandbox), 0);
 }
 
 #[test]
@@ -198,4 +206,42 @@ fn a_crowded_key_hides_no_copy() {
     rows.push(bulletin(50, "1-4"));
     let links = links(&project(HEADER, &rows));
     assert_eq!(links.iter().filter(|kept| !kept.is_empty()).collect::<Vec<_>>(), ["50"]);
+}
+
+#[test]
+fn a_record_updated_in_place_keeps_its_old_facts_and_outranks_earlier_copies() {
+    let sandbox = Sandbox::new();
+    import(&sandbox, "first.csv", &trial("RECRUITING", ""));
+    import(&sandbox, "copy.csv", &trial("RECRUITING", "").replace("RetiScan", "The RetiScan study"));
+    let project = Project::open(&sandbox.path(PROJECT)).unwrap();
+    let before = project.stamp().unwrap().records;
+    let id = RecordId(1);
+    let mut newer = project.document(id).unwrap().unwrap();
+    newer.record.set(Field::Status, "Completed");
+    newer.record.details.extra.clear();
+    assert!(versions::update(&project, id, newer).unwrap());
+
+    let groups = project.groups_around(&[id]).unwrap();
+    let changes = versions::changes_brought(&project, &groups, &[id], before).unwrap();
+    assert_eq!(
+        changes.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["Status: Recruiting → Completed"]
+    );
+    let row = first(&sandbox);
+    assert_eq!([&row["status"], &row["Study Status"]], ["Completed", "Completed"]);
+}
+
+#[test]
+fn an_old_project_keeps_its_links_and_matches_new_records_by_identifier() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT, include_bytes!("../fixtures/format-1.lookout"));
+    // A link that today's rules would not make, a trial, and a key that outlived its record.
+    let older_work = r#"
+        UPDATE records SET title = 'Another headline' WHERE id = 2;
+        UPDATE records SET kind = 'trial', details = '{"extra":[["NCT Number","NCT09900003"]]}' WHERE id = 6;
+        INSERT INTO match_keys VALUES (1, 99)"#;
+    sandbox.database().execute_batch(older_work).unwrap();
+    import(&sandbox, "trial.csv", &trial("TERMINATED", ""));
+    assert_eq!(links(&sandbox), ["", "1", "", "", "", "", "6"]);
+    assert_eq!(stale_keys(&sandbox), 0);
 }
