@@ -2,7 +2,8 @@
 
 mod newer;
 
-use crate::domain::fields::{Field, Retraction};
+use crate::dedup::is_retraction_notice;
+use crate::domain::fields::Field;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
@@ -113,9 +114,7 @@ impl History {
             history.take_in_copies(project, groups, kept)?;
         }
         if let Some(&notice) = groups.tied_by_retraction(kept).iter().min()
-            && project
-                .document(notice)?
-                .is_some_and(|tied| tied.record.retraction() == Some(Retraction::Notice))
+            && project.document(notice)?.is_some_and(|tied| is_retraction_notice(&tied.record))
             && let Some(replaced) = newer::retract(&mut history.document.record)
         {
             history.replaced.push((notice.max(kept), replaced));

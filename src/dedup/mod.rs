@@ -19,7 +19,7 @@ mod title;
 
 use crate::domain::fields::Field;
 use crate::domain::groups::Rule;
-use crate::domain::record::{Document, Kind};
+use crate::domain::record::{Document, Kind, Record};
 use crate::domain::text::digest;
 use citation::Citation;
 use identifiers::Identifiers;
@@ -46,6 +46,10 @@ struct Evidence {
     support: Option<Rule>,
     /// Why they must not be linked without a person's word.
     difference: Option<Rule>,
+}
+
+pub fn is_retraction_notice(record: &Record) -> bool {
+    Title::of_citation(record).notice == Some(Notice::Retraction)
 }
 
 impl Fingerprint {

@@ -30,7 +30,7 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         r"^[^a-z0-9]*(?:(?:publisher|author|editor|editorial)'?s?'? |(?:notice|statement) of |in |a )?",
         r#"(?:(NAMES)(?: note| notice| statement)?(?: to| on| for| of| regarding)? ?(?:[:."'\[\]]| -|$)"#,
         r"|(retraction|erratum|corrigendum|correction|addendum|reply)(?: note| notice)? to ",
-        r"|(comment(?:s|ary)?) on )",
+        r"|(retraction) (?:note|notice|statement) |(comment(?:s|ary)?) on )",
     ))
 });
 
@@ -46,7 +46,7 @@ static ENDING: LazyLock<Regex> = LazyLock::new(|| {
 /// What is added to the title of the retracted paper itself.
 static RETRACTED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"^[^a-z0-9]*(?:retracted|withdrawn)(?: article| paper| chapter| publication)? ?(?:[:.\])]|-+ )",
+        r"^[^a-z0-9]*(?:retracted|withdrawn)(?: article| paper| chapter| publication)? ?(?:[:.\])]|-+ )|^retracted ",
         r"|[\[(](?:retracted|withdrawn|retraction in)[ .:\])].*$",
     ))
 });

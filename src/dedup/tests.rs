@@ -1,5 +1,5 @@
 use super::*;
-use crate::domain::record::{Details, FullText, Record, TextStatus};
+use crate::domain::record::{Details, FullText, TextStatus};
 use jiff::Timestamp;
 
 fn rule(a: &Document, b: &Document) -> Option<Rule> {

@@ -77,14 +77,14 @@ impl Rule {
             Self::SimilarHeadline => "same headline",
             Self::SimilarText => "overlapping text",
             Self::SimilarCitation => "similar citation",
-            Self::OtherIdentifier => "alike, but the identifiers differ",
-            Self::OtherTitle => "alike, but the titles differ",
-            Self::OtherText => "alike, but the texts differ",
-            Self::OtherDate => "alike, but the dates differ",
-            Self::OtherPlace => "alike, but volume, issue or pages differ",
-            Self::OtherAuthors => "alike, but the authors differ",
+            Self::OtherIdentifier => "identifiers differ",
+            Self::OtherTitle => "titles differ",
+            Self::OtherText => "texts differ",
+            Self::OtherDate => "dates differ",
+            Self::OtherPlace => "volume, issue or pages differ",
+            Self::OtherAuthors => "authors differ",
             Self::Notice => "one is a notice or a comment",
-            Self::Retraction => "a paper and its retraction notice",
+            Self::Retraction => "one retracts the other",
         }
     }
 }
