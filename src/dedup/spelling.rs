@@ -23,10 +23,12 @@ pub struct Unshared<'a> {
     pub garbled: usize,
     /// Whether the shared words stand in another order.
     pub is_reordered: bool,
+    /// Whether both have words of their own after "in", where a title names its population or place.
+    has_other_setting: bool,
 }
 
 impl Unshared<'_> {
-    /// Whether a few words stand one for one in place of others, or a number or a letter in place of another.
+    /// Whether a few words stand in place of others: one for one, or as another number, letter or setting.
     pub fn is_exchange(&self) -> bool {
         let has_label = |words: &[&str]| {
             words.iter().any(|word| {
@@ -34,8 +36,8 @@ impl Unshared<'_> {
             })
         };
         let is_few = self.first.len().max(self.second.len()) <= EXCHANGED_WORDS;
-        is_few
-            && (self.first.len() == self.second.len() || (has_label(&self.first) && has_label(&self.second)))
+        let has_other_label = has_label(&self.first) && has_label(&self.second);
+        is_few && (self.first.len() == self.second.len() || has_other_label || self.has_other_setting)
     }
 }
 
@@ -79,7 +81,9 @@ pub fn unshared<'a>(first: &'a str, second: &'a str) -> Unshared<'a> {
     strike_compounds(&mut theirs, &mut mine, &first);
     strike_pairs(&mut mine, &mut theirs, is_respelling);
     let garbled = strike_pairs(&mut mine, &mut theirs, is_garbled);
+    let has_other_setting = has_own_setting(&first, &mine) && has_own_setting(&second, &theirs);
     let mut unshared = Unshared {
+        has_other_setting,
         first: mine.into_iter().flatten().filter(|word| !FILLER.contains(word)).collect(),
         second: theirs.into_iter().flatten().filter(|word| !FILLER.contains(word)).collect(),
         words_in_first: first.len(),
@@ -93,6 +97,11 @@ pub fn unshared<'a>(first: &'a str, second: &'a str) -> Unshared<'a> {
         unshared.second.retain(|word| *word != "a");
     }
     unshared
+}
+
+fn has_own_setting(words: &[&str], own: &Remaining) -> bool {
+    let is_own = |at: usize| own.get(at).is_some_and(Option::is_some);
+    words.iter().enumerate().any(|(at, word)| ["in", "among"].contains(word) && is_own(at + 1))
 }
 
 /// The words that stand once in each text, in the order of the first.

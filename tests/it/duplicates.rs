@@ -57,6 +57,8 @@ fn assert_doubtful(header: &str, rows: [String; 2], why: &str) {
 fn evidence_of_a_difference_leaves_a_pair_doubtful() {
     let differing = |field: &str, a: &str, b: &str| [paper(&[(field, a)]), paper(&[(field, b)])];
     assert_doubtful(HEADER, differing("title", TITLE, &TITLE.replace("males", "females")), "titles differ");
+    let study = |town| paper(&[("title", &format!("{TITLE} in {town}")), ("pages", "101-110")]);
+    assert_doubtful(HEADER, [study("Fenwick"), study("Upper Tarn")], "titles differ");
     assert_doubtful(HEADER, differing("abstract", ABSTRACT, OTHER_ABSTRACT), "texts differ");
     assert_doubtful(HEADER, differing("pmid", "99000001", "99000002"), "identifiers differ");
     assert_doubtful(HEADER, differing("doi", "10.5555/r.pub2", "10.5555/r.pub3"), "identifiers differ");
