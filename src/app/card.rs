@@ -2,6 +2,8 @@
 
 use super::desk::Shown;
 use super::review::Review;
+use super::versions::{Change, changes_of};
+use super::wording::local_day;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Record, TextStatus};
@@ -27,6 +29,8 @@ pub struct Card {
     pub keywords: Vec<String>,
     /// Identifiers and facts, such as a trial's phase.
     pub facts: Vec<Fact>,
+    /// What newer versions have changed, oldest change first.
+    pub changes: Vec<Change>,
     pub copies: Vec<Copy>,
     pub found_by: String,
     pub decision: Standing,
@@ -132,6 +136,7 @@ impl Card {
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
             key: story,
+            changes: changes_of(project, &review.groups, story)?,
             facts: document
                 .record
                 .fact_lines()
@@ -188,7 +193,10 @@ impl Card {
         let outlets = self.copies.iter().map(|copy| {
             if copy.outlet.is_empty() { format!("record {}", copy.key) } else { copy.outlet.clone() }
         });
+        let changes: Vec<_> =
+            self.changes.iter().map(|change| format!("{change} (seen {})", local_day(change.seen))).collect();
         let lines = [
+            ("Changed", changes.join("; ")),
             ("Also in", outlets.collect::<Vec<_>>().join("; ")),
             ("Decision", decided.unwrap_or_default()),
             ("Tags", self.tags.join(", ")),

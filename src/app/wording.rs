@@ -7,6 +7,10 @@ pub fn local_time(moment: Timestamp) -> String {
     moment.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
+pub fn local_day(moment: Timestamp) -> String {
+    moment.to_zoned_datetime(TimeZone::system()).date().to_string()
+}
+
 /// Rounded down, so that 94.9% is never shown as 95%.
 pub fn percent(share: f64) -> String {
     format!("{}%", (share * 100.0 + 1e-9).floor())

@@ -200,3 +200,14 @@ fn advice_to_stop_names_the_queries_that_were_capped_or_failed() {
     sandbox.ok("decide PROJECT include 3");
     assert!(!sandbox.ok("status PROJECT").stdout.contains("But"));
 }
+
+#[test]
+fn the_record_and_the_report_say_what_a_newer_version_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.project_of(include_str!("../fixtures/fault-cases/trial_recruiting.csv"));
+    sandbox.write("newer.csv", include_str!("../fixtures/fault-cases/trial_terminated.csv"));
+    run_all(&sandbox, &["decide PROJECT include 1", "import PROJECT newer.csv"]);
+    sandbox.ok("show PROJECT 1").says("Status: Terminated").says("Status: Recruiting → Terminated (seen");
+    sandbox.ok("report PROJECT report.html");
+    assert!(sandbox.read("report.html").contains("Status: Recruiting → Terminated"));
+}

@@ -10,9 +10,11 @@ use super::config::Config;
 use super::files;
 use super::review::Review;
 use super::status::Status;
+use super::versions::{Change, changes_of};
 use super::wording::{exact_percent, local_time, percent};
 use super::yields::{Yield, yields};
 use crate::domain::decision::Standing;
+use crate::domain::fields::Field;
 use crate::domain::ledger::{Agreement, Ledger};
 use crate::domain::record::{Document, Record};
 use crate::domain::search::{Gaps, SearchEntry, Source};
@@ -42,6 +44,8 @@ pub struct Report {
     pub methods: String,
     pub agreements: Vec<Agreement>,
     pub yields: Vec<Yield>,
+    /// In the records that are included or await a decision; retractions first.
+    pub changes: Vec<Change>,
     #[serde(skip)]
     name: String,
     #[serde(skip)]
@@ -76,6 +80,7 @@ impl Report {
         Ok(Self {
             methods: methods(review, &searches, &status)?,
             votes_were_used,
+            changes: changes(review)?,
             measures: status.gain.measures(),
             yields: yields(review, ledger)?,
             name: files::project_name(review.project.path()),
@@ -115,8 +120,28 @@ impl std::fmt::Display for Report {
                 found.wss_95, found.tnr_95
             )?;
         }
+        for change in &self.changes {
+            writeln!(f, "\nRecord {}, {}: {change}", change.record, change.title)?;
+        }
         write!(f, "\n{}", self.methods)
     }
+}
+
+fn changes(review: &Review) -> Result<Vec<Change>> {
+    let mut changes = Vec::new();
+    for standing in [Standing::Include, Standing::Maybe, Standing::Conflict] {
+        let records: Vec<_> = review.with_standing(standing).collect();
+        for batch in records.chunks(2_000) {
+            review.project.read(|| {
+                for &record in batch {
+                    changes.extend(changes_of(&review.project, &review.groups, record)?);
+                }
+                anyhow::Ok(())
+            })?;
+        }
+    }
+    changes.sort_by_key(|change| !change.is_retraction());
+    Ok(changes)
 }
 
 fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Vec<Listed>> {
@@ -131,8 +156,10 @@ fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Ve
             .get(&digest(&ballot_text(&document)))
             .map(|vote| format!("LLM vote (model-labelled): {}", vote.answer));
         let remarks = review.annotations.remarks(story);
+        let retraction = document.record.get(Field::Retraction).into_owned();
         let remark = verdicts
             .into_iter()
+            .chain(Some(retraction).filter(|text| !text.is_empty()))
             .chain(remarks.tags)
             .chain(remarks.notes)
             .chain(vote)

@@ -2,7 +2,8 @@
 
 use super::{Listed, Report};
 use crate::app::table::Tabular;
-use crate::app::wording::{local_time, percent};
+use crate::app::versions::Change;
+use crate::app::wording::{local_day, local_time, percent};
 use crate::domain::search::SearchEntry;
 use crate::formats::chart::scatter_svg;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -28,6 +29,7 @@ pub fn render(report: &Report) -> Markup {
                 p.quiet { "Scan report of " (local_time(jiff::Timestamp::now())) ", by Lookout " (env!("CARGO_PKG_VERSION")) }
                 p { b { (counts.included) " included" } " of " (counts.screened()) " screened, from " (counts.records) " unique records." }
                 @if !report.criteria.is_empty() { p { b { "Criteria. " } (report.criteria) } }
+                @if !report.changes.is_empty() { section { h2 { "Changed since they were found" } (changes(&report.changes)) } }
                 section { h2 { "Methods" } p { (report.methods) } }
                 section { h2 { "Flow of records (PRISMA 2020)" } (report.flow.diagram()) }
                 section { h2 { "Screening" } (screening(report)) }
@@ -64,6 +66,17 @@ pub fn render(report: &Report) -> Markup {
             }
         }
     }
+}
+
+fn changes(changes: &[Change]) -> Markup {
+    html! { table {
+        thead { tr { th { "Seen" } th { "Change" } th { "Record" } } }
+        @for change in changes { tr {
+            td.keep { (local_day(change.seen)) }
+            td { @if change.is_retraction() { b { (change) } } @else { (change) } }
+            td.wide dir="auto" { (change.title) }
+        } }
+    } }
 }
 
 fn screening(report: &Report) -> Markup {
