@@ -56,6 +56,10 @@ fn each_of_several_joined_tables_is_read_by_its_own_header() {
     );
     assert_eq!(column(&rows, "title"), ["One", "Two, in part", "Three"]);
     assert_eq!(column(&rows, "year"), ["2020", "2021", ""]);
+    refused(
+        "title,year\nOne,2020\nName,Authors,Year,Journal,DOI\nTwo,Ash,2021,Fen,10.5555/a\n",
+        "line 3: no column holds a title",
+    );
     let export = |title| format!("SEARCH QUERY,{title}:ti\n-----\nTitle,Abstract\n{title},Text\nTotal,1\n");
     let said =
         ["above a header: lines 1-2, lines 6-7", "repeating the header: line 8", "total: line 5, line 10"];
@@ -137,6 +141,7 @@ fn every_sheet_of_a_workbook_is_read_or_named() {
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheets = [
         ("Log", [["Database", "Hits"], ["Embase", "2"]]),
+        ("Blank", [["Title", "Year"], ["", "2020"]]),
         ("Embase", [["Title", "Year"], ["One", "2020"]]),
         ("Scopus", [["Authors", "Title"], ["Ash", "Two"]]),
     ];
@@ -144,7 +149,10 @@ fn every_sheet_of_a_workbook_is_read_or_named() {
         book.add_worksheet().set_name(name).unwrap().write_row_matrix(0, 0, rows).unwrap();
     }
     assert_eq!(
-        titles(book.save_to_buffer().unwrap(), &["rows 1-2 of \"Log\"", "\"Embase\", \"Scopus\""]),
+        titles(
+            book.save_to_buffer().unwrap(),
+            &["rows 1-2 of \"Log\"", "row 2 of \"Blank\"", "\"Embase\", \"Scopus\""]
+        ),
         "One|Two"
     );
 }

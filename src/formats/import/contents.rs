@@ -13,6 +13,13 @@ pub enum Part {
 }
 
 impl Part {
+    pub fn sheet(&self) -> Option<&str> {
+        match self {
+            Self::Table(table) => table.sheet.as_deref(),
+            Self::Entries(_) => None,
+        }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Table(table) => table.rows.len(),

@@ -6,13 +6,14 @@ pub const BYTE_ORDER_MARK: char = '\u{feff}';
 pub struct Cursor<'a> {
     text: &'a str,
     offset: usize,
+    line: &'a str,
     /// The number of the line, from 1.
     pub number: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut cursor = Self { text, offset: 0, number: 1 };
+        let mut cursor = Self { text, offset: 0, line: "", number: 1 };
         cursor.advance(0);
         cursor
     }
@@ -31,16 +32,17 @@ impl<'a> Cursor<'a> {
 
     /// What is left of this line, whichever of LF, CRLF and CR ends it.
     pub fn line(self) -> &'a str {
-        let rest = self.rest();
-        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
-        &rest[..end.unwrap_or(rest.len())]
+        self.line
     }
 
     /// Moves on by `bytes`, and past the byte order mark that opens each of several joined files.
     pub fn advance(&mut self, bytes: usize) {
         self.number += line_breaks(&self.rest()[..bytes]);
         self.offset += bytes;
-        self.offset = self.text.len() - self.rest().trim_start_matches(BYTE_ORDER_MARK).len();
+        let rest = self.rest().trim_start_matches(BYTE_ORDER_MARK);
+        self.offset = self.text.len() - rest.len();
+        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
+        self.line = &rest[..end.unwrap_or(rest.len())];
     }
 
     pub fn next_line(&mut self) {

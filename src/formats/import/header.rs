@@ -68,8 +68,9 @@ pub fn is_numbering(cell: &str) -> bool {
 
 /// A quick test for the many lines that cannot be a header, whatever their separator.
 pub fn could_be(line: &str, choices: &Choices) -> bool {
-    let mut pieces = line.split([',', ';', '\t', '|']).take(MAX_COLUMNS);
-    pieces.any(|piece| role_of(piece, choices).is_some_and(Role::is_readable))
+    let pieces = line.split([',', ';', '\t', '|']).take(MAX_COLUMNS);
+    let mut roles = pieces.filter_map(|piece| role_of(piece, choices)).enumerate();
+    roles.any(|(earlier, role)| role.is_readable() || earlier + 1 >= SURE_NAMES)
 }
 
 /// The first of these rows that names something to screen, and is not a remark on the table below it.
@@ -104,17 +105,17 @@ pub fn likeliest(rows: &[Row]) -> Option<usize> {
 /// "Saliva kit,Journal,Title", but then it has the table's shape and a title of its own.
 pub fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool {
     let names = Names::of(row, choices);
-    if !names.is_readable {
-        return false;
-    } else if names.has_title() && names.count >= SURE_NAMES {
+    let is_data = |cell: &String| cell.len() > LONGEST_NAME || cell.trim().parse::<u64>().is_ok();
+    let has_data = row.cells.iter().any(is_data);
+    if names.count >= SURE_NAMES && (names.has_title() || !has_data) {
         return true;
-    } else if row.cells.iter().any(|cell| cell.len() > LONGEST_NAME || cell.trim().parse::<u64>().is_ok()) {
+    } else if has_data || !names.is_readable {
         return false;
     }
     let has_other_shape = row.cells.len() != header.cells.len();
     let where_title_is = row.cell(Names::of(header, choices).title.unwrap_or(0));
     if !names.has_title() {
-        has_other_shape && names.count > 1 && row.cells.iter().all(|cell| is_name(cell, choices))
+        names.count > 1 && names.count == row.filled()
     } else if is_name(where_title_is, choices) {
         let is_called_title = role_of(where_title_is, choices) == Some(Role::TITLE) && names.count == 1;
         has_other_shape || !is_called_title

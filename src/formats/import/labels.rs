@@ -227,7 +227,7 @@ impl Labels {
         for (screener, column) in &self.screeners {
             let said = column.of(row);
             if said != Standing::Unscreened {
-                entry.screeners.push((screener.clone(), said));
+                add_screener(screener, said, entry, oddities);
             } else if column.unknown.contains_key(&value_key(row.cell(column.column))) {
                 let what = format!(
                     "the column \"{}\" holds something other than a decision, which was not read",
@@ -247,6 +247,21 @@ impl Labels {
         };
         entry.standing = standing;
         Ok(())
+    }
+}
+
+/// A name in another letter case is the same screener, whose two columns may disagree.
+fn add_screener(name: &str, said: Standing, entry: &mut Entry, oddities: &mut Oddities) {
+    match entry.screeners.iter_mut().find(|(known, _)| known.to_lowercase() == name.to_lowercase()) {
+        None => entry.screeners.push((name.to_owned(), said)),
+        Some((_, earlier)) if *earlier == said => {}
+        Some((_, earlier)) => {
+            *earlier = Standing::Conflict;
+            oddities.note(
+                entry.line.unwrap_or(0),
+                format!("two columns of {name}'s disagree, so neither was read"),
+            );
+        }
     }
 }
 

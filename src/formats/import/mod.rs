@@ -29,6 +29,7 @@ mod wos;
 pub use columns::{Choices, Layout};
 pub use skipped::{SkipReason, Skipped};
 pub use table::Table;
+pub use tagged::DATE_AS_WRITTEN;
 
 use super::decode::decode;
 use super::entry::Entry;
@@ -114,6 +115,8 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
     /// All that the user should be told, the skipped lines too.
     pub warnings: Vec<String>,
+    /// In a workbook, the sheet of each entry that has nothing to screen.
+    sheets_of_blanks: Vec<String>,
 }
 
 pub fn read(bytes: &[u8], choices: &Choices) -> Result<Reading, ImportError> {
@@ -206,11 +209,17 @@ impl Parsed {
         warnings.extend(oddities.warnings());
         let is_one_part = parts.len() == 1;
         let mut entries = Vec::new();
+        let mut sheets_of_blanks = Vec::new();
         for part in parts {
+            let before = entries.len();
+            let sheet = part.sheet().map(str::to_owned);
             match part {
                 Part::Table(table) if is_one_part => entries = rows::entries(table, choices, &mut warnings)?,
                 Part::Table(table) => entries.extend(read_one_of_several(table, choices, &mut warnings)?),
                 Part::Entries(read) => entries.extend(read),
+            }
+            for _ in entries[before..].iter().filter(|entry| entry.is_blank()) {
+                sheets_of_blanks.extend(sheet.clone());
             }
         }
         if entries.iter().all(Entry::is_blank) {
@@ -221,7 +230,7 @@ impl Parsed {
                 entry.forget_decisions();
             }
         }
-        Ok(Reading { format: self.format, entries, skipped, warnings })
+        Ok(Reading { format: self.format, entries, skipped, warnings, sheets_of_blanks })
     }
 }
 
@@ -252,14 +261,22 @@ fn read_one_of_several(
 
 impl Reading {
     pub fn new(format: Format, entries: Vec<Entry>) -> Self {
-        Self { format, entries, skipped: Vec::new(), warnings: Vec::new() }
+        Self { format, entries, skipped: Vec::new(), warnings: Vec::new(), sheets_of_blanks: Vec::new() }
     }
 
     /// Drops the entries with nothing to screen, says where they were, and returns how many.
     pub fn skip_blank(&mut self) -> usize {
-        let blank = self.entries.extract_if(.., |entry| entry.is_blank());
-        let skipped: Vec<Skipped> =
-            blank.map(|entry| Skipped::line(entry.line.unwrap_or(0), SkipReason::NothingToScreen)).collect();
+        let mut sheets = std::mem::take(&mut self.sheets_of_blanks).into_iter();
+        let mut skipped = Vec::new();
+        for entry in self.entries.extract_if(.., |entry| entry.is_blank()) {
+            let line = entry.line.unwrap_or(0);
+            skipped.push(Skipped {
+                sheet: sheets.next(),
+                first_line: line,
+                last_line: line,
+                reason: SkipReason::NothingToScreen,
+            });
+        }
         let count = skipped.len();
         self.warnings.extend(skipped::warnings(&skipped));
         self.skipped.extend(skipped);

@@ -34,6 +34,10 @@ pub fn unwrapped(note: &str) -> String {
     }
 }
 
+pub fn has_rayyan_part(note: &str) -> bool {
+    RAYYAN.is_match(note)
+}
+
 pub fn is_provenance(note: &str) -> bool {
     provenance_key(note).is_some()
 }

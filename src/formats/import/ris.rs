@@ -41,7 +41,10 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     }
     // Lookout writes the publication type under another tag, so this one has to travel as it came.
     for kind_of_work in fields.take_all(tags(Field::PublicationType)) {
-        record.add(Field::PublicationType, &text.of(&kind_of_work));
+        // PsycINFO puts its subject classes there, each with a code in brackets.
+        if !kind_of_work.ends_with(']') {
+            record.add(Field::PublicationType, &text.of(&kind_of_work));
+        }
         carry(&mut record, &format!("{RIS_PREFIX}M3"), &text.of(&kind_of_work));
     }
     let kind = record.kind;
@@ -66,7 +69,11 @@ fn read_screening_work(fields: &mut Fields, entry: &mut Entry, oddities: &mut Od
 }
 
 fn read_citation(fields: &mut Fields, record: &mut Record) {
-    record.set_address(fields.take_first(tags(Field::Url)));
+    let written = fields.take_first(tags(Field::Url));
+    // Rayyan glues tags that it does not know onto the address.
+    let (address, rest) = written.trim().split_once(' ').unwrap_or((written.trim(), ""));
+    record.set_address(address.to_owned());
+    carry(record, "after the address", rest);
     // An address is taken only once, whether it was the publisher's or Google's.
     fields.take_simple_fields(record, |field| if field == Field::Url { &[] } else { tags(field) });
     let mut abstracts = fields.take_all(tags(Field::Abstract));
@@ -128,7 +135,7 @@ fn read_identifiers(fields: &Fields, record: &mut Record) {
     } else {
         "PMID"
     };
-    for number in fields.values("PMID").chain(fields.values(pmid_tag)) {
+    for number in ["PMID", "PM", pmid_tag].into_iter().flat_map(|tag| fields.values(tag)) {
         record.add(Field::Pmid, number);
     }
     for value in ["AN", "C2", "C3"].into_iter().flat_map(|tag| fields.values(tag)) {

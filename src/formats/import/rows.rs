@@ -93,9 +93,9 @@ impl RowReader<'_> {
         let mut entry = Entry { line: Some(row.line), ..Entry::default() };
         entry.document.record = self.records.record(row, &mut oddities);
         self.labels.read(row, &mut entry, &mut oddities)?;
+        self.read_finding(row, &mut entry);
         self.read_remarks(row, &mut entry, &mut oddities);
         self.read_other_columns(row, &mut entry);
-        self.read_finding(row, &mut entry);
         entry.document.record = std::mem::take(&mut entry.document.record).cleaned();
         Ok((entry, oddities))
     }
@@ -105,7 +105,9 @@ impl RowReader<'_> {
         entry.reason = clean_line(get(Role::Reason));
         entry.resolved_by = Some(clean_line(get(Role::ResolvedBy))).filter(|name| !name.is_empty());
         entry.remarks.tags = split_tags(get(Role::Tags));
-        if self.layout.is_own_export() {
+        // A row with a key may be ours though most columns were deleted, and then the note is a screener's.
+        let is_verbatim = entry.identity.is_some() && !notes::has_rayyan_part(get(Role::Notes));
+        if self.layout.is_own_export() || is_verbatim {
             notes::add_note(get(Role::Notes), entry);
         } else {
             let mut notes = Notes::default();

@@ -38,10 +38,6 @@ pub enum SkipReason {
 }
 
 impl Skipped {
-    pub fn line(line: usize, reason: SkipReason) -> Self {
-        Self { sheet: None, first_line: line, last_line: line, reason }
-    }
-
     fn place(&self) -> String {
         let unit = if self.sheet.is_some() { "row" } else { "line" };
         let mut place = if self.first_line == self.last_line {

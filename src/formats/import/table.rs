@@ -50,7 +50,8 @@ impl Table {
     /// The column with this name, letter case aside.
     pub fn column(&self, name: &str) -> Result<usize, ImportError> {
         let wanted = clean_line(name).to_lowercase();
-        let column = self.header.iter().position(|known| known.to_lowercase() == wanted);
+        let exact = self.header.iter().position(|known| known == name);
+        let column = exact.or_else(|| self.header.iter().position(|known| known.to_lowercase() == wanted));
         column.ok_or_else(|| ImportError::NoSuchColumn {
             wanted: name.to_owned(),
             columns: listed(&self.header),

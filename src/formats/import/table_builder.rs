@@ -131,8 +131,10 @@ impl TableBuilder {
             contents.oddities.note(self.header.line, what);
         }
         let is_short = |row: &&Row| row.cells.len() < self.header.width();
-        if self.rows.iter().filter(is_short).count() * 2 < self.rows.len() {
-            for row in self.rows.iter().filter(is_short) {
+        // Some programs leave off every row's empty cells at the end.
+        let is_usual = self.rows.iter().filter(is_short).count() * 2 >= self.rows.len();
+        for row in self.rows.iter().filter(is_short) {
+            if !is_usual || row.cells.len() == 1 {
                 let what =
                     "fewer cells than the header; check for a line break in a cell, or a file cut short";
                 contents.oddities.note(row.line, what);
@@ -156,9 +158,7 @@ fn column_names(header: &Row, width: usize) -> Vec<String> {
         let name = clean_line(header.cell(column));
         if name.is_empty() {
             names.push(format!("column {}", column + 1));
-        } else if screener_of(&name).is_none()
-            && names.iter().any(|earlier| earlier.eq_ignore_ascii_case(&name))
-        {
+        } else if screener_of(&name).is_none() && names.contains(&name) {
             names.push(format!("{name} ({})", column + 1));
         } else {
             names.push(name);

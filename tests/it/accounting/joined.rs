@@ -4,6 +4,12 @@ use crate::properties::config;
 use lookout::formats::import::{self, Choices, ImportError};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
+
+static LINE_ENDING: LazyLock<Regex> = LazyLock::new(|| Regex::new("\r{0,2}\n|\r").unwrap());
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new("TITLE|WORD").unwrap());
+static UNIQUE_WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("(title|word)[0-9]+x").unwrap());
 
 /// One export: what stands above its records, and one record. `TITLE` and `WORD` become unique words.
 #[derive(Clone, Copy, Debug)]
@@ -55,20 +61,29 @@ fn saved() -> impl Strategy<Value = String> {
 /// Numbers each `TITLE` and `WORD`.
 fn with_unique_words(text: &str) -> String {
     let mut count = 0;
-    let placeholder = regex::Regex::new("TITLE|WORD").unwrap();
-    let numbered = placeholder.replace_all(text, |found: &regex::Captures<'_>| {
+
+    let numbered = PLACEHOLDER.replace_all(text, |found: &Captures<'_>| {
         count += 1;
         format!("{}{count}x", found[0].to_lowercase())
     });
     numbered.into_owned()
 }
 
+fn lines(text: &str) -> Vec<String> {
+    LINE_ENDING.split(text).map(str::to_owned).collect()
+}
+
+/// A word on such a line names a column.
+fn is_header(text: &str, number: usize) -> bool {
+    let mut headers = EXPORTS.iter().map(|export| export.top.trim()).filter(|top| top.contains("itle"));
+    headers.any(|header| lines(text)[number - 1].contains(header))
+}
+
 /// Each unique word with its line.
 fn words(text: &str) -> Vec<(usize, String)> {
-    let word = regex::Regex::new("(title|word)[0-9]+x").unwrap();
     let mut words = Vec::new();
-    for (number, line) in (1..).zip(text.replace("\r\r\n", "\n").replace("\r\n", "\n").split(['\n', '\r'])) {
-        words.extend(word.find_iter(line).map(|found| (number, found.as_str().to_owned())));
+    for (number, line) in (1..).zip(lines(text)) {
+        words.extend(UNIQUE_WORD.find_iter(&line).map(|found| (number, found.as_str().to_owned())));
     }
     words
 }
@@ -77,7 +92,9 @@ fn unaccounted(text: &str, reading: &import::Reading) -> Vec<(usize, String)> {
     let read = format!("{:?}", reading.entries).to_lowercase();
     let is_skipped =
         |line| reading.skipped.iter().any(|skip| (skip.first_line..=skip.last_line).contains(&line));
-    words(text).into_iter().filter(|(line, word)| !read.contains(word) && !is_skipped(*line)).collect()
+    let mut missing = words(text);
+    missing.retain(|(line, word)| !read.contains(word) && !is_skipped(*line) && !is_header(text, *line));
+    missing
 }
 
 #[derive(Clone, Debug)]

@@ -23,6 +23,7 @@ fn a_doubtful_label_is_no_decision() {
         decisions("title,decision:Bo\nOne,yes\nTwo,no?\n", "", &["line 3: the column \"decision:Bo\""]),
         "include|"
     );
+    assert_eq!(decisions("title,decision:Bo,decision:bo\nOne,yes,no\n", "", &["neither was read"]), "");
     assert_eq!(decisions("title,Bo\nOne,exclude\n", "", &["\"Bo\" looks like decisions"]), "");
 }
 

@@ -110,6 +110,19 @@ fn a_pmid_is_found_where_each_database_puts_it_in_ris() {
 }
 
 #[test]
+fn an_export_with_facts_and_carried_columns_reads_back_whole() {
+    let (sandbox, _) = import(sample("trial_recruiting.csv"), "");
+    let rows = sandbox.exported("--duplicates");
+    assert_eq!(records(sandbox.read("out.csv"), "", &[]), rows);
+}
+
+#[test]
+fn rayyans_glued_tags_stay_out_of_the_address() {
+    let ris = "TY  - JOUR\nTI  - One\nUR  - https://db.example/1     U2  - L20\nER  - \n";
+    assert_eq!(records(ris, "", &[])[0]["url"], "https://db.example/1");
+}
+
+#[test]
 fn uninterpreted_ris_fields_come_out_again_and_read_back_the_same() {
     let (sandbox, _) = import(sample("books_and_theses.ris"), "");
     sandbox.ok("export PROJECT out.ris");
