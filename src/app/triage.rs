@@ -65,26 +65,20 @@ impl std::fmt::Display for Advice {
                 found.protected
             )?;
         }
-        let shares = [
-            ("Expected sensitivity", found.sensitivity),
-            ("Expected specificity", found.specificity),
-            ("Workload saved", found.workload_saved),
-        ];
-        shares.iter().try_for_each(|(name, share)| {
-            writeln!(
-                f,
-                "{name:21} {:>4} ({} to {})",
-                percent(share.value),
-                percent(share.low),
-                percent(share.high)
-            )
-        })?;
+        write_share(f, "Expected sensitivity", found.sensitivity)?;
+        write_share(f, "Expected specificity", found.specificity)?;
+        write_share(f, "Workload saved", found.workload_saved)?;
         write!(
             f,
-            "Intervals are 95% Clopper-Pearson. The first two come from held-back screened records; \
-             sensitivity is lower where a field has moved on since they were screened."
+            "The threshold allows for new records differing from the screened ones. The sensitivity is an average \
+             over updates: a single one can miss more. Intervals are 95% Clopper-Pearson; the first two rest \
+             on the screened records."
         )
     }
+}
+
+fn write_share(f: &mut std::fmt::Formatter<'_>, name: &str, share: Share) -> std::fmt::Result {
+    writeln!(f, "{name:21} {:>4} ({} to {})", percent(share.value), percent(share.low), percent(share.high))
 }
 
 pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advice> {
