@@ -10,6 +10,7 @@ use super::table::Tabular;
 use super::{files, import};
 use crate::domain::date::Window;
 use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::search::{Outcome, Source};
 use crate::domain::text::counted;
@@ -142,15 +143,10 @@ impl Profiler<'_> {
 
     fn profile(&self, path: &Path) -> Result<Profile> {
         let review = Review::new(Project::open(&files::project_path(path))?, &self.config.reviewer)?;
-        let ledger = review.whole_ledger()?;
-        let includes: Vec<_> = review
-            .stories
-            .iter()
-            .rev()
-            .copied()
-            .filter(|&story| ledger.standing(story) == Standing::Include)
-            .take(MAX_INCLUDES)
-            .collect();
+        // In a blind project this ledger holds only the screener's own decisions.
+        let is_include = |record: &RecordId| review.ledger.standing(*record) == Standing::Include;
+        let includes: Vec<_> =
+            review.stories.iter().rev().copied().filter(is_include).take(MAX_INCLUDES).collect();
         if includes.len() < MIN_INCLUDES {
             bail!("it has fewer than {MIN_INCLUDES} includes, so there is nothing to go by");
         }

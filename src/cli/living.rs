@@ -120,7 +120,7 @@ pub struct Route {
     /// Deliver nothing; with --json, print every score
     #[arg(long)]
     dry_run: bool,
-    /// The share of held-back includes that the threshold keeps, in per cent [default: 99]
+    /// The share of a review's new includes to recommend, in per cent [default: 99]
     #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
     recall: Option<f64>,
     /// Go by these alone: title, abstract, authors, references, meaning

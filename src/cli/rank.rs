@@ -13,7 +13,6 @@ use crate::app::{embedding, files};
 use crate::domain::settings::{Ranker, Settings, parse_share};
 use crate::domain::text::clean_text;
 use crate::learn::triage::DEFAULT_SENSITIVITY;
-use crate::store::Project;
 use anyhow::Result;
 use clap::Args;
 use std::io::IsTerminal;
@@ -196,8 +195,7 @@ impl Simulate {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
         self.svg.iter().chain(&self.csv).try_for_each(|path| files::check_target(path, self.force))?;
-        let is_project = Project::open(&self.file).is_ok()
-            || files::project_path(&self.file).extension().is_some_and(|end| end == files::PROJECT_EXTENSION);
+        let is_project = files::names_a_project(&self.file);
         let review = is_project.then(|| out.review(&self.file, config)).transpose()?;
         let (dataset, mut settings) = match &review {
             Some(review) => (Dataset::from_project(review)?, review.settings.clone()),

@@ -45,6 +45,11 @@ impl Space {
         }
     }
 
+    /// For a collection on one topic. What its records share is that topic, which must not drop out.
+    pub fn uncentred(self) -> Self {
+        Self { centre: Vec::new(), ..self }
+    }
+
     pub fn point(&self, record: &Properties) -> Point {
         let weighted = |property: usize| {
             let rarity = |term| {
