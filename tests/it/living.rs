@@ -81,7 +81,10 @@ fn what_is_set_aside_yields_to_a_label_a_link_and_taking_the_import_back() {
     sandbox.ok("import PROJECT labels.csv");
     assert_eq!([standing(102), standing(106)], ["include", "unscreened"]);
     sandbox.ok("import PROJECT --undo 3");
-    sandbox.ok("import PROJECT --undo 2").says("29 records removed");
+    // The two that were linked by hand stay.
+    sandbox.ok("import PROJECT --undo 2").says("28 records removed");
+    sandbox.ok("show PROJECT 103");
+    sandbox.ok("show PROJECT 106");
 }
 
 #[test]
