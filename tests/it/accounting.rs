@@ -79,6 +79,8 @@ fn quotation_marks_swallow_no_row() {
     let rows = records(sample("literal_quotes.tsv"), "", &[]);
     assert_eq!(column(&rows, "abstract"), ["about one", "about two", "about three", "about four", "five"]);
     assert_eq!(rows[4]["title"], "\"Nothing about us\" study");
+    refused("title\tabstract\tyear\n\"One\ta\nTwo\tb\nThree\"\tc\t2020\n", "line 2");
+    records("title,abstract\n\"One, a\nTwo, b\nThree 12\", c\n", "", &["line 2: a title runs over"]);
     refused("title,abstract\n\"Miracle cure,one\nSecond,two\nA tablet of 12\",three\n", "line 2");
     assert_eq!(
         titles("title,abstract\n\"The \"smart\", thin patch\",\"Text\"\n", &[]),

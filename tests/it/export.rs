@@ -74,7 +74,8 @@ fn the_reports_numbers_add_up_and_outside_text_stays_text() {
         News::start((0..8).map(|number| item(number, if number < 2 { "health,more" } else { "health" })))
             .searched();
     sandbox.ok("search PROJECT --query more --from 2026-03-01 --to 2026-03-31 --delay 0");
-    sandbox.write("in.csv", "title,url,included\n&lt;script&gt;alert(1)&lt;/script&gt;,javascript:alert(1),1\n");
+    sandbox
+        .write("in.csv", "title,url,included\n&lt;script&gt;alert(1)&lt;/script&gt;,javascript:alert(1),1\n");
     for line in [
         "import PROJECT in.csv",
         "decide PROJECT include 1",

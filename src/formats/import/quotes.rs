@@ -29,7 +29,9 @@ pub fn judge(raw: &str, separator: char, found: usize, width: usize) -> Quoting 
         Closing::MidCell | Closing::Never => false,
     };
     let literal = split(first_line, separator);
-    if is_sound {
+    if is_sound && is_tabbed && !is_one_line && holds_short_rows(raw, found) {
+        Quoting::Unclosed
+    } else if is_sound {
         Quoting::Sound
     } else if let Some(cells) = with_bare_inner_quotes(first_line, separator, width) {
         Quoting::Literal(cells)
@@ -94,6 +96,12 @@ fn holds_rows(raw: &str, separator: char, width: usize) -> bool {
     // One comma is too little to go on, unless every line has it.
     let enough = if width > 2 || separator == '\t' { 2 } else { lines.len().max(2) };
     width > 1 && rows >= enough
+}
+
+/// Rows may leave off their last cells. Tabs inside a quoted cell, on every line, still give them away.
+fn holds_short_rows(raw: &str, found: usize) -> bool {
+    let mut lines = raw.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    raw.split('\t').count() > found && lines.all(|line| line.trim_start().contains('\t'))
 }
 
 fn is_row(line: &str, separator: char, width: usize) -> bool {

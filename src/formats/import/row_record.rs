@@ -62,6 +62,14 @@ impl<'a> RecordReader<'a> {
             record.kind = self.named(row, "type").parse().unwrap_or(self.kind);
         }
         self.read_lines(row, &mut record);
+        if row.last_line > row.line
+            && self.get(row, Role::TITLE).lines().skip(1).any(|line| line.contains([',', ';']))
+        {
+            oddities.note(
+                row.line,
+                "a title runs over several lines; check that a quotation mark has not joined rows",
+            );
+        }
         self.read_date(row, &mut record, oddities);
         let mut record = self.text.of_record(record);
         self.read_lists(row, &mut record);
