@@ -2,7 +2,7 @@
 
 use super::contents::Oddities;
 use super::notes::{self, Notes};
-use super::tagged::{DATE_AS_WRITTEN, Fields, Text, carry, page_range, read_date};
+use super::tagged::{AFTER_ADDRESS, DATE_AS_WRITTEN, Fields, Text, carry, page_range, read_date};
 use crate::domain::fields::{Field, RIS_PREFIX, RIS_TYPE_COLUMN, is_placeholder};
 use crate::domain::record::{Kind, Record};
 use crate::formats::dates;
@@ -73,7 +73,7 @@ fn read_citation(fields: &mut Fields, record: &mut Record) {
     // Rayyan glues tags that it does not know onto the address.
     let (address, rest) = written.trim().split_once(' ').unwrap_or((written.trim(), ""));
     record.set_address(address.to_owned());
-    carry(record, "after the address", rest);
+    carry(record, AFTER_ADDRESS, rest);
     // An address is taken only once, whether it was the publisher's or Google's.
     fields.take_simple_fields(record, |field| if field == Field::Url { &[] } else { tags(field) });
     let mut abstracts = fields.take_all(tags(Field::Abstract));

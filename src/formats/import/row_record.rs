@@ -4,7 +4,7 @@ use super::columns::{Layout, Role};
 use super::contents::Oddities;
 use super::table::{Row, Table};
 use super::table_dates::DateColumn;
-use super::tagged::{DATE_AS_WRITTEN, Text, carry, page_range, read_date};
+use super::tagged::{AFTER_ADDRESS, DATE_AS_WRITTEN, Text, carry, page_range, read_date};
 use super::vendors::{self, Vendor};
 use super::{Choices, detect};
 use crate::domain::date::PartialDate;
@@ -87,7 +87,7 @@ impl<'a> RecordReader<'a> {
                 (Field::Link, _) if !detect::is_address(unglued) => {
                     record.details.extra.push(("original link".into(), cell.to_owned()));
                 }
-                (Field::Url | Field::Link, _) => record.set_address(unglued.to_owned()),
+                (Field::Url | Field::Link, _) => set_first_address(record, unglued),
                 (_, Shape::Address) => record.set(field, unglued),
                 // Several applicants have a line each.
                 (Field::Outlet, _) if self.kind == Kind::Patent => {
@@ -185,5 +185,16 @@ impl<'a> RecordReader<'a> {
         }
         let written = format!("{}-{month}-{}", year.year, part(Role::Day));
         read_date(written.trim_end_matches('-'), record, row.line, oddities).or(Some(year))
+    }
+}
+
+/// A cell may list several addresses. The others are carried.
+fn set_first_address(record: &mut Record, cell: &str) {
+    match cell.split_once(char::is_whitespace) {
+        Some((first, rest)) if rest.split_whitespace().any(detect::is_address) => {
+            record.set_address(first.trim_end_matches([';', ',']).to_owned());
+            carry(record, AFTER_ADDRESS, rest);
+        }
+        _ => record.set_address(cell.to_owned()),
     }
 }

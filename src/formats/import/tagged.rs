@@ -9,6 +9,8 @@ use crate::formats::{dates, markup};
 
 /// The carried column for a date that could not be read whole.
 pub const DATE_AS_WRITTEN: &str = "date as written";
+/// The carried column for what followed a record's address in the same field.
+pub const AFTER_ADDRESS: &str = "after the address";
 pub const DATE_WAS_CUT: &str = "a date could not be read whole, so only what is certain of it was kept";
 pub const NO_END: &str = "a record has no ER line to end it; check that it is whole";
 const TITLE_TAGS: [&str; 2] = ["TI", "T1"];

@@ -117,7 +117,9 @@ fn an_export_with_facts_and_carried_columns_reads_back_whole() {
 }
 
 #[test]
-fn rayyans_glued_tags_stay_out_of_the_address() {
+fn what_follows_an_address_stays_out_of_it() {
+    let rows = records("title,url\nOne,https://db.example/1; https://db.example/2\n", "", &[]);
+    assert_eq!(cells(&rows[0], ["url", "after the address"]), "https://db.example/1|https://db.example/2");
     let ris = "TY  - JOUR\nTI  - One\nUR  - https://db.example/1     U2  - L20\nER  - \n";
     assert_eq!(records(ris, "", &[])[0]["url"], "https://db.example/1");
 }
