@@ -1,7 +1,11 @@
 //! Exports that come back, files that are imported again, and imports that are taken back.
 
 use crate::support::{PROJECT, Row, Sandbox, column};
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const FOUR: &str = "title,abstract,authors,date
 Trial of alpha for migraine in adults,Alpha helped.,\"Marlow, A\",2020-03-04
@@ -116,6 +120,17 @@ fn a_sheet_cut_down_to_keys_and_titles_comes_back_with_its_corrections() {
 }
 
 #[test]
+fn a_screeners_own_summaries_are_not_taken_for_other_abstracts() {
+    let sandbox = four();
+    let mut rows = sandbox.exported("");
+    for row in &mut rows {
+        set(row, "summary", "In my own words.");
+    }
+    assert_eq!(import(&sandbox, "sheet.csv", &sheet(&rows, &["key", "title", "summary"]))["returned"], 4);
+    assert_eq!(exported(&sandbox, "abstract")[0], "Alpha helped.");
+}
+
+#[test]
 fn an_untouched_export_changes_nothing_in_any_format() {
     let sandbox = four();
     import(&sandbox, "a.csv", &format!("{CITATION_HEADER}\n{CITATION}\n"));
@@ -220,7 +235,7 @@ fn two_rows_that_disagree_about_one_record_decide_nothing() {
     let title = "Trial of alpha for migraine in adults";
     let summary =
         import(&sandbox, "twice.csv", &format!("key,title,decision\n1,{title},include\n1,{title},exclude\n"));
-    assert_eq!(summary["differing"].as_array().unwrap().len(), 2);
+    assert_eq!(summary["contradictory"].as_array().unwrap().len(), 2);
     assert_eq!(exported(&sandbox, "decision"), [""; 4]);
 }
 
@@ -268,6 +283,64 @@ fn what_two_imports_brought_goes_with_the_second_to_be_taken_back() {
         }
         assert_eq!(sandbox.counts(), [0, 0, 0, 4]);
         assert_eq!(sandbox.json("queries PROJECT --runs")["searches"].as_array().unwrap().len(), 1);
+    }
+}
+
+/// Some of six records, each with some of the work that any file has on it.
+fn random_file(rng: &mut StdRng) -> String {
+    let mut table = String::from("title,decision,reason,notes,tags,site\n");
+    for (number, title) in
+        ["Blood test", "Skin patch", "Saliva kit", "Ear scan", "Ferry times", "Bus lanes"].iter().enumerate()
+    {
+        if number > 0 && rng.random_bool(0.3) {
+            continue;
+        }
+        let decision = ["", "exclude", "exclude"][rng.random_range(0..3)];
+        let mut some = |value: &'static str| if rng.random_bool(0.5) { value } else { "" };
+        let reason = if decision.is_empty() { "" } else { some("animals") };
+        let remarks = format!("\"{}\n{}\",{};{}", some("small"), some("old"), some("a"), some("b"));
+        table.push_str(&format!("{title},{decision},{reason},{remarks},{}\n", some("Leeds")));
+    }
+    table
+}
+
+/// What the project holds, whatever the order in which it came.
+fn contents(sandbox: &Sandbox) -> BTreeSet<(String, &'static str, String)> {
+    sandbox.ok("settings PROJECT --model none");
+    let mut contents = BTreeSet::new();
+    for row in sandbox.exported("--duplicates") {
+        for name in ["title", "duplicate_of", "decision", "reason", "notes", "tags", "site"] {
+            for value in row.get(name).into_iter().flat_map(|cell| cell.split(['\n', ';'])) {
+                if !value.is_empty() {
+                    contents.insert((row["title"].clone(), name, value.trim().to_owned()));
+                }
+            }
+        }
+    }
+    contents
+}
+
+#[test]
+fn taking_imports_back_in_any_order_leaves_what_the_others_would_have_brought() {
+    for seed in 0..8 {
+        let rng = &mut StdRng::seed_from_u64(seed);
+        let sandbox = Sandbox::new();
+        let mut imports = Vec::new();
+        for number in 0..4 {
+            let file = random_file(rng);
+            imports.push((import(&sandbox, &format!("{number}.csv"), &file), file));
+        }
+        imports.shuffle(rng);
+        for (summary, _) in imports.split_off(rng.random_range(1..4)) {
+            take_back(&sandbox, &summary);
+        }
+        let fresh = Sandbox::new();
+        for (summary, file) in &imports {
+            import(&fresh, summary["file"].as_str().unwrap(), file);
+        }
+        assert_eq!(contents(&sandbox), contents(&fresh), "seed {seed}");
+        let flow = flow(&sandbox);
+        assert_eq!(flow["by_source"]["file"], flow["identified"], "seed {seed}");
     }
 }
 

@@ -1,6 +1,9 @@
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Server, page};
 use crate::support::{PROJECT, Sandbox, column};
+use serde_json::json;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 fn search(sandbox: &Sandbox, queries: &str, options: &str) -> crate::support::Ran {
     sandbox.write("queries.txt", queries);
@@ -110,4 +113,24 @@ fn the_query_files_that_come_with_lookout_draw_no_warning() {
         let queries = lookout::app::search::read_queries(&entry.unwrap().path()).unwrap();
         assert_eq!(queries.iter().find_map(|query| lookout::net::news::query_warning(query)), None);
     }
+}
+
+#[test]
+fn a_search_says_when_an_include_has_been_retracted() {
+    let is_retracted = Arc::new(AtomicBool::new(false));
+    let served = is_retracted.clone();
+    let server = Server::start(move |_| {
+        let work = json!({
+            "id": "https://openalex.org/W1",
+            "title": "Cooling caps after a first stroke",
+            "is_retracted": served.load(Ordering::Relaxed),
+        });
+        page(json!({"meta": {"count": 1}, "results": [work]}).to_string())
+    });
+    let sandbox = Sandbox::new().with("LOOKOUT_OPENALEX_URL", &server.address);
+    search(&sandbox, "caps", "--openalex").exits(0);
+    sandbox.ok("decide PROJECT include 1");
+    is_retracted.store(true, Ordering::Relaxed);
+    search(&sandbox, "caps", "--openalex").exits(0).says("key 1 (included)").says("Retracted");
+    assert_eq!(search(&sandbox, "caps", "--openalex --json").json()["changes"], json!([]));
 }

@@ -9,11 +9,15 @@ use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Record};
 use crate::domain::text::words;
 use crate::formats::entry::Entry;
+use crate::formats::markup::to_text;
 use crate::store::Project;
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 /// Exports and spreadsheets cut long texts, so only this many words are compared.
 const OPENING_WORDS: usize = 40;
+/// Another project may have "Editorial" at the same key, but not this many different titles.
+const TITLES_BEYOND_CHANCE: usize = 3;
 
 pub struct Keyed {
     /// For each row, the record whose key it was confirmed to have.
@@ -28,6 +32,8 @@ enum Grade {
     Different,
     /// Enough only among rows that are mostly ours.
     Possible,
+    /// Has its title, but one other thing differs. Several such rows are no coincidence.
+    SameTitle,
     /// Enough unless the other rows are mostly not ours.
     Likely,
     Certain,
@@ -44,11 +50,17 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
         graded.push(grade_row(project, groups, entry)?);
     }
     let count = |grade| graded.iter().flatten().filter(|row| row.grade == grade).count();
-    let ours = count(Grade::Certain) + count(Grade::Likely);
+    let mut ours = count(Grade::Certain) + count(Grade::Likely);
+    let mut doubtful = count(Grade::Possible);
+    if distinct_same_titles(entries, &graded) >= TITLES_BEYOND_CHANCE {
+        ours += count(Grade::SameTitle);
+    } else {
+        doubtful += count(Grade::SameTitle);
+    }
     let different = count(Grade::Different);
     let needed = if ours < different {
         Grade::Certain
-    } else if ours > different && ours >= different + count(Grade::Possible) {
+    } else if ours > different && ours >= different + doubtful {
         Grade::Possible
     } else {
         Grade::Likely
@@ -66,6 +78,16 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
         }
     }
     Ok(keyed)
+}
+
+fn distinct_same_titles(entries: &[Entry], graded: &[Option<Graded>]) -> usize {
+    let mut titles = FxHashSet::default();
+    for (entry, graded) in entries.iter().zip(graded) {
+        if graded.as_ref().is_some_and(|row| row.grade >= Grade::SameTitle) {
+            titles.insert(&entry.document.record.title);
+        }
+    }
+    titles.len()
 }
 
 /// `None` where the row has no key, or the project no such record.
@@ -90,7 +112,7 @@ fn grade(row: &Record, stored: &Document) -> Grade {
     match titles::compare(&row.title, &stored.record.title) {
         Likeness::Same | Likeness::Respelt if agreeing > differing => Grade::Certain,
         Likeness::Same | Likeness::Respelt if differing == 0 => Grade::Likely,
-        Likeness::Same | Likeness::Respelt if differing == 1 => Grade::Possible,
+        Likeness::Same | Likeness::Respelt if differing == 1 => Grade::SameTitle,
         _ if differing > 0 => Grade::Different,
         Likeness::Missing if agreeing > 0 => Grade::Likely,
         Likeness::Extended | Likeness::Reworded | Likeness::Different if agreeing > 1 => Grade::Likely,
@@ -139,7 +161,8 @@ fn abstracts(row: &Record, stored: &Document) -> Sign {
 }
 
 fn opening(text: &str) -> Vec<String> {
-    words(text).take(OPENING_WORDS).map(str::to_lowercase).collect()
+    // Format 1 stored markup.
+    words(&to_text(text)).take(OPENING_WORDS).map(str::to_lowercase).collect()
 }
 
 /// By the words of the first name in any order, since "Una Hesk" may return as "Hesk, Una".

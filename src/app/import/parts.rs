@@ -8,12 +8,11 @@ use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, FullText};
 use crate::domain::text::digest;
 use crate::formats::export::columns::OWN_COLUMNS;
+use crate::formats::import::DATE_AS_WRITTEN;
 use crate::store::{BroughtPart, Part, Project};
 use anyhow::Result;
 use std::borrow::Cow;
 
-/// Where readers keep a date that they could not read in full.
-const DATE_AS_WRITTEN: &str = "date as written";
 /// How readers rename a column whose name our exports use.
 const RENAMED: &str = "original ";
 /// Exports and spreadsheets cut long cells, so only this many letters are compared.

@@ -2,7 +2,7 @@
 
 use super::Import;
 use crate::app::intake::{citation_key, content_key, source_key};
-use crate::domain::fields::{Field, Shape};
+use crate::domain::fields::{Field, Merge, Shape};
 use crate::domain::ids::{RecordId, SearchId};
 use crate::domain::record::{Record, google_article_id};
 use crate::domain::text::words;
@@ -188,8 +188,11 @@ fn is_read_anew(old: &Record, row: &Record) -> bool {
     for &field in Field::ALL {
         let then = old.get(field);
         let now = row.get(field);
-        let agrees = match field.definition().shape {
-            _ if then.is_empty() || now.is_empty() => true,
+        let definition = field.definition();
+        // The upgrade drew the old facts from carried columns, and readers now do that with more care.
+        let is_telling = !definition.is_fact || definition.is_identifier || definition.merge == Merge::Newest;
+        let agrees = match definition.shape {
+            _ if then.is_empty() || now.is_empty() || !is_telling => true,
             // Format 1 misread some dates. Those in carried columns are compared as written, below.
             Shape::Date => true,
             Shape::Line | Shape::Address => letters(&then) == letters(&now),

@@ -6,6 +6,7 @@ use super::summary::Imported;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::text::clean_line;
+use crate::formats::export::cell::CUT_MARK;
 use crate::store::{By, Note, Tag};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,8 +14,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// What people put between an old remark and a new one in the same cell.
 const SENTENCE_ENDS: [char; 5] = ['.', ';', '|', '!', '?'];
 const MOST_ADDED_SENTENCES: usize = 20;
-/// Ends a cell that an export had to cut.
-const CUT_MARK: &str = " [cut]";
 
 #[derive(Default)]
 pub struct Plan {

@@ -34,8 +34,10 @@ pub struct Imported {
     pub tags: usize,
     /// Known records that gained a field or a column.
     pub filled_in: usize,
-    /// Decisions that were not taken, because the project or another row has a different one.
+    /// Decisions that were not taken, because the project has a different one.
     pub differing: Vec<Difference>,
+    /// Rows that decided nothing, because the file gives one screener two decisions on their record.
+    pub contradictory: Vec<Place>,
     /// Rows whose record is in conflict now that their decision is in.
     pub conflicts: Vec<Place>,
     /// Rows whose reason was not taken.
@@ -104,6 +106,7 @@ impl Imported {
             tags: 0,
             filled_in: 0,
             differing: Vec::new(),
+            contradictory: Vec::new(),
             conflicts: Vec::new(),
             unused_reasons: Vec::new(),
             edited: Vec::new(),
@@ -121,12 +124,17 @@ impl Imported {
     /// Puts the lists of rows into the warnings.
     pub(super) fn word_warnings(&mut self) {
         self.differing.sort_by_key(|difference| difference.place);
+        self.contradictory.sort();
         self.conflicts.sort();
         self.unused_reasons.sort();
         let warnings = [
             warning(
-                "the project or another row has a different decision, and those decisions were kept as the project has them",
+                "the project has decided some records otherwise, and those decisions were kept",
                 &self.differing,
+            ),
+            warning(
+                "the file gives one screener two decisions on a record, so none was taken",
+                &self.contradictory,
             ),
             warning("now in conflict", &self.conflicts),
             warning(

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 /// In UTF-16 units, as Excel counts; its own limit is 32,767.
 pub const MAX_CELL: usize = 30_000;
-const CUT_MARK: &str = " [cut]";
+pub const CUT_MARK: &str = " [cut]";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

@@ -137,7 +137,7 @@ impl<'a> Decided<'a> {
         self.in_force.iter().copied().rfind(|made| made.verdict == Some(verdict))
     }
 
-    /// Whether this is the very decision that counts for its screener, and no resolution has followed it.
+    /// Whether no resolution has followed the decision.
     pub fn counts(&self, decision: &Decision) -> bool {
         let resolution = self.in_force.iter().find(|made| made.origin == Origin::Resolution);
         resolution.is_none_or(|resolution| resolution.action <= decision.action)

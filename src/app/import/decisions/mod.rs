@@ -14,7 +14,7 @@ use crate::domain::ledger::Ledger;
 use crate::store::{Action, Change, SharedDecision};
 use anyhow::Result;
 use decided::{Decided, Outcome};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use votes::{Vote, VoteKind, VoteReader};
 
@@ -50,16 +50,17 @@ impl Plan {
     }
 }
 
-/// The project's decisions on one record.
-struct Views<'a> {
-    /// What the importer may see, and be told of.
-    visible: &'a Decided<'a>,
-    /// What keeps a file from replacing a decision that the importer may not see.
-    everyones: &'a Decided<'a>,
+/// A vote, and how it stands to the project's decisions.
+struct Judged<'a> {
+    vote: &'a Vote,
+    outcome: Outcome<'a>,
+    /// What it was compared with.
+    decided: &'a Decided<'a>,
+    /// The importer may not learn the outcome.
+    is_hidden: bool,
 }
 
 struct Planner<'a> {
-    import: &'a Import<'a>,
     summary: &'a mut Imported,
     plan: Plan,
 }
@@ -73,7 +74,7 @@ pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Im
             by_record.entry(groups.kept(row.record)).or_default().push((row, votes));
         }
     }
-    let mut planner = Planner { import, summary, plan: Plan::default() };
+    let mut planner = Planner { summary, plan: Plan::default() };
     if by_record.is_empty() {
         return Ok(planner.plan);
     }
@@ -84,113 +85,115 @@ pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Im
     }
     for (kept, rows) in by_record {
         let visible = Decided::new(&visible_ledger, kept);
+        // It keeps a file from replacing a decision that the importer may not see.
         let everyones = whole_ledger.as_ref().map(|ledger| Decided::new(ledger, kept));
-        let views = Views { visible: &visible, everyones: everyones.as_ref().unwrap_or(&visible) };
-        let contested = contested(&rows);
+        let contradicted = contradicted(&rows);
         for (row, votes) in &rows {
-            planner.add_row(row, votes, &views, &contested);
+            if contradicted.contains(&row.record) {
+                planner.summary.contradictory.push(row.place());
+                continue;
+            }
+            let mut judged = Vec::new();
+            for vote in votes {
+                let is_own = vote.screener == import.importer && vote.kind != VoteKind::Resolution;
+                let (decided, is_hidden) = match &everyones {
+                    Some(everyones) if !is_own => (everyones, true),
+                    _ => (&visible, false),
+                };
+                judged.push(Judged {
+                    vote,
+                    outcome: decided.judge(vote, row.record, votes),
+                    decided,
+                    is_hidden,
+                });
+            }
+            planner.add_row(row, &judged, &visible);
         }
     }
     Ok(planner.plan)
 }
 
-/// The copies and screeners for which the file itself has two different verdicts.
-fn contested<'a>(rows: &'a [(&Row, Vec<Vote>)]) -> FxHashMap<(RecordId, &'a str), Standing> {
-    let mut said = FxHashMap::default();
+/// The copies on which the file itself gives one screener two different verdicts.
+fn contradicted(rows: &[(&Row, Vec<Vote>)]) -> FxHashSet<RecordId> {
+    let mut first_said = FxHashMap::default();
+    let mut contradicted = FxHashSet::default();
     for (row, votes) in rows {
-        for vote in votes.iter().filter(|vote| vote.kind != VoteKind::Resolution) {
-            let standing = said.entry((row.record, vote.screener.as_str())).or_insert(vote.verdict.into());
-            if *standing != Standing::from(vote.verdict) {
-                *standing = Standing::Conflict;
+        for vote in votes {
+            let speaker = (row.record, &vote.screener, vote.kind == VoteKind::Resolution);
+            if *first_said.entry(speaker).or_insert(vote.verdict) != vote.verdict {
+                contradicted.insert(row.record);
             }
         }
     }
-    said.retain(|_, standing| *standing == Standing::Conflict);
-    said
+    contradicted
 }
 
 impl Planner<'_> {
-    fn add_row(
-        &mut self,
-        row: &Row,
-        votes: &[Vote],
-        views: &Views<'_>,
-        contested: &FxHashMap<(RecordId, &str), Standing>,
-    ) {
-        let differences_before = self.summary.differing.len();
-        let mut brings_decision = false;
-        let mut has_hidden = false;
-        let mut is_reason_placed = row.reason.is_empty() || is_same_reason(views.visible.reason, &row.reason);
-        let mut agreeing = Vec::new();
-        for vote in votes {
-            let is_hidden = self.is_hidden(vote);
-            let decided = if is_hidden { views.everyones } else { views.visible };
-            let mut outcome = decided.judge(vote, row.record, votes);
-            if matches!(outcome, Outcome::New)
-                && contested.contains_key(&(row.record, vote.screener.as_str()))
-            {
-                outcome = Outcome::Differs(decided.standing);
-            }
-            let fits_reason = vote.verdict == Verdict::Exclude || row.standing == vote.verdict.into();
-            has_hidden |= is_hidden;
-            is_reason_placed |= is_hidden;
-            match outcome {
+    fn add_row(&mut self, row: &Row, votes: &[Judged<'_>], visible: &Decided<'_>) {
+        let mut is_new = false;
+        let mut differs = false;
+        let mut is_reason_taken = row.reason.is_empty() || is_same_reason(visible.reason, &row.reason);
+        for judged in votes {
+            match judged.outcome {
                 Outcome::New => {
-                    let is_free = decided.reason.is_empty() || is_same_reason(decided.reason, &row.reason);
-                    let reason = if fits_reason && is_free { row.reason.as_str() } else { "" };
-                    self.add_vote(vote, row.record, reason);
-                    brings_decision |= !is_hidden;
-                    is_reason_placed |= !reason.is_empty();
+                    let reason = if takes_reason(row, judged) { row.reason.as_str() } else { "" };
+                    self.add_vote(judged.vote, row.record, reason);
+                    is_new = true;
+                    is_reason_taken |= !reason.is_empty();
                 }
-                Outcome::Agrees(decision) => {
-                    self.share(decision, &row.reason);
-                    if fits_reason && decided.reason.is_empty() && decided.counts(decision) {
-                        agreeing.push((decision, is_hidden));
-                    }
+                Outcome::Agrees(decision) => self.share(decision, &row.reason),
+                Outcome::Differs(standing) if !judged.is_hidden => {
+                    self.note_difference(row, Some(judged.vote), standing);
+                    differs = true;
                 }
-                Outcome::Differs(standing) if !is_hidden => self.note_difference(row, Some(vote), standing),
                 Outcome::Differs(_) | Outcome::Outdated => {}
             }
         }
-        let differs = self.summary.differing.len() > differences_before;
-        let standing = views.visible.standing;
-        // The decision column took the side of one screener, which does not resolve their conflict.
-        let takes_a_side = standing == Standing::Conflict && row.standing.label().is_some();
-        if takes_a_side
-            && !differs
-            && !brings_decision
-            && row.screeners.len() > 1
-            && row.resolved_by.is_none()
-        {
-            self.note_difference(row, None, standing);
+        let has_hidden = votes.iter().any(|judged| judged.is_hidden);
+        if !is_reason_taken {
+            is_reason_taken = self.add_reason_to_earlier_decision(row, votes, visible);
         }
-        if !row.reason.is_empty() && !brings_decision {
-            // A sheet may have been cut down to its reasons.
-            if votes.is_empty()
-                && views.visible.reason.is_empty()
-                && let Some(exclude) = views.visible.in_force_with(Verdict::Exclude)
-            {
-                agreeing.push((exclude, false));
-            }
-            if let Some(&(decision, is_hidden)) = agreeing.last() {
-                self.add_reason(decision, &row.reason);
-                self.summary.reasons += usize::from(!is_hidden);
-                is_reason_placed = true;
-            }
-        }
-        if !is_reason_placed && !differs {
+        if !is_reason_taken && !differs && !has_hidden {
             self.summary.unused_reasons.push(row.place());
         }
         self.plan.are_partly_hidden |= has_hidden;
-        if brings_decision || has_hidden {
+        if is_new || has_hidden {
             self.summary.decisions += 1;
             self.plan.decided.push(row.place());
+        } else if !differs && takes_a_side(row, visible.standing) {
+            self.note_difference(row, None, visible.standing);
         }
     }
 
-    /// Whether the importer may not learn how the vote compares with the project's decisions.
-    fn is_hidden(&self, vote: &Vote) -> bool {
-        self.import.is_blind && (vote.screener != self.import.importer || vote.kind == VoteKind::Resolution)
+    /// Says whether there was a decision to add it to.
+    fn add_reason_to_earlier_decision(
+        &mut self,
+        row: &Row,
+        votes: &[Judged<'_>],
+        visible: &Decided<'_>,
+    ) -> bool {
+        // A sheet may have been cut down to its reasons.
+        if votes.is_empty()
+            && visible.reason.is_empty()
+            && let Some(exclude) = visible.in_force_with(Verdict::Exclude)
+        {
+            self.add_reason(exclude, &row.reason);
+            self.summary.reasons += 1;
+            return true;
+        }
+        let shown = votes.iter().filter(|judged| !judged.is_hidden);
+        for judged in shown.chain(votes.iter().filter(|judged| judged.is_hidden)) {
+            if let Outcome::Agrees(decision) = judged.outcome
+                && judged.decided.reason.is_empty()
+                && judged.decided.counts(decision)
+                && takes_reason(row, judged)
+            {
+                self.add_reason(decision, &row.reason);
+                self.summary.reasons += usize::from(!judged.is_hidden);
+                return true;
+            }
+        }
+        false
     }
 
     fn add_vote(&mut self, vote: &Vote, record: RecordId, reason: &str) {
@@ -233,6 +236,19 @@ impl Planner<'_> {
         let in_file = vote.map_or(row.standing, |vote| vote.verdict.into());
         self.summary.differing.push(Difference { place: row.place(), screener, in_file, in_project });
     }
+}
+
+/// A row's reason goes with its excludes and its agreed decision, unless the record has another.
+fn takes_reason(row: &Row, judged: &Judged<'_>) -> bool {
+    let verdict = judged.vote.verdict;
+    let known = judged.decided.reason;
+    (verdict == Verdict::Exclude || row.standing == verdict.into())
+        && (known.is_empty() || is_same_reason(known, &row.reason))
+}
+
+/// Whether the row's decision sides with one screener in a conflict. That does not resolve it.
+fn takes_a_side(row: &Row, in_project: Standing) -> bool {
+    in_project == Standing::Conflict && row.standing.label().is_some() && row.screeners.len() > 1
 }
 
 fn is_same_reason(a: &str, b: &str) -> bool {
