@@ -3,8 +3,8 @@
 use crate::corpus::{self, paper, store_vector};
 use crate::measure::{command, cost};
 use anyhow::Result;
-use lookout::app::import::import;
-use lookout::app::job::Job;
+use lookout::app::collect::import::import;
+use lookout::app::project::job::Job;
 use lookout::domain::decision::Standing;
 use lookout::formats::entry::Entry;
 use lookout::formats::import::{Format, Reading};

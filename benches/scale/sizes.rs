@@ -4,10 +4,10 @@ use crate::corpus::{self, review_rows};
 use crate::measure::{lookout, milliseconds, percentile};
 use crate::screens;
 use anyhow::{Context, Result};
-use lookout::app::config::Config;
-use lookout::app::desk::{Desk, Ruling};
+use lookout::app::project::config::Config;
+use lookout::app::project::review::Review;
 use lookout::app::ranking::RankEngine;
-use lookout::app::review::Review;
+use lookout::app::screening::session::{Ruling, ScreeningSession};
 use lookout::domain::decision::{Origin, Verdict};
 use lookout::store::Project;
 use std::path::Path;
@@ -69,15 +69,20 @@ fn at_size(size: usize) -> Result<Figures> {
 
 /// What the ranking thread does after each decision, timed in this process.
 fn reranking(path: &Path) -> Result<Figures> {
-    let mut desk = Desk::new(Review::new(Project::open(path)?, "bench")?)?;
-    let mut engine = RankEngine::synced(&desk.review, &Config::load(None, None)?)?;
-    let (mut ranking, mut times) = (engine.rank(&desk.review), [Vec::new(), Vec::new()]);
+    let mut session = ScreeningSession::new(Review::new(Project::open(path)?, "bench")?)?;
+    let mut engine = RankEngine::synced(&session.review, &Config::load(None, None)?)?;
+    let (mut ranking, mut times) = (engine.rank(&session.review), [Vec::new(), Vec::new()]);
     for turn in 0..40 {
-        let story = ranking.queue(&desk.review).next().context("the queue ran out")?;
+        let story = ranking.queue(&session.review).next().context("the queue ran out")?;
         let verdict = Some([Verdict::Include, Verdict::Exclude][turn % 2]);
-        desk.decide(&Ruling { stories: vec![story], verdict, reason: String::new(), origin: Origin::Queue })?;
+        session.decide(&Ruling {
+            stories: vec![story],
+            verdict,
+            reason: String::new(),
+            origin: Origin::Queue,
+        })?;
         let start = Instant::now();
-        ranking = engine.rank(&desk.review);
+        ranking = engine.rank(&session.review);
         times[turn % 2].push(milliseconds(start));
     }
     let named = ["an include", "an exclude"].into_iter().zip(times);

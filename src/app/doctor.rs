@@ -1,10 +1,10 @@
 //! Checks of what Lookout depends on, each saying how to mend it.
 
-use super::config::Config;
-use super::embedding::Vectoriser;
-use super::job::Job;
-use super::page::read_page;
-use super::search;
+use crate::app::collect::search;
+use crate::app::fulltext::page::read_page;
+use crate::app::project::config::Config;
+use crate::app::project::job::Job;
+use crate::app::ranking::embedding::Vectoriser;
 use crate::domain::edition::Edition;
 use crate::domain::record::google_article_id;
 use crate::domain::settings::DEFAULT_MODEL;

@@ -1,36 +1,17 @@
-//! The use cases. The command line and the screens both go through these.
+//! The use cases, by feature. Imports point down this list. Both front ends go through these.
 
-pub mod browse;
-pub mod card;
-pub mod changes;
-pub mod config;
-pub mod desk;
 pub mod doctor;
-pub mod duplicates;
-pub mod embedding;
-pub mod enrich;
-pub mod export;
-pub mod files;
-pub mod import;
-pub mod intake;
-pub mod job;
-pub mod overview;
-pub mod page;
+
+pub mod living;
+pub mod output;
+
+pub mod fulltext;
+pub mod screening;
+
 pub mod ranking;
-pub mod report;
-pub mod review;
-pub mod route;
-pub mod scrape;
-pub mod search;
-pub mod settle;
-pub mod simulate;
-pub mod simulation;
-pub mod sources;
-pub mod status;
+
+pub mod collect;
+
+pub mod project;
+
 pub mod table;
-pub mod triage;
-pub mod update;
-pub mod versions;
-pub mod vote;
-pub mod wording;
-pub mod yields;

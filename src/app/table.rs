@@ -63,7 +63,7 @@ impl Tabular for SearchEntry {
     fn cells(&self) -> Vec<String> {
         let place =
             if self.source == Source::GoogleNews { self.edition.clone() } else { self.source.to_string() };
-        let day = super::wording::local_time(self.searched_at).split(' ').take(1).collect();
+        let day = crate::app::project::wording::local_time(self.searched_at).split(' ').take(1).collect();
         let query = if self.note.is_empty() {
             self.query.clone()
         } else {

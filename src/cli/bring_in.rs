@@ -2,11 +2,14 @@
 
 use super::options::{Columns, Dates, Pace};
 use super::output::{Exit, Output, table};
-use crate::app::config::Config;
-use crate::app::page::Extraction;
+use crate::app::collect::enrich;
+use crate::app::collect::import;
+use crate::app::collect::search::{self, DEFAULT_MAX, Plan};
+use crate::app::fulltext::page::Extraction;
+use crate::app::fulltext::scrape;
+use crate::app::project::config::Config;
+use crate::app::project::files;
 use crate::app::ranking::Ranking;
-use crate::app::search::{self, DEFAULT_MAX, Plan};
-use crate::app::{enrich, files, import, scrape};
 use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
 use crate::domain::text::clean_text;

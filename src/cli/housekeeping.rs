@@ -2,11 +2,13 @@
 
 use super::Cli;
 use super::output::{Exit, Output, table};
-use crate::app::browse::Catalogue;
-use crate::app::config::Config;
+use crate::app::collect::search;
+use crate::app::doctor;
+use crate::app::fulltext::scrape;
+use crate::app::project::config::Config;
+use crate::app::project::review::Review;
 use crate::app::ranking::{Ranking, embed_and_rank};
-use crate::app::review::Review;
-use crate::app::{doctor, scrape, search};
+use crate::app::screening::browse::Catalogue;
 use crate::demo::Demo;
 use anyhow::Result;
 use clap::{Args, CommandFactory};

@@ -2,11 +2,13 @@
 
 use super::options::{Filters, key, named};
 use super::output::{Exit, Output, table};
-use crate::app::browse::{Catalogue, Sort};
-use crate::app::config::Config;
-use crate::app::desk::Desk;
+use crate::app::output::yields;
+use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking};
-use crate::app::{duplicates, status, yields};
+use crate::app::screening::browse::{Catalogue, Sort};
+use crate::app::screening::duplicates;
+use crate::app::screening::session::ScreeningSession;
+use crate::app::screening::status;
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
@@ -33,7 +35,7 @@ impl Status {
         let review = out.review(&self.project, config)?;
         let standing = Standing {
             status: status::Status::new(&review, 0)?,
-            with_text: review.stories_with_text()?.len(),
+            with_text: review.records_with_text()?.len(),
         };
         out.show_as(&standing, || {
             let (status, counts) = (&standing.status, standing.status.counts);
@@ -80,7 +82,7 @@ impl List {
         let mut stories = catalogue.select(&review, &ranking, &self.filters.into(), self.sort)?;
         if let Some(example) = self.like {
             let selected: FxHashSet<_> = stories.into_iter().collect();
-            stories = RankEngine::synced(&review, config)?.most_like(review.story_of(example)?);
+            stories = RankEngine::synced(&review, config)?.most_like(review.kept_record(example)?);
             stories.retain(|story| selected.contains(story));
         }
         let rows = catalogue.rows(&review, stories.into_iter().take(self.limit.unwrap_or(usize::MAX)))?;
@@ -179,7 +181,7 @@ impl Duplicates {
         let review = out.review(&self.project, config)?;
         if let [a, b] = [self.link.as_slice(), &self.separate].concat()[..] {
             let (pair, same) = (Pair::new(a, b), self.separate.is_empty());
-            duplicates::rule(&mut Desk::new(review)?, pair, same)?;
+            duplicates::rule(&mut ScreeningSession::new(review)?, pair, same)?;
             return out.show_named("saved", &pair, || {
                 format!("Records {a} and {b} are {}.", if same { "linked" } else { "separate" })
             });

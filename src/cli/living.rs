@@ -2,14 +2,16 @@
 
 use super::options::{Columns, Dates, Pace, named};
 use super::output::{Exit, Output, table};
-use crate::app::config::Config;
-use crate::app::desk::Desk;
-use crate::app::job::lower_priority;
+use crate::app::living::overview;
+use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
+use crate::app::living::triage;
+use crate::app::living::update::{self, Updated};
+use crate::app::project::config::Config;
+use crate::app::project::files;
+use crate::app::project::job::lower_priority;
+use crate::app::project::review::Review;
 use crate::app::ranking::embed_and_rank;
-use crate::app::review::Review;
-use crate::app::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
-use crate::app::update::{self, Updated};
-use crate::app::{files, overview, triage};
+use crate::app::screening::session::ScreeningSession;
 use crate::domain::settings::{DEFAULT_MODEL, parse_share};
 use crate::domain::text::counted;
 use crate::learn::routing::Property;
@@ -81,19 +83,20 @@ pub struct Triage {
 impl Triage {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
-        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         if self.restore {
-            let count = triage::restore(&mut desk)?;
+            let count = triage::restore(&mut session)?;
             return out.show_named("restored", &count, || {
                 format!("{} back in the queue.", counted(count, "record"))
             });
         }
-        let (engine, _) = embed_and_rank(&mut desk.review, config, &out.job)?;
-        let advice = triage::advise(&desk.review, &engine, self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY))?;
+        let (engine, _) = embed_and_rank(&mut session.review, config, &out.job)?;
+        let advice =
+            triage::advise(&session.review, &engine, self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY))?;
         let next = match advice.threshold.as_ref().filter(|found| !found.could_set_aside.is_empty()) {
             Some(found) if self.set_aside => format!(
                 "\nSet aside {}; --restore brings them back.",
-                triage::set_aside(&mut desk, &found.could_set_aside)?
+                triage::set_aside(&mut session, &found.could_set_aside)?
             ),
             Some(_) => "\nThis is advice: nothing is set aside without --set-aside.".into(),
             None => String::new(),

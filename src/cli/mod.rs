@@ -13,9 +13,9 @@ mod settings;
 
 pub use output::Exit;
 
-use crate::app::config::Config;
-use crate::app::desk::Direction;
-use crate::app::job::limit_threads;
+use crate::app::project::config::Config;
+use crate::app::project::job::limit_threads;
+use crate::app::screening::session::Direction;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use output::Output;

@@ -1,8 +1,8 @@
 //! Options that several commands share.
 
-use crate::app::browse::Filter;
-use crate::app::config::Config;
-use crate::app::search;
+use crate::app::collect::search;
+use crate::app::project::config::Config;
+use crate::app::screening::browse::Filter;
 use crate::domain::date::{PartialDate, Window};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;

@@ -1,9 +1,9 @@
 //! What a command prints, and its exit status.
 
-use crate::app::config::Config;
-use crate::app::files;
-use crate::app::job::{Job, Progress};
-use crate::app::review::Review;
+use crate::app::project::config::Config;
+use crate::app::project::files;
+use crate::app::project::job::{Job, Progress};
+use crate::app::project::review::Review;
 use crate::app::table::{Tabular, aligned};
 use crate::domain::text::printable;
 use crate::store::{Project, StoreError};
@@ -73,7 +73,7 @@ impl Output {
 
     pub fn review(&self, name: &Path, config: &Config) -> Result<Review> {
         let project = self.project(files::open_project(name)?);
-        crate::app::settle::settle(&project, &self.job)?;
+        crate::app::project::indexing::index_changes(&project, &self.job)?;
         Review::new(project, &config.reviewer)
     }
 

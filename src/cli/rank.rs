@@ -2,14 +2,15 @@
 
 use super::options::{Columns, named};
 use super::output::{Exit, Output, table};
-use crate::app::browse::Catalogue;
-use crate::app::config::Config;
-use crate::app::desk::Desk;
-use crate::app::job::lower_priority;
+use crate::app::project::config::Config;
+use crate::app::project::files;
+use crate::app::project::job::lower_priority;
+use crate::app::ranking::embedding;
+use crate::app::ranking::simulate::{self, Dataset, Options};
+use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope};
 use crate::app::ranking::{Ranking, embed_and_rank, language_advice};
-use crate::app::simulate::{self, Dataset, Options};
-use crate::app::vote::{self, DEFAULT_AT_ONCE, Scope};
-use crate::app::{embedding, files};
+use crate::app::screening::browse::Catalogue;
+use crate::app::screening::session::ScreeningSession;
 use crate::domain::settings::{Ranker, Settings, parse_share};
 use crate::domain::text::clean_text;
 use crate::learn::triage::DEFAULT_SENSITIVITY;
@@ -81,12 +82,13 @@ pub struct Rank {
 impl Rank {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
-        let mut desk = Desk::new(out.review(&self.project, config)?)?;
-        desk.review.project.change_settings(self.method.change(config)?)?;
-        desk.focus(self.tag)?;
-        language_advice(&desk.review, config)?.inspect(|advice| out.job.note(advice));
-        let (_, ranking) = embed_and_rank(&mut desk.review, config, &out.job)?;
-        let top = Catalogue::default().rows(&desk.review, ranking.queue(&desk.review).take(TOP_SHOWN))?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
+        session.review.project.change_settings(self.method.change(config)?)?;
+        session.focus(self.tag)?;
+        language_advice(&session.review, config)?.inspect(|advice| out.job.note(advice));
+        let (_, ranking) = embed_and_rank(&mut session.review, config, &out.job)?;
+        let top =
+            Catalogue::default().rows(&session.review, ranking.queue(&session.review).take(TOP_SHOWN))?;
         out.show_named("top", &top, || table(&top, "Nothing is left in the queue."))
     }
 }

@@ -2,11 +2,13 @@
 
 use super::options::key;
 use super::output::{Exit, Output};
-use crate::app::card::Card;
-use crate::app::config::Config;
-use crate::app::desk::{self, Annotation, Decided, Desk, Direction, Pile, Ruling};
-use crate::app::page;
+use crate::app::fulltext::page;
+use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking, Why};
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{
+    self, Annotation, Decided, Direction, QueueKind, Ruling, ScreeningSession,
+};
 use crate::domain::decision::{Origin, Verdict, split_tags};
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
@@ -58,16 +60,17 @@ impl std::fmt::Display for Shown {
 
 impl Show {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let mut story = self.key;
         if story.is_none() {
-            desk.pile = if self.maybes { Pile::Maybes } else { Pile::Queue };
-            desk.ranking = Ranking::current(&desk.review, config)?.into();
-            desk.ranking.save(&desk.review)?;
-            story = desk.deal(&[], None, 1)?.pop();
+            session.queue_kind = if self.maybes { QueueKind::Maybes } else { QueueKind::Unscreened };
+            session.ranking = Ranking::current(&session.review, config)?.into();
+            session.ranking.save(&session.review)?;
+            story = session.deal(&[], None, 1)?.pop();
         }
-        let record = story.map(|story| desk.card(story)).transpose()?;
-        let explain = |card: &Card| RankEngine::synced(&desk.review, config)?.why(&desk.review, card.key);
+        let record = story.map(|story| session.card(story)).transpose()?;
+        let explain =
+            |card: &Card| RankEngine::synced(&session.review, config)?.why(&session.review, card.key);
         out.show(&Shown { why: record.as_ref().filter(|_| self.why).map(explain).transpose()?, record })
     }
 }
@@ -98,7 +101,7 @@ pub struct Decide {
 
 impl Decide {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let verdict = match self.decision {
             Word::Include => Some(Verdict::Include),
             Word::Exclude => Some(Verdict::Exclude),
@@ -117,9 +120,9 @@ impl Decide {
             .reason
             .parse::<usize>()
             .ok()
-            .and_then(|number| desk.review.settings.reasons.get(number.checked_sub(1)?));
+            .and_then(|number| session.review.settings.reasons.get(number.checked_sub(1)?));
         let reason = numbered.cloned().unwrap_or(self.reason);
-        let decided = desk.decide_keys(Ruling { stories: self.keys.clone(), verdict, reason, origin })?;
+        let decided = session.decide_keys(Ruling { stories: self.keys.clone(), verdict, reason, origin })?;
         let saved = Saved { saved: self.keys, decided };
         out.show_as(&saved, || {
             format!("Saved for {}.{}", counted(saved.saved.len(), "record"), saved.decided)
@@ -141,7 +144,7 @@ pub struct Reverse {
 
 impl Reverse {
     pub fn run(self, direction: Direction, config: &Config, out: &Output) -> Result<Exit> {
-        let reversed = Desk::new(out.review(&self.project, config)?)?.reverse(direction)?;
+        let reversed = ScreeningSession::new(out.review(&self.project, config)?)?.reverse(direction)?;
         out.show(&reversed.context(match direction {
             Direction::Undo => "you have nothing left to undo",
             Direction::Redo => "you have undone nothing since your last change, so there is nothing to redo",
@@ -171,17 +174,17 @@ pub struct Annotate {
 
 impl Annotate {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let mut desk = Desk::new(out.review(&self.project, config)?)?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let stories: Vec<_> =
-            self.keys.iter().map(|&key| desk.review.story_of(key)).collect::<Result<_>>()?;
-        let shown: Vec<_> = self.keys.iter().map(|&key| desk::Shown::now(&desk.review, key)).collect();
+            self.keys.iter().map(|&key| session.review.kept_record(key)).collect::<Result<_>>()?;
+        let shown: Vec<_> = self.keys.iter().map(|&key| session::Shown::now(&session.review, key)).collect();
         let annotation = Annotation {
             note: self.note,
             add_tags: split_tags(&self.tag.join(",")),
             remove_tags: split_tags(&self.untag.join(",")),
             text: self.text.as_deref().map(page::text_of_file).transpose()?,
         };
-        desk.annotate(&shown, &annotation)?;
+        session.annotate(&shown, &annotation)?;
         out.show_named("saved", &stories, || format!("Saved for {}.", counted(stories.len(), "record")))
     }
 }

@@ -2,10 +2,11 @@
 
 use super::options::Filters;
 use super::output::{Exit, Output};
-use crate::app::config::Config;
-use crate::app::export::{self, Selection};
+use crate::app::output::export::{self, Selection};
+use crate::app::output::report;
+use crate::app::project::config::Config;
+use crate::app::project::files;
 use crate::app::ranking::Ranking;
-use crate::app::{files, report};
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;

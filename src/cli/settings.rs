@@ -2,8 +2,8 @@
 
 use super::output::{Exit, Output};
 use super::rank::{Method, Stopping};
-use crate::app::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting};
-use crate::app::files;
+use crate::app::project::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting};
+use crate::app::project::files;
 use crate::domain::decision::split_tags;
 use crate::domain::text::clean_text;
 use anyhow::Result;

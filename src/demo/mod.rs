@@ -4,8 +4,8 @@ mod newsroom;
 mod server;
 mod topics;
 
-use crate::app::config::Config;
-use crate::app::search::{DEFAULT_MAX, Plan, window};
+use crate::app::collect::search::{DEFAULT_MAX, Plan, window};
+use crate::app::project::config::Config;
 use crate::domain::search::Search;
 use crate::store::Project;
 use anyhow::Result;

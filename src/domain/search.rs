@@ -48,7 +48,7 @@ impl Source {
 
 /// The service that a query is sent to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum SearchTarget {
     GoogleNews(Edition),
     /// A feed's address, with `{query}` in it if it searches.
     Feed(String),
@@ -56,7 +56,7 @@ pub enum Target {
     Citations,
 }
 
-impl Target {
+impl SearchTarget {
     pub fn source(&self) -> Source {
         match self {
             Self::GoogleNews(_) => Source::GoogleNews,
@@ -80,7 +80,7 @@ impl Target {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Search {
     pub query: String,
-    pub target: Target,
+    pub target: SearchTarget,
     pub window: Window,
     pub max: usize,
 }
@@ -151,10 +151,10 @@ impl SearchEntry {
     /// The search that would repeat this one; an import has none.
     pub fn search(&self) -> Option<Search> {
         let target = match self.source {
-            Source::GoogleNews => Target::GoogleNews(self.edition.parse().ok()?),
-            Source::Feed => Target::Feed(self.edition.clone()),
-            Source::Openalex => Target::Openalex,
-            Source::Citations => Target::Citations,
+            Source::GoogleNews => SearchTarget::GoogleNews(self.edition.parse().ok()?),
+            Source::Feed => SearchTarget::Feed(self.edition.clone()),
+            Source::Openalex => SearchTarget::Openalex,
+            Source::Citations => SearchTarget::Citations,
             Source::File | Source::Routed => return None,
         };
         Some(Search { query: self.query.clone(), target, window: self.window?, max: self.max })
@@ -214,13 +214,13 @@ impl std::fmt::Display for Gaps {
 
 /// How the queries found a story: SCANAR's evidence of relevance.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sighting {
+pub struct QueryHits {
     /// Ten results make a page; the first is 1.
     pub min_page: Option<u32>,
     pub queries: Vec<Arc<str>>,
 }
 
-impl Sighting {
+impl QueryHits {
     pub fn add(&mut self, query: &Arc<str>, page: Option<u32>) {
         self.min_page = self.min_page.into_iter().chain(page).min();
         if !query.is_empty() && !self.queries.contains(query) {

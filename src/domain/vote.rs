@@ -9,7 +9,7 @@ use strum::{Display, EnumString, IntoStaticStr};
 pub const MAX_VOTED_CHARS: usize = 12_000;
 
 /// A record as the model is shown it.
-pub fn ballot_text(document: &Document) -> String {
+pub fn voted_text(document: &Document) -> String {
     format!("Title: {}\nText: {}", document.record.title, first_chars(document.body(), MAX_VOTED_CHARS))
 }
 

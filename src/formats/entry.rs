@@ -2,7 +2,7 @@
 
 use crate::domain::decision::{Remarks, Standing};
 use crate::domain::record::Document;
-use crate::domain::search::Sighting;
+use crate::domain::search::QueryHits;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
@@ -15,7 +15,7 @@ pub struct Entry {
     pub resolved_by: Option<String>,
     pub reason: String,
     pub remarks: Remarks,
-    pub sighting: Sighting,
+    pub hits_of_queries: QueryHits,
     /// The record's key and its place among its duplicates. Any table may have a column of keys,
     /// so only the content or the `writer` tells that they are a project's.
     pub identity: Option<Identity>,

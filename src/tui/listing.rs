@@ -2,13 +2,16 @@
 
 use super::keymap::{self, Action, Binding, Places};
 use super::state::{App, Scroll, Tone, View};
-use super::workers::desk::Bench;
-use crate::app::browse::{Filter, ListRow, Sort};
-use crate::app::card::Card;
-use crate::app::desk::Shown;
-use crate::app::duplicates::{self, Side};
+use super::workers::session::Bench;
+use crate::app::collect::import;
+use crate::app::living::overview;
+use crate::app::output::yields;
+use crate::app::project::files;
+use crate::app::screening::browse::{Filter, ListRow, Sort};
+use crate::app::screening::card::Card;
+use crate::app::screening::duplicates::{self, Side};
+use crate::app::screening::session::Shown;
 use crate::app::table::Tabular;
-use crate::app::{files, import, overview, yields};
 use crate::domain::decision::Origin;
 use crate::domain::groups::Pair;
 use crate::domain::ids::{RecordId, SearchId};

@@ -7,9 +7,9 @@ use super::keymap::Action;
 use super::listing::Target;
 use super::state::{App, Effect, Scroll, Tone, View};
 use super::views::card::Laid;
-use crate::app::card::Card;
-use crate::app::desk::{Desk, Direction, Pile, Reversed, Ruling, Shown};
 use crate::app::ranking::Why;
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{Direction, QueueKind, Reversed, Ruling, ScreeningSession, Shown};
 use crate::domain::decision::{Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::text::{counted, shortened};
@@ -83,7 +83,7 @@ impl Reader {
 pub struct Queue {
     pub current: Option<Reader>,
     upcoming: VecDeque<Card>,
-    pub pile: Pile,
+    pub pile: QueueKind,
     pub last_decided: Option<RecordId>,
     pub shows_why: bool,
     pub has_been_dealt: bool,
@@ -100,7 +100,7 @@ pub struct Queue {
 
 impl Queue {
     fn show(&mut self, card: Option<Card>) {
-        let origin = if self.pile == Pile::Queue { Origin::Queue } else { Origin::Picked };
+        let origin = if self.queue_kind == QueueKind::Unscreened { Origin::Queue } else { Origin::Picked };
         self.current = card.map(|card| Reader::new(card, origin));
     }
 
@@ -134,7 +134,7 @@ impl App {
         }
         queue.gone.clear();
         let (showing, round, pile) =
-            (queue.current.as_ref().map(|reader| reader.shown.record), queue.round, queue.pile);
+            (queue.current.as_ref().map(|reader| reader.shown.record), queue.round, queue.queue_kind);
         let holds: Vec<_> = showing.into_iter().chain(queue.upcoming.iter().map(|card| card.key)).collect();
         let count = CARDS_IN_HAND + usize::from(showing.is_none());
         session.workers.desk.try_ask(
@@ -305,7 +305,7 @@ impl App {
         };
         let tone = if ruling.verdict == Some(Verdict::Include) { Tone::Good } else { Tone::Brief };
         let puts_off = ruling.verdict == Some(Verdict::Maybe)
-            && self.queue().is_some_and(|queue| queue.pile == Pile::Maybes);
+            && self.queue().is_some_and(|queue| queue.queue_kind == QueueKind::Maybes);
         if let Some(queue) = self.queue().filter(|_| ruling.verdict.is_some()) {
             queue.pass(&ruling.stories);
             queue.last_decided = Some(first);
@@ -316,7 +316,7 @@ impl App {
             _ => {}
         }
         self.say(Tone::Plain, format!("{word}, saving…"));
-        let write = move |bench: &mut super::workers::desk::Bench| {
+        let write = move |bench: &mut super::workers::session::Bench| {
             let decided = bench.desk.decide_shown(&ruling, &shown)?;
             if puts_off {
                 bench.desk.put_off(first);
@@ -342,7 +342,7 @@ impl App {
         if let Some(queue) = self.queue() {
             queue.pass(&[story]);
         }
-        let put_off = move |bench: &mut super::workers::desk::Bench| {
+        let put_off = move |bench: &mut super::workers::session::Bench| {
             bench.desk.skip(story)?;
             bench.publish();
             Ok(())
@@ -351,8 +351,12 @@ impl App {
     }
 
     /// Undoes or redoes something. A record that returns to the queue is shown again.
-    pub fn reverse(&mut self, prefix: &'static str, how: fn(&mut Desk) -> anyhow::Result<Option<Reversed>>) {
-        let reverse = move |bench: &mut super::workers::desk::Bench| {
+    pub fn reverse(
+        &mut self,
+        prefix: &'static str,
+        how: fn(&mut ScreeningSession) -> anyhow::Result<Option<Reversed>>,
+    ) {
+        let reverse = move |bench: &mut super::workers::session::Bench| {
             let Some(reversed) = how(&mut bench.desk)? else { return Ok(None) };
             bench.publish();
             let card = reversed.single_verdict().and_then(|(record, _)| bench.desk.card(record).ok());
@@ -378,7 +382,8 @@ impl App {
 
     pub fn switch_pile(&mut self) {
         let Some(queue) = self.queue() else { return };
-        queue.pile = if queue.pile == Pile::Queue { Pile::Maybes } else { Pile::Queue };
+        queue.queue_kind =
+            if queue.queue_kind == QueueKind::Unscreened { QueueKind::Maybes } else { QueueKind::Unscreened };
         queue.throw_in();
         self.deal();
     }

@@ -4,9 +4,9 @@ use super::guard::Ruled;
 use super::keymap::{self, Action};
 use super::listing::{Source, Target};
 use super::state::{App, Effect, Scroll, Tone, View};
-use crate::app::browse::{Filter, Sort};
-use crate::app::desk::{Desk, Direction};
-use crate::app::files;
+use crate::app::project::files;
+use crate::app::screening::browse::{Filter, Sort};
+use crate::app::screening::session::{Direction, ScreeningSession};
 use crate::domain::decision::Origin;
 use anyhow::Result;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
@@ -101,7 +101,7 @@ impl App {
                     self.ignored.retain(|(target, _)| Some(target) != subject.as_ref());
                 }
             }
-            Ruled::TakeBack => self.reverse("The key was held down. ", Desk::take_back_repeat),
+            Ruled::TakeBack => self.reverse("The key was held down. ", ScreeningSession::take_back_repeat),
             Ruled::TooSoon if is_reversal(action) => self.message = message,
             Ruled::TooSoon => self.ignore(action, "Ignored: that key came before this record could be read."),
         }

@@ -1,7 +1,7 @@
 //! Copies are linked, different things stay apart, and newer versions are seen.
 
 use crate::support::{PROJECT, Row, Sandbox, column};
-use lookout::app::versions;
+use lookout::app::project::versions;
 use lookout::domain::fields::Field;
 use lookout::domain::ids::RecordId;
 use lookout::store::Project;

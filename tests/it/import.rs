@@ -200,11 +200,11 @@ fn other_formats_are_refused_by_name() {
 #[test]
 fn a_registry_without_abstracts_is_described_by_its_columns() {
     let rows = imported(
-        "TrialID,Public title,Condition,Intervention,Target size\nX1,Cooling caps,Stroke,A cap,40\n",
+        "TrialID,Public title,Condition,Intervention,SearchTarget size\nX1,Cooling caps,Stroke,A cap,40\n",
         "",
     );
     assert_eq!(
-        ["abstract", "type", "Target size"].map(|name| &*rows[0][name]),
+        ["abstract", "type", "SearchTarget size"].map(|name| &*rows[0][name]),
         ["Condition: Stroke\nIntervention: A cap", "trial", "40"]
     );
 }

@@ -1,41 +1,43 @@
 use crate::support::server::{Response, Server, page};
 use crate::support::{PROJECT, Sandbox, labelled, numbers, table, unlabelled};
-use lookout::app::config::Config;
-use lookout::app::desk::{Desk, Ruling};
+use lookout::app::project::config::Config;
+use lookout::app::project::review::Review;
 use lookout::app::ranking::RankEngine;
-use lookout::app::review::Review;
-use lookout::app::status::Status;
+use lookout::app::screening::session::{Ruling, ScreeningSession};
+use lookout::app::screening::status::Status;
 use lookout::domain::decision::{Origin, Verdict};
 use lookout::domain::ids::RecordId;
 use lookout::store::Project;
 
 /// Screens through the live queue, re-ranking after each decision. Returns the rows in the order shown.
-fn screen(sandbox: &Sandbox, until: impl Fn(&Desk) -> bool) -> (Desk, Vec<usize>) {
-    let mut desk =
-        Desk::new(Review::new(Project::open(&sandbox.path(PROJECT)).unwrap(), "ann").unwrap()).unwrap();
-    let mut engine = RankEngine::synced(&desk.review, &Config::load(None, None).unwrap()).unwrap();
+fn screen(sandbox: &Sandbox, until: impl Fn(&ScreeningSession) -> bool) -> (ScreeningSession, Vec<usize>) {
+    let mut session =
+        ScreeningSession::new(Review::new(Project::open(&sandbox.path(PROJECT)).unwrap(), "ann").unwrap())
+            .unwrap();
+    let mut engine = RankEngine::synced(&session.review, &Config::load(None, None).unwrap()).unwrap();
     let mut order = Vec::new();
-    while !until(&desk) {
-        desk.ranking = engine.rank(&desk.review).into();
-        let story = desk.ranking.queue(&desk.review).next().unwrap();
+    while !until(&session) {
+        session.ranking = engine.rank(&session.review).into();
+        let story = session.ranking.queue(&session.review).next().unwrap();
         order.push(story.0 as usize - 1);
         decide(
-            &mut desk,
+            &mut session,
             story,
             if story.0 % 5 == 1 { Verdict::Include } else { Verdict::Exclude },
             Origin::Queue,
         );
     }
-    (desk, order)
+    (session, order)
 }
 
-fn decide(desk: &mut Desk, story: RecordId, verdict: Verdict, origin: Origin) {
-    desk.decide(&Ruling { stories: vec![story], verdict: Some(verdict), reason: String::new(), origin })
+fn decide(session: &mut ScreeningSession, story: RecordId, verdict: Verdict, origin: Origin) {
+    session
+        .decide(&Ruling { stories: vec![story], verdict: Some(verdict), reason: String::new(), origin })
         .unwrap();
 }
 
-fn can_stop(desk: &Desk) -> bool {
-    Status::new(&desk.review, 0).unwrap().stopping.can_stop
+fn can_stop(session: &ScreeningSession) -> bool {
+    Status::new(&session.review, 0).unwrap().stopping.can_stop
 }
 
 #[test]
@@ -59,16 +61,16 @@ fn the_live_queue_and_a_simulation_give_the_same_order_and_stop() {
 fn advice_to_stop_is_withdrawn_by_undo_by_a_find_by_hand_and_by_new_records() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&unlabelled(150));
-    let (mut desk, order) = screen(&sandbox, can_stop);
-    assert!(order.len() < 130 && !Status::new(&desk.review, 1).unwrap().stopping.can_stop);
-    let unread = desk.ranking.queue(&desk.review).last().unwrap();
-    decide(&mut desk, unread, Verdict::Include, Origin::Picked);
-    assert!(!can_stop(&desk));
-    desk.reverse(lookout::app::desk::Direction::Undo).unwrap();
-    assert!(can_stop(&desk));
-    desk.reverse(lookout::app::desk::Direction::Undo).unwrap();
-    assert!(!can_stop(&desk));
-    decide(&mut desk, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, Origin::Queue);
+    let (mut session, order) = screen(&sandbox, can_stop);
+    assert!(order.len() < 130 && !Status::new(&session.review, 1).unwrap().stopping.can_stop);
+    let unread = session.ranking.queue(&session.review).last().unwrap();
+    decide(&mut session, unread, Verdict::Include, Origin::Picked);
+    assert!(!can_stop(&session));
+    session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
+    assert!(can_stop(&session));
+    session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
+    assert!(!can_stop(&session));
+    decide(&mut session, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, Origin::Queue);
     sandbox.ok("status PROJECT").says("You can stop");
     sandbox.write("more.csv", "title\nA late arrival\n");
     sandbox.ok("import PROJECT more.csv");
@@ -166,9 +168,10 @@ fn a_model_folder_serves_and_a_multilingual_model_is_suggested() {
     sandbox.write("in.csv", format!("title,abstract\n{rows}"));
     sandbox.ok("import PROJECT in.csv");
     sandbox.ok("rank PROJECT").says("not in English");
-    let model = lookout::embed::Model::named("all-MiniLM-L6-v2", &lookout::app::config::cache_folder())
-        .unwrap()
-        .unwrap();
+    let model =
+        lookout::embed::Model::named("all-MiniLM-L6-v2", &lookout::app::project::config::cache_folder())
+            .unwrap()
+            .unwrap();
     assert_eq!(sandbox.ok(&format!("rank PROJECT --model '{}'", model.folder.display())).stderr, "");
     assert_eq!(
         sandbox

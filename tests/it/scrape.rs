@@ -174,7 +174,7 @@ fn a_server_that_hangs_or_drips_runs_out_of_time() {
         ])
     };
     assert!(
-        lookout::app::job::Job::silent()
+        lookout::app::project::job::Job::silent()
             .block_on(both)
             .unwrap()
             .iter()

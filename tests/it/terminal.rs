@@ -5,7 +5,7 @@ use crate::support::pty::{READING_TIME, Tui};
 use crate::support::{BINARY, Sandbox, column, eventually, unlabelled};
 use std::time::Duration;
 
-fn desk(count: usize) -> (Sandbox, Tui) {
+fn session(count: usize) -> (Sandbox, Tui) {
     let sandbox = Sandbox::new();
     sandbox.project_of(&unlabelled(count));
     let tui = sandbox.tui("PROJECT");
@@ -62,7 +62,7 @@ fn the_demo_needs_no_network_and_says_why_the_model_is_missing() {
 
 #[test]
 fn the_queue_learns_undo_shows_the_very_record_and_the_place_is_kept() {
-    let (sandbox, tui) = desk(40);
+    let (sandbox, tui) = session(40);
     tui.press("i", "Included, saved").press("s", "Skipped").press("s", "Skipped");
     let record = tui.settles().record().unwrap();
     assert_eq!(record % 5, 1, "a record like the include");
@@ -96,7 +96,7 @@ fn a_note_wipes_no_tag_and_typing_it_decides_nothing() {
 
 #[test]
 fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
-    let (sandbox, tui) = desk(3);
+    let (sandbox, tui) = session(3);
     tui.resize(38, 6);
     tui.sees("too small").settles().send("e");
     tui.settles().resize(80, 24);
@@ -106,14 +106,14 @@ fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
 
 #[test]
 fn a_backup_from_the_menu_is_named_as_a_project() {
-    let (sandbox, tui) = desk(3);
+    let (sandbox, tui) = session(3);
     tui.press(":", "─ Menu").press("Gk\r", "─ Back up").press("\x15copy\r", "Wrote copy.lookout");
     assert_eq!(sandbox.json("status copy")["records"], 3);
 }
 
 #[test]
 fn pastes_and_type_ahead_decide_nothing_that_was_not_seen() {
-    let (sandbox, tui) = desk(10);
+    let (sandbox, tui) = session(10);
     tui.press("\x1b[200~i mean e\x1b[201~", "Pasted text decides nothing").press("e, i, e", "like a paste");
     assert_eq!(sandbox.counts(), [0, 0, 0, 10]);
     tui.press("ieime", "1 in");
@@ -123,7 +123,7 @@ fn pastes_and_type_ahead_decide_nothing_that_was_not_seen() {
 
 #[test]
 fn a_held_key_decides_one_record() {
-    let (sandbox, tui) = desk(10);
+    let (sandbox, tui) = session(10);
     tui.settles().send("e");
     std::thread::sleep(2 * READING_TIME);
     for _ in 0..30 {
@@ -136,7 +136,7 @@ fn a_held_key_decides_one_record() {
 
 #[test]
 fn maybes_come_back_and_a_bulk_decision_is_one_undo() {
-    let (sandbox, tui) = desk(12);
+    let (sandbox, tui) = session(12);
     tui.press("m", "Maybe, saved")
         .press("M", "record 1 ─")
         .sees("The maybes")
@@ -157,7 +157,7 @@ fn maybes_come_back_and_a_bulk_decision_is_one_undo() {
 
 #[test]
 fn two_screeners_share_a_queue_and_never_get_the_same_record() {
-    let (sandbox, ann) = desk(16);
+    let (sandbox, ann) = session(16);
     let bo = sandbox.tui("PROJECT --reviewer bo");
     bo.sees("record ");
     let mut seen = std::collections::BTreeSet::new();
@@ -177,7 +177,7 @@ fn two_screeners_share_a_queue_and_never_get_the_same_record() {
 
 #[test]
 fn a_write_that_fails_is_held_and_screening_waits() {
-    let (sandbox, tui) = desk(5);
+    let (sandbox, tui) = session(5);
     let other = sandbox.database();
     tui.settles();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
@@ -208,7 +208,7 @@ fn a_dropped_connection_saves_and_ends_the_program_even_without_the_signal() {
 
 #[test]
 fn idle_it_sends_nothing_and_it_survives_any_size_and_ctrl_z() {
-    let (_sandbox, tui) = desk(5);
+    let (_sandbox, tui) = session(5);
     let sent = tui.settles().settles().bytes().len();
     std::thread::sleep(Duration::from_millis(2_500));
     assert_eq!(tui.bytes().len(), sent);

@@ -97,7 +97,7 @@ impl Notes {
             ("decision", Some(said)) => self.decisions.push(said),
             ("reason", _) => entry.reason = value,
             ("tag", _) => add_tag(value, entry),
-            ("query", _) => entry.sighting.add(&value.into(), None),
+            ("query", _) => entry.hits_of_queries.add(&value.into(), None),
             _ => {
                 self.has_unread |= name == "decision";
                 entry.document.record.details.keywords.push(keyword);
@@ -157,7 +157,7 @@ fn read_provenance(key: i64, note: &str, entry: &mut Entry) {
         match name {
             "Duplicate of" => identity.duplicate_of = value.parse().ok(),
             "Type" => entry.document.record.kind = value.parse().unwrap_or_default(),
-            "Best page" => entry.sighting.min_page = value.parse().ok(),
+            "Best page" => entry.hits_of_queries.min_page = value.parse().ok(),
             "Google News link" => value.clone_into(&mut entry.document.record.link),
             "Resolved by" => entry.resolved_by = Some(clean_line(value)),
             _ => {}

@@ -145,10 +145,10 @@ impl RowReader<'_> {
         if let Ok(page) = get(Role::MinPage).trim_end_matches(".0").parse()
             && PAGES.contains(&page)
         {
-            entry.sighting.min_page = Some(page);
+            entry.hits_of_queries.min_page = Some(page);
         }
         for query in queries(get(Role::Queries), self.layout.vendor) {
-            entry.sighting.add(&query.into(), None);
+            entry.hits_of_queries.add(&query.into(), None);
         }
         let body = get(Role::FullText);
         if !NO_FULL_TEXT.contains(&body) {

@@ -1,13 +1,13 @@
 //! Notes, tags and pasted text.
 
-use crate::app::card::Card;
-use crate::app::desk::{Annotation, Shown};
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{Annotation, Shown};
 use crate::domain::decision::split_tags;
 use crate::domain::text::counted;
 use crate::tui::form::{Field, Form, Kind};
 use crate::tui::listing::{Preview, Target};
 use crate::tui::state::{App, Tone, View};
-use crate::tui::workers::desk::Bench;
+use crate::tui::workers::session::Bench;
 use anyhow::Context;
 
 impl App {

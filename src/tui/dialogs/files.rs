@@ -1,10 +1,11 @@
 //! Exports, the report and backups.
 
 use super::find::optional_choice;
-use crate::app::browse::Filter;
-use crate::app::export::{self, Selection};
+use crate::app::output::export::{self, Selection};
+use crate::app::output::report;
+use crate::app::project::files;
 use crate::app::ranking::Ranking;
-use crate::app::{files, report};
+use crate::app::screening::browse::Filter;
 use crate::domain::decision::Standing;
 use crate::tui::form::{Field, Form, is_on, typed_path};
 use crate::tui::state::App;
@@ -111,7 +112,10 @@ impl App {
 
     pub fn backup_form(&mut self) {
         let (field, overwriting) = (
-            Field::path("Copy", self.suggested(&format!("-{}.lookout", crate::app::search::today()))),
+            Field::path(
+                "Copy",
+                self.suggested(&format!("-{}.lookout", crate::app::collect::search::today())),
+            ),
             Overwriting::default(),
         );
         self.open_form(Form::new("Back up", [field], move |app, [file]| {

@@ -1,7 +1,7 @@
 //! Searching and filtering.
 
 use super::{ANY, filled, labelled};
-use crate::app::browse::{Filter, Sort};
+use crate::app::screening::browse::{Filter, Sort};
 use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
 use crate::domain::record::TextStatus;

@@ -1,7 +1,8 @@
 //! Importing a file, with a preview in which the columns can be chosen.
 
 use super::filled;
-use crate::app::{files, import};
+use crate::app::collect::import;
+use crate::app::project::files;
 use crate::domain::text::shortened;
 use crate::formats::dates::DateOrder;
 use crate::formats::import::{Choices, Layout, Parsed, Table};
@@ -140,7 +141,7 @@ impl App {
         files::open_or_create_project(project)?;
         self.ensure_open(project)?;
         let name = files::short_name(file);
-        let work = move |review: &mut crate::app::review::Review, _: &_, job: &_| {
+        let work = move |review: &mut crate::app::project::review::Review, _: &_, job: &_| {
             let reading = parsed.into_reading(&choices).with_context(|| name.clone())?;
             import::import(&review.project, &review.reviewer, vec![(name, reading)], job)
         };

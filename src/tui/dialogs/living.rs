@@ -2,13 +2,15 @@
 
 use super::labelled;
 use super::scan::{typed_window, window_fields};
-use crate::app::browse::Filter;
+use crate::app::collect::enrich;
+use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
+use crate::app::living::triage;
+use crate::app::living::update;
+use crate::app::project::review::Review;
+use crate::app::project::wording::exact_percent;
 use crate::app::ranking::embed_and_rank;
-use crate::app::review::Review;
-use crate::app::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
+use crate::app::screening::browse::Filter;
 use crate::app::table::{Tabular, aligned};
-use crate::app::wording::exact_percent;
-use crate::app::{enrich, triage, update};
 use crate::domain::settings::{DEFAULT_MODEL, parse_share};
 use crate::domain::text::counted;
 use crate::learn::triage::DEFAULT_SENSITIVITY;
@@ -99,7 +101,10 @@ impl App {
     fn run_on_all(
         &mut self,
         name: &'static str,
-        work: impl FnOnce(&crate::app::config::Config, &crate::app::job::Job) -> anyhow::Result<String>
+        work: impl FnOnce(
+            &crate::app::project::config::Config,
+            &crate::app::project::job::Job,
+        ) -> anyhow::Result<String>
         + Send
         + 'static,
     ) {

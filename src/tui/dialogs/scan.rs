@@ -1,8 +1,9 @@
 //! Setting up a scan, and running its searches and scraping.
 
 use super::{filled, labelled, whole_number};
-use crate::app::search::{self, DEFAULT_MAX, DEFAULT_PERIOD, Plan};
-use crate::app::{files, scrape};
+use crate::app::collect::search::{self, DEFAULT_MAX, DEFAULT_PERIOD, Plan};
+use crate::app::fulltext::scrape;
+use crate::app::project::files;
 use crate::domain::date::Window;
 use crate::domain::edition::Edition;
 use crate::domain::search::{Search, Target};

@@ -1,9 +1,9 @@
 //! The project's settings, and trying rankers out on its decisions.
 
 use super::{filled, labelled, whole_number};
-use crate::app::embedding::checked_model_name;
-use crate::app::simulate::{self, Dataset, Options};
-use crate::app::wording::exact_percent;
+use crate::app::project::wording::exact_percent;
+use crate::app::ranking::embedding::checked_model_name;
+use crate::app::ranking::simulate::{self, Dataset, Options};
 use crate::domain::decision::split_tags;
 use crate::domain::settings::{Ranker, Settings, parse_share};
 use crate::domain::text::clean_text;
@@ -22,7 +22,7 @@ impl App {
         change: impl Fn(&mut Settings) + Send + 'static,
         then: impl FnOnce(&mut Self) + Send + 'static,
     ) {
-        let write = move |bench: &mut crate::tui::workers::desk::Bench| {
+        let write = move |bench: &mut crate::tui::workers::session::Bench| {
             bench.desk.review.project.change_settings(&change)?;
             bench.desk.review.refresh()
         };
@@ -100,7 +100,7 @@ impl App {
 
     fn switch_blinding(&mut self, blind: bool) {
         let switch = move |app: &mut Self| {
-            let write = move |bench: &mut crate::tui::workers::desk::Bench| {
+            let write = move |bench: &mut crate::tui::workers::session::Bench| {
                 bench.desk.review.project.set_blind(&bench.desk.review.reviewer, blind)?;
                 bench.desk.review.refresh()
             };

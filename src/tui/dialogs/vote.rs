@@ -1,8 +1,8 @@
 //! Writing the LLM's prompt, and starting its votes.
 
-use crate::app::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange};
+use crate::app::project::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange};
 use crate::app::ranking::Ranking;
-use crate::app::vote::{self, Ballot, DEFAULT_AT_ONCE, Scope};
+use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope, VotePlan};
 use crate::domain::text::clean_text;
 use crate::domain::vote::Prompt;
 use crate::net::llm::Endpoint;
@@ -85,7 +85,7 @@ impl App {
     }
 
     /// A trial is waited for; the whole queue is voted on while screening goes on.
-    fn run_votes(&mut self, ballot: Ballot, endpoint: Endpoint, scope: Scope) {
+    fn run_votes(&mut self, ballot: VotePlan, endpoint: Endpoint, scope: Scope) {
         let work = move |review: &mut _, _: &Config, job: &_| {
             vote::run(review, &ballot, endpoint, DEFAULT_AT_ONCE, job)
         };

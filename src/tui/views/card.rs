@@ -2,7 +2,7 @@
 
 use super::highlight::{Highlighter, passage};
 use super::{below, clipped, put, rule, wrapped};
-use crate::app::card::Card;
+use crate::app::screening::card::Card;
 use crate::domain::record::TextStatus;
 use crate::domain::text::shortened;
 use crate::tui::keymap::Action;

@@ -2,7 +2,7 @@
 
 use super::card::{facts, heading};
 use super::{WIDE, below, clipped, put, rule, wrapped};
-use crate::app::duplicates::Side;
+use crate::app::screening::duplicates::Side;
 use crate::app::table::aligned;
 use crate::domain::text::first_chars;
 use crate::tui::keymap::{self, Action};

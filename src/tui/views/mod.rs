@@ -9,10 +9,10 @@ mod queue;
 
 use super::keymap::Action;
 use super::state::{App, Meter, Page, Tone, View};
-use crate::app::files::project_name;
-use crate::app::job::Task;
+use crate::app::project::files::project_name;
+use crate::app::project::job::Task;
+use crate::app::project::wording::rough_duration;
 use crate::app::table::fit;
-use crate::app::wording::rough_duration;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Style;

@@ -1,8 +1,8 @@
 //! The progress screen: counts, recall, the gain curve and background work.
 
 use super::{below, meter_text, put, rule, wrapped};
+use crate::app::project::wording::rough_duration;
 use crate::app::table::{Tabular, aligned};
-use crate::app::wording::rough_duration;
 use crate::domain::search::SearchEntry;
 use crate::domain::text::counted;
 use crate::tui::session::Session;

@@ -2,7 +2,7 @@
 
 use super::card::{self, facts};
 use super::{WIDE, below, clipped, put, rule, wrapped};
-use crate::app::desk::Pile;
+use crate::app::screening::session::QueueKind;
 use crate::tui::keymap::Action;
 use crate::tui::screening::Reader;
 use crate::tui::session::Session;
@@ -95,7 +95,7 @@ fn banners(app: &App, session: &Session, width: u16) -> Vec<Line<'static>> {
     let (status, theme, key) = (&session.snapshot.status, app.theme, |action| app.keymap.key(action));
     let is_open = status.counts.unscreened > 0;
     let banners = [
-        (session.queue.pile == Pile::Maybes)
+        (session.queue.queue_kind == QueueKind::Maybes)
             .then(|| (format!("The maybes. {} returns to the queue.", key(Action::Maybes)), theme.accent)),
         session.snapshot.focus_tag.as_ref().map(|tag| {
             (
@@ -153,7 +153,7 @@ fn nothing_to_show(app: &App, session: &Session) -> String {
     let (counts, key) = (session.snapshot.status.counts, |action| app.keymap.key(action));
     if !session.queue.has_been_dealt {
         return String::new();
-    } else if session.queue.pile == Pile::Maybes {
+    } else if session.queue.queue_kind == QueueKind::Maybes {
         return "There are no maybes.".into();
     } else if let Some((name, _)) = app.jobs.values().next().filter(|_| counts.unscreened == 0) {
         return format!("{name}… The first record will appear here.");

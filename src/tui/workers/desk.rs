@@ -3,12 +3,12 @@
 use super::ranker::RankerHandle;
 use super::scraper::ScraperHandle;
 use super::{Outbox, contained};
-use crate::app::browse::Catalogue;
-use crate::app::card::Card;
-use crate::app::desk::{Desk, Pile};
+use crate::app::output::yields::query_terms;
 use crate::app::ranking::Ranking;
-use crate::app::status::Status;
-use crate::app::yields::query_terms;
+use crate::app::screening::browse::Catalogue;
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{QueueKind, ScreeningSession};
+use crate::app::screening::status::Status;
 use crate::domain::ids::RecordId;
 use crate::domain::search::SearchEntry;
 use crate::domain::settings::Settings;
@@ -40,7 +40,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    fn new(desk: &Desk) -> Result<Self> {
+    fn new(desk: &ScreeningSession) -> Result<Self> {
         let (review, mut searches) = (&desk.review, desk.review.project.searches()?);
         let last_run = searches.last().map(|search| search.run);
         searches.retain(|search| Some(search.run) == last_run);
@@ -148,7 +148,7 @@ impl App {
 }
 
 pub struct Bench {
-    pub desk: Desk,
+    pub desk: ScreeningSession,
     pub catalogue: Catalogue,
     outbox: Outbox,
     ranker: RankerHandle,
@@ -161,7 +161,7 @@ pub struct Bench {
 }
 
 pub(super) fn start(
-    desk: Desk,
+    desk: ScreeningSession,
     orders: Receiver<Order>,
     outbox: Outbox,
     ranker: RankerHandle,
@@ -252,13 +252,13 @@ impl Bench {
     /// The record on the screen as it is now, and those to follow it.
     pub fn deal(
         &mut self,
-        pile: Pile,
+        pile: QueueKind,
         holds: &[RecordId],
         showing: Option<RecordId>,
         count: usize,
     ) -> Result<(Option<Card>, Vec<Card>)> {
         self.wants_deal = true;
-        let (stories, desk) = (self.desk.review.stories.len(), &mut self.desk);
+        let (stories, desk) = (self.desk.review.records.len(), &mut self.desk);
         let is_unranked =
             showing.is_none() && desk.ranking.scored.is_empty() && (1..=QUICKLY_RANKED).contains(&stories);
         self.unranked_since = is_unranked.then(|| self.unranked_since.unwrap_or_else(Instant::now));
@@ -267,7 +267,7 @@ impl Bench {
         }
         // A held decision is not in the file, so its record would be dealt again.
         anyhow::ensure!(self.held.is_empty(), "a change is waiting to be saved");
-        desk.pile = pile;
+        desk.queue_kind = pile;
         let hand = desk.deal(holds, showing, count)?;
         // An empty hand may fill when another screener leaves, which changes nothing else in the file.
         self.wants_deal = showing.is_none()
@@ -277,7 +277,7 @@ impl Bench {
         self.scraper
             .look_ahead(desk.ranking.clone(), showing.into_iter().chain(hand.iter().copied()).collect());
         let current = showing
-            .filter(|&story| desk.review.story_of(story).is_ok())
+            .filter(|&story| desk.review.kept_record(story).is_ok())
             .map(|story| desk.card(story))
             .transpose()?;
         Ok((current, hand.into_iter().map(|story| desk.card(story)).collect::<Result<_>>()?))

@@ -1,10 +1,10 @@
 //! The thread that embeds, in queue order and at low priority.
 
 use super::Setting;
-use crate::app::embedding::Vectoriser;
-use crate::app::job::{Cancelled, Task, lower_priority};
-use crate::app::ranking::{embed_stories, words_alone};
-use crate::app::review::Review;
+use crate::app::project::job::{Cancelled, Task, lower_priority};
+use crate::app::project::review::Review;
+use crate::app::ranking::embedding::Vectoriser;
+use crate::app::ranking::{embed_records, words_alone};
 use crate::domain::ids::RecordId;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -51,7 +51,7 @@ fn serve(setting: &Setting, mut review: Review, lists: &Receiver<Wanted>) -> Res
             let (stories, texts): (Vec<_>, Vec<_>) =
                 wanted.stories.iter().take(TEXTS_FOR_EACH_CORE * setting.config.threads).copied().unzip();
             let before = review.stamp.vectors;
-            match embed_stories(&review, active, &stories, &setting.job) {
+            match embed_records(&review, active, &stories, &setting.job) {
                 Err(error) if error.is::<Cancelled>() => return Ok(()),
                 Err(error) => {
                     vectoriser = None;

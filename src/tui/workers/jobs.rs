@@ -1,9 +1,9 @@
 //! Work that the user starts and that takes a while: each piece runs on a thread of its own.
 
 use super::{contained, open_review};
-use crate::app::config::Config;
-use crate::app::job::{Job, Task, lower_priority};
-use crate::app::review::Review;
+use crate::app::project::config::Config;
+use crate::app::project::job::{Job, Task, lower_priority};
+use crate::app::project::review::Review;
 use crate::domain::text::printable;
 use crate::tui::state::{App, Page, Step, Tone, View};
 use anyhow::Result;

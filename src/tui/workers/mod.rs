@@ -8,10 +8,10 @@ pub mod ranker;
 pub mod scraper;
 
 use super::state::{App, Meter, Step, Tone};
-use crate::app::config::Config;
-use crate::app::desk::Desk;
-use crate::app::job::{Cancelled, Job, Progress};
-use crate::app::review::Review;
+use crate::app::project::config::Config;
+use crate::app::project::job::{Cancelled, Job, Progress};
+use crate::app::project::review::Review;
+use crate::app::screening::session::ScreeningSession;
 use crate::store::Project;
 use anyhow::{Result, anyhow};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -124,7 +124,7 @@ struct Setting {
     path: PathBuf,
     config: Config,
     outbox: Outbox,
-    desk: desk::DeskHandle,
+    desk: session::DeskHandle,
     job: Job,
     /// Dropped when the thread ends.
     _is_running: Sender<()>,
@@ -145,7 +145,7 @@ fn open_review(path: &Path, config: &Config) -> Result<Review> {
 }
 
 pub struct Workers {
-    pub desk: desk::DeskHandle,
+    pub desk: session::DeskHandle,
     pub ranker: ranker::RankerHandle,
     pub scraper: scraper::ScraperHandle,
     background: Job,
@@ -153,10 +153,10 @@ pub struct Workers {
     others_running: Receiver<()>,
 }
 
-pub fn start(project: Project, config: &Config, outbox: &Outbox) -> Result<(Workers, desk::Snapshot)> {
+pub fn start(project: Project, config: &Config, outbox: &Outbox) -> Result<(Workers, session::Snapshot)> {
     let path = project.path().to_owned();
-    let desk = Desk::new(Review::new(project, &config.reviewer)?)?;
-    let (desk_handle, desk_orders) = desk::DeskHandle::new(outbox.clone());
+    let desk = ScreeningSession::new(Review::new(project, &config.reviewer)?)?;
+    let (desk_handle, desk_orders) = session::DeskHandle::new(outbox.clone());
     let (is_running, others_running) = channel();
     let waker = desk_handle.clone();
     let background = outbox.job(move || waker.wake());

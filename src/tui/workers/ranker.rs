@@ -1,11 +1,11 @@
 //! The thread that ranks. One ranking runs at a time, and all the changes made meanwhile go into the next.
 
-use super::desk::Order;
 use super::embedder::Wanted;
+use super::session::Order;
 use super::{Outbox, Setting, contained};
+use crate::app::project::indexing::index_changes;
+use crate::app::project::review::Review;
 use crate::app::ranking::{RankEngine, language_advice};
-use crate::app::review::Review;
-use crate::app::settle::settle;
 use crate::store::Stamp;
 use crate::tui::state::App;
 use anyhow::Result;
@@ -96,7 +96,7 @@ struct Ranker<'a> {
 impl Ranker<'_> {
     fn serve(&mut self, requests: &Receiver<Request>) {
         // A matching that was cut short is finished first, but a project that cannot be written can still be read.
-        self.setting.outbox.deliver(settle(&self.review.project, &self.setting.job), |_, ()| {});
+        self.setting.outbox.deliver(index_changes(&self.review.project, &self.setting.job), |_, ()| {});
         let mut questions: Vec<Question> = Vec::new();
         loop {
             if let Err(error) = contained(|| self.rank()) {
@@ -146,7 +146,7 @@ impl Ranker<'_> {
         let _ = self
             .embedder
             .send(Wanted { stories: self.engine.unembedded(review, &ranking), attempt: self.attempt });
-        if !review.stories.is_empty() && !std::mem::replace(&mut self.has_advised, true) {
+        if !review.records.is_empty() && !std::mem::replace(&mut self.has_advised, true) {
             language_advice(review, &self.setting.config)?.inspect(|advice| self.setting.job.note(advice));
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! The thread that fetches text just ahead of the screener.
 
 use super::Setting;
-use crate::app::job::{Cancelled, lower_priority};
+use crate::app::fulltext::scrape::{self, Scraper};
+use crate::app::project::job::{Cancelled, lower_priority};
+use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
-use crate::app::review::Review;
-use crate::app::scrape::{self, Scraper};
 use crate::domain::ids::RecordId;
 use crate::store::{Project, StoreError};
 use crate::tui::state::Tone;

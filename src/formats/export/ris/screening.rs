@@ -18,7 +18,7 @@ pub fn add_keywords(tags: &mut Tags<'_>, entry: &Entry) {
     for tag in &entry.remarks.tags {
         tags.add("KW", &format!("tag:{tag}"));
     }
-    for query in &entry.sighting.queries {
+    for query in &entry.hits_of_queries.queries {
         tags.add("KW", &format!("query:{query}"));
     }
 }
@@ -85,7 +85,7 @@ fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
     if let Some(name) = &entry.resolved_by {
         parts.push(format!("Resolved by: {}", name.replace('|', "/")));
     }
-    if let Some(page) = entry.sighting.min_page {
+    if let Some(page) = entry.hits_of_queries.min_page {
         parts.push(format!("Best page: {page}"));
     }
     if !record.link.is_empty() {

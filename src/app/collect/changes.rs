@@ -1,0 +1,90 @@
+//! Telling the screener which records a search or an import showed to have changed.
+
+use crate::app::project::versions::{self, Change};
+use crate::domain::decision::{Decision, Origin, Standing};
+use crate::domain::groups::Groups;
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Ledger;
+use crate::domain::text::{counted, shortened};
+use crate::store::Project;
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt;
+
+/// The text gives this many records, and beyond them only includes and retractions.
+const LISTED: usize = 10;
+const TITLE_LENGTH: usize = 60;
+
+/// Includes come first, and then retractions.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(transparent)]
+pub struct Changes(Vec<Changed>);
+
+#[derive(Clone, Debug, Serialize)]
+struct Changed {
+    #[serde(flatten)]
+    change: Change,
+    decision: Standing,
+}
+
+/// The decisions that a screener may see: in a blind project, their own.
+pub fn visible_ledger(project: &Project, groups: &Groups, reviewer: &str) -> Result<Ledger> {
+    let mut decisions = project.decisions_from(0)?;
+    if project.settings()?.blind {
+        let reviewer = project.screener(reviewer)?;
+        decisions.retain(|made: &Decision| made.reviewer == reviewer && made.origin != Origin::Resolution);
+    }
+    Ok(Ledger::new(decisions, groups))
+}
+
+impl Changes {
+    /// What `records` changed, which were added or updated after the revision `since`.
+    pub fn brought_by(project: &Project, reviewer: &str, records: &[RecordId], since: i64) -> Result<Self> {
+        if records.is_empty() {
+            return Ok(Self::default());
+        }
+        let groups = project.groups()?;
+        let changes = project.read(|| versions::changes_brought(project, &groups, records, since))?;
+        if changes.is_empty() {
+            return Ok(Self::default());
+        }
+        let ledger = visible_ledger(project, &groups, reviewer)?;
+        let mut changed = Vec::new();
+        for change in changes {
+            changed.push(Changed { decision: ledger.standing(change.record), change });
+        }
+        let retracted: rustc_hash::FxHashSet<RecordId> =
+            changed.iter().filter(|one| one.change.is_retraction()).map(|one| one.change.record).collect();
+        changed.sort_by_key(|one| {
+            let record = one.change.record;
+            (one.decision != Standing::Include, !retracted.contains(&record), record)
+        });
+        Ok(Self(changed))
+    }
+}
+
+/// Each line starts with a line break, so that the list can end any summary.
+impl fmt::Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let records: Vec<&[Changed]> = self.0.chunk_by(|a, b| a.change.record == b.change.record).collect();
+        if records.is_empty() {
+            return Ok(());
+        }
+        write!(f, "\n{} changed:", counted(records.len(), "record"))?;
+        for (shown, changes) in records.iter().enumerate() {
+            let Changed { change, decision } = &changes[0];
+            let matters =
+                *decision == Standing::Include || changes.iter().any(|one| one.change.is_retraction());
+            if shown >= LISTED && !matters {
+                return write!(f, "\n  and {} more; the report lists them", records.len() - shown);
+            }
+            write!(f, "\n  key {}", change.record)?;
+            if *decision == Standing::Include {
+                write!(f, " (included)")?;
+            }
+            let what: Vec<String> = changes.iter().map(|one| one.change.to_string()).collect();
+            write!(f, ", {}. {}", shortened(&change.title, TITLE_LENGTH), what.join("; "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Adding files to a project, and taking an import back.
+//!
+//! A row is matched to a record by its `key` (`keys`) or by its content (`recognise`), or else becomes a new
+//! one (`records`). Then its links, decisions and remarks are added, where the project lacks them. What the
+//! project has from another import is noted as shared, so that it outlasts that import (`take_back`).
+
+mod decisions;
+mod keys;
+mod links;
+mod parts;
+mod recognise;
+mod records;
+mod remarks;
+mod summary;
+mod take_back;
+mod titles;
+
+pub use summary::Imported;
+pub use take_back::{TakenBack, take_back};
+
+use crate::app::collect::changes::{Changes, visible_ledger};
+use crate::app::collect::intake::Intake;
+use crate::app::project::files;
+use crate::app::project::indexing::index_changes;
+use crate::app::project::job::Job;
+use crate::domain::decision::Standing;
+use crate::domain::ids::SearchId;
+use crate::domain::search::{Outcome, Source};
+use crate::formats::import::{self, Choices, Parsed, Reading};
+use crate::store::{Project, SearchResult};
+use anyhow::{Context, Result};
+use records::{Arrival, Row};
+use std::path::Path;
+use summary::Place;
+
+pub fn parse_file(path: &Path, choices: &Choices) -> Result<Parsed> {
+    Parsed::new(&files::read(path, import::MAX_FILE_BYTES)?, choices)
+        .with_context(|| path.display().to_string())
+}
+
+pub fn read_file(path: &Path, choices: &Choices) -> Result<Reading> {
+    parse_file(path, choices)?.into_reading(choices).with_context(|| path.display().to_string())
+}
+
+/// One file's import, while it is under way.
+struct Import<'a> {
+    project: &'a Project,
+    id: SearchId,
+    file: &'a str,
+    /// The screener who imports it, as the project spells their name.
+    importer: &'a str,
+    is_blind: bool,
+}
+
+/// A file that has been stored, but whose records have yet to be matched with their duplicates.
+struct Stored {
+    summary: Imported,
+    intake: Intake,
+    rows: Vec<Row>,
+    /// The rows that brought a decision.
+    decided: Vec<Place>,
+}
+
+/// Adds every file, or none.
+pub fn import(
+    project: &Project,
+    reviewer: &str,
+    files: Vec<(String, Reading)>,
+    job: &Job,
+) -> Result<Vec<Imported>> {
+    let importer = project.screener(reviewer)?;
+    let revision = project.stamp()?.records;
+    let stored = project.write(|| {
+        let is_blind = project.settings()?.blind;
+        let mut stored = Vec::new();
+        for (file, reading) in files {
+            let id = project.plan_import(project.next_run()?, Source::File, &file)?;
+            stored.push(store(&Import { project, id, file: &file, importer: &importer, is_blind }, reading)?);
+        }
+        anyhow::Ok(stored)
+    })?;
+    index_changes(project, job)?;
+    for file in &stored {
+        links::keep_apart(project, &importer, file.intake.search, &file.rows)?;
+    }
+    stored.into_iter().map(|file| conclude(project, &importer, file, revision)).collect()
+}
+
+fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
+    let project = import.project;
+    let mut summary = Imported::new(import.file, &mut reading);
+    let mut intake = Intake::new(import.id);
+    let rows = records::store(import, reading, &mut intake, &mut summary)?;
+    let shared_rulings = links::shared_rulings(import, &rows)?;
+    links::restore(import, &rows)?;
+    let groups = project.groups()?;
+    let decisions = decisions::plan(import, &groups, &rows, &mut summary)?;
+    let remarks = remarks::plan(import, &groups, &rows, &mut summary)?;
+
+    let own_rows = rows.iter().filter(|row| row.arrival != Arrival::Returned).count();
+    let shares_something =
+        own_rows > 0 || !shared_rulings.is_empty() || !decisions.shared.is_empty() || remarks.shares_any();
+    let is_repeated = project.was_imported_before(import.id, import.file)?;
+    // In a blind project the importer is not told whether their colleagues' decisions were news.
+    let hides_decisions = decisions.are_partly_hidden && !is_repeated;
+    let is_news = summary.is_news() || decisions.brings_any() || hides_decisions;
+    if is_news || (shares_something && !is_repeated) {
+        decisions.store(import)?;
+        remarks.store(import)?;
+        links::share(import, &shared_rulings)?;
+        document(import, &summary, own_rows)?;
+        summary.import = Some(import.id);
+    } else {
+        project.forget_import(import.id)?;
+    }
+    if !is_news {
+        summary.decisions = 0;
+    }
+    Ok(Stored { summary, intake, rows, decided: decisions.decided })
+}
+
+/// Writes the file's row of the search record. Rows that came back from an export were identified before.
+fn document(import: &Import<'_>, summary: &Imported, own_rows: usize) -> Result<()> {
+    let mut result = SearchResult::new(Outcome::Ok, &summary.format.to_string());
+    result.results = own_rows + summary.skipped;
+    result.retrieved = own_rows;
+    result.new_unique = summary.added;
+    import.project.finish_search(import.id, &result)?;
+    if summary.added == 0 {
+        import.project.mark_as_no_source(import.id)?;
+    }
+    Ok(())
+}
+
+/// Adds to the summary what is known only once duplicates have been linked.
+fn conclude(project: &Project, importer: &str, stored: Stored, revision: i64) -> Result<Imported> {
+    let Stored { mut summary, intake, decided, .. } = stored;
+    let groups = project.groups()?;
+    summary.new_unique = intake.new_unique(&groups);
+    if summary.new_unique != summary.added {
+        project.set_new_unique(intake.search, summary.new_unique)?;
+    }
+    if !decided.is_empty() {
+        let ledger = visible_ledger(project, &groups, importer)?;
+        for place in decided {
+            let key = groups.kept(place.key);
+            if ledger.standing(key) == Standing::Conflict {
+                summary.conflicts.push(Place { key, ..place });
+            }
+        }
+    }
+    summary.changes =
+        Changes::brought_by(project, importer, &intake.touched().collect::<Vec<_>>(), revision)?;
+    summary.word_warnings();
+    Ok(summary)
+}

@@ -1,0 +1,4 @@
+//! Getting articles' text.
+
+pub mod page;
+pub mod scrape;

@@ -1,0 +1,5 @@
+//! Exports and the report.
+
+pub mod export;
+pub mod report;
+pub mod yields;

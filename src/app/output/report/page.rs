@@ -1,0 +1,168 @@
+//! The report as one HTML page. The template escapes every value, and the page forbids scripts besides.
+
+use super::{Listed, Report};
+use crate::app::project::versions::Change;
+use crate::app::project::wording::{local_day, local_time, percent};
+use crate::app::table::Tabular;
+use crate::domain::search::SearchEntry;
+use crate::formats::chart::scatter_svg;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use std::collections::BTreeMap;
+
+const OUTLETS_SHOWN: usize = 12;
+const MOST_MONTHS: usize = 24;
+
+pub fn render(report: &Report) -> Markup {
+    let counts = &report.flow.counts;
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (report.name) ": scan report" }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                h1 { (report.name) }
+                p.quiet { "Scan report of " (local_time(jiff::Timestamp::now())) ", by Lookout " (env!("CARGO_PKG_VERSION")) }
+                p { b { (counts.included) " included" } " of " (counts.screened()) " screened, from " (counts.records) " unique records." }
+                @if !report.criteria.is_empty() { p { b { "Criteria. " } (report.criteria) } }
+                @if !report.changes.is_empty() { section { h2 { "Changed since they were found" } (changes(&report.changes)) } }
+                section { h2 { "Methods" } p { (report.methods) } }
+                section { h2 { "Flow of records (PRISMA 2020)" } (report.flow.diagram()) }
+                section { h2 { "Screening" } (screening(report)) }
+                @if report.plane.len() > 2 { section {
+                    h2 { "Records on two principal components" }
+                    (scatter_svg(&report.plane))
+                    p.quiet { "Of their embeddings. Dots are includes, crosses excludes and rings the rest. A large project is sampled." }
+                } }
+                @if let Some(voter) = &report.voter { section {
+                    h2 { "LLM votes (model-labelled)" }
+                    p {
+                        "The votes of " (voter.model)
+                        @if report.votes_were_used { " moved the queue and" }
+                        " decided no record. Its prompt:"
+                    }
+                    blockquote { (voter.instructions) }
+                } }
+                h2 { "Search record (PRISMA-S)" }
+                (search_record(&report.searches))
+                @if !report.yields.is_empty() {
+                    h2 { "Yield of each query" }
+                    table {
+                        thead { tr { @for name in ["Hits", "Unique records", "Found only by it", "Includes", "Includes found only by it", "Query"] { th { (name) } } } }
+                        @for row in &report.yields { tr { @for cell in row.cells() { td { (cell) } } } }
+                    }
+                }
+                @if !report.includes.is_empty() { section.pair {
+                    div { h2 { "Includes over time" } (bars(by_period(&report.includes))) }
+                    div { h2 { "Includes by outlet" } (bars(by_outlet(&report.includes))) }
+                } }
+                h2 { "Included records" }
+                (records(&report.includes))
+                @if !report.undecided.is_empty() { h2 { "Awaiting a decision" } (records(&report.undecided)) }
+            }
+        }
+    }
+}
+
+fn changes(changes: &[Change]) -> Markup {
+    html! { table {
+        thead { tr { th { "Seen" } th { "Change" } th { "Record" } } }
+        @for change in changes { tr {
+            td.keep { (local_day(change.seen)) }
+            td { @if change.is_retraction() { b { (change) } } @else { (change) } }
+            td.wide dir="auto" { (change.title) }
+        } }
+    } }
+}
+
+fn screening(report: &Report) -> Markup {
+    let status = &report.status;
+    html! {
+        @if let Some(found) = report.measures {
+            (status.chart().to_svg())
+            table.narrow {
+                caption { "Within the " (status.gain.total) " records screened one by one, in the order of reading" }
+                tr { th { "WSS@95" } td { (format!("{:.2}", found.wss_95)) } }
+                tr { th { "TNR@95" } td { (format!("{:.2}", found.tnr_95)) } }
+                tr { th { "Recall at 50% of what was screened" } td { (percent(found.recall_at_50)) } }
+                tr { th { "Recall at 75% of what was screened" } td { (percent(found.recall_at_75)) } }
+            }
+        } @else {
+            p { "A gain curve needs at least one include and one exclude that were screened in this project." }
+        }
+        p {
+            b { "Stopping. " } (status.recall_line()) " " (status.advice())
+            @if status.counts.unscreened > 0 {
+                " The last " (status.gain.total - status.gain.found_at.last().unwrap_or(&0)) " records read held no include; p = "
+                (format!("{:.3}", status.stopping.p_value)) "."
+            }
+        }
+        @for agreement in &report.agreements { p { b { "Agreement. " } (agreement) "." } }
+    }
+}
+
+fn search_record(searches: &[SearchEntry]) -> Markup {
+    html! { table {
+        thead { tr { @for name in ["Date", "Source", "Query as run", "Limits", "Results", "Retrieved", "New", "Outcome"] { th { (name) } } } }
+        @for search in searches { tr {
+            td.keep { (local_time(search.searched_at)) }
+            td { (search.source.label()) " " (search.edition) }
+            td.wide {
+                code { @if search.sent.is_empty() { (search.query) } @else { (search.sent) } }
+                @if !search.note.is_empty() { div.quiet { (search.note) } }
+            }
+            td { @if let Some(window) = search.window { span.keep { (window.from) } " to " span.keep { (window.to) } ", at most " (search.max) } }
+            td { (search.results) } td { (search.retrieved) } td { (search.new_unique) } td.keep { (search.outcome_label()) }
+        } }
+    } }
+}
+
+fn tally(names: impl Iterator<Item = String>) -> Vec<(String, usize)> {
+    let mut counts = BTreeMap::new();
+    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    counts.into_iter().collect()
+}
+
+/// By month where that fits, and otherwise by year.
+fn by_period(includes: &[Listed]) -> Vec<(String, usize)> {
+    let cut = |length: usize| {
+        tally(includes.iter().map(|item| {
+            item.record.date.map_or("Undated".into(), |date| date.to_string().chars().take(length).collect())
+        }))
+    };
+    Some(cut(7)).filter(|months| months.len() <= MOST_MONTHS).unwrap_or_else(|| cut(4))
+}
+
+fn by_outlet(includes: &[Listed]) -> Vec<(String, usize)> {
+    let mut outlets = tally(includes.iter().map(|item| {
+        if item.record.outlet.is_empty() { "Not given".into() } else { item.record.outlet.clone() }
+    }));
+    outlets.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let rest: usize = outlets.drain(OUTLETS_SHOWN.min(outlets.len())..).map(|(_, count)| count).sum();
+    outlets.extend((rest > 0).then(|| ("All others".into(), rest)));
+    outlets
+}
+
+fn bars(counts: Vec<(String, usize)>) -> Markup {
+    let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(1);
+    html! { table.bars { @for (name, count) in counts { tr {
+        th { (name) } td { (count) } td.wide { div.bar style={ "width:" (100 * count / most) "%" } {} }
+    } } } }
+}
+
+fn records(items: &[Listed]) -> Markup {
+    let is_web = |address: &str| address.starts_with("https://") || address.starts_with("http://");
+    html! {
+        @if items.is_empty() { p { "None yet." } }
+        ol { @for Listed { record, address, remark } in items { li {
+            b dir="auto" { (record.heading()) }
+            div { (crate::app::screening::card::source_line(record)) }
+            div.quiet { @if is_web(address) { a href=(address) rel="noreferrer" { (address) } } @else { (address) } }
+            @if !remark.is_empty() { div.quiet { (remark) } }
+        } } }
+    }
+}

@@ -1,0 +1,183 @@
+//! The methods of screening, told from what each decision recorded about itself.
+
+use crate::app::project::review::Review;
+use crate::domain::decision::{Decision, Origin, RankedBy};
+use crate::domain::text::counted;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The records that two screeners both read.
+#[derive(Default)]
+struct Twice {
+    records: usize,
+    blind: usize,
+}
+
+#[derive(Default)]
+struct Tally<'a> {
+    /// The records that were decided in this project, and each screener's share of them.
+    screened: usize,
+    by_screener: BTreeMap<&'a str, usize>,
+    screened_again: usize,
+    by_pair: BTreeMap<[&'a str; 2], Twice>,
+    in_bulk: usize,
+    /// The records whose only decisions came from files.
+    imported: usize,
+    resolved: usize,
+    resolvers: BTreeSet<&'a str>,
+    unstamped: usize,
+    /// How many records were drawn under each ranking, in the order of first use.
+    rankings: Vec<(RankedBy, usize)>,
+}
+
+/// Each screener's first own verdict, since a later one may follow from seeing another's.
+fn first_verdicts(log: &[Decision]) -> Vec<&Decision> {
+    let mut firsts: Vec<&Decision> = Vec::new();
+    for decision in log {
+        let is_own_reading = matches!(decision.origin, Origin::Queue | Origin::Picked | Origin::Bulk);
+        let earlier = firsts.iter().any(|first| first.reviewer == decision.reviewer);
+        if is_own_reading && decision.verdict.is_some() && !earlier {
+            firsts.push(decision);
+        }
+    }
+    firsts
+}
+
+/// Both were made blind, and blinding was never lifted in between.
+fn were_blind(first: &Decision, second: &Decision, switches: &[i64]) -> bool {
+    first.blind == Some(true)
+        && second.blind == Some(true)
+        && !switches.iter().any(|switch| (first.action..second.action).contains(switch))
+}
+
+impl<'a> Tally<'a> {
+    fn new(review: &'a Review) -> Result<Self> {
+        let switches = review.project.blinding_switches()?;
+        let rankings = review.project.rankings_used()?;
+        let mut tally = Self::default();
+        for (record, ..) in review.ledger.read_in_order() {
+            let log = review.ledger.log(record);
+            let firsts = first_verdicts(log);
+            tally.add_readings(&firsts, &switches);
+            if let Some(ranked_by) = firsts.first().and_then(|first| rankings.get(&first.action)) {
+                tally.add_draw(ranked_by);
+            }
+            let resolution = log.iter().rfind(|d| d.origin == Origin::Resolution && d.import.is_none());
+            if let Some(resolution) = resolution {
+                tally.resolved += 1;
+                tally.resolvers.insert(&resolution.reviewer);
+            }
+        }
+        Ok(tally)
+    }
+
+    fn add_readings(&mut self, firsts: &[&'a Decision], switches: &[i64]) {
+        if firsts.is_empty() {
+            self.imported += 1;
+            return;
+        }
+        self.screened += 1;
+        self.screened_again += usize::from(firsts.len() > 1);
+        self.in_bulk += usize::from(firsts.iter().all(|first| first.origin == Origin::Bulk));
+        self.unstamped += usize::from(firsts.iter().any(|first| first.blind.is_none()));
+        for (at, &second) in firsts.iter().enumerate() {
+            *self.by_screener.entry(&second.reviewer).or_default() += 1;
+            for &first in &firsts[..at] {
+                let mut pair = [first.reviewer.as_str(), second.reviewer.as_str()];
+                pair.sort_unstable();
+                let twice = self.by_pair.entry(pair).or_default();
+                twice.records += 1;
+                twice.blind += usize::from(were_blind(first, second, switches));
+            }
+        }
+    }
+
+    fn add_draw(&mut self, ranked_by: &RankedBy) {
+        match self.rankings.iter_mut().find(|(known, _)| known == ranked_by) {
+            Some((_, count)) => *count += 1,
+            None => self.rankings.push((ranked_by.clone(), 1)),
+        }
+    }
+
+    fn who_screened(&self) -> Vec<String> {
+        let screened = were(self.screened);
+        let shares: Vec<_> = self.by_screener.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        let mut sentences = match Vec::from_iter(self.by_screener.keys())[..] {
+            [] => return Vec::new(),
+            [only] => return vec![format!("{screened} screened by one screener ({only}).")],
+            _ => vec![format!("{screened} screened by {} screeners ({}).", shares.len(), shares.join(", "))],
+        };
+        if self.screened_again == 0 {
+            sentences.push("No record was screened twice.".to_owned());
+        } else if self.screened_again < self.screened {
+            sentences.push(format!("{} screened only once.", were(self.screened - self.screened_again)));
+        }
+        for ([first, second], twice) in &self.by_pair {
+            let how = match twice.blind {
+                0 => String::new(),
+                all if all == twice.records => {
+                    ", independently and blind to each other's decisions".to_owned()
+                }
+                some => format!(", {some} of them blind to each other's decisions"),
+            };
+            sentences.push(format!("{} screened twice, by {first} and {second}{how}.", were(twice.records)));
+        }
+        sentences
+    }
+}
+
+/// "1 record was", "2 records were".
+pub fn were(count: usize) -> String {
+    format!("{} {}", counted(count, "record"), if count == 1 { "was" } else { "were" })
+}
+
+fn draw_sentence(ranked_by: &RankedBy, count: usize) -> String {
+    let model = match &ranked_by.model {
+        Some(model) => format!(", with the embedding model {model}"),
+        None if ranked_by.ranker.uses_embeddings() => ", with no embedding model".to_owned(),
+        None => String::new(),
+    };
+    let votes = match &ranked_by.voter {
+        Some(voter) => format!("; model-labelled votes of {voter} informed that order, and decided nothing"),
+        None => String::new(),
+    };
+    format!("{} drawn from a queue ordered by the ranker {}{model}{votes}.", were(count), ranked_by.ranker)
+}
+
+pub fn sentences(review: &Review) -> Result<Vec<String>> {
+    let tally = Tally::new(review)?;
+    let mut sentences = Vec::new();
+    if review.settings.blind {
+        sentences.push(format!(
+            "The project is still blind, so this covers the work of {} alone.",
+            review.reviewer
+        ));
+    }
+    sentences.extend(tally.who_screened());
+    if tally.in_bulk > 0 {
+        sentences.push(format!("{} decided in bulk, not one by one.", were(tally.in_bulk)));
+    }
+    if tally.imported > 0 {
+        sentences.push(format!("{} decided in imported files.", were(tally.imported)));
+    }
+    for agreement in review.ledger.agreements() {
+        sentences.push(format!("{agreement}."));
+    }
+    if tally.resolved > 0 {
+        let resolvers = Vec::from_iter(tally.resolvers.iter().copied()).join(" and ");
+        sentences.push(format!(
+            "Disagreement on {} was resolved by {resolvers}.",
+            counted(tally.resolved, "record")
+        ));
+    }
+    for (ranked_by, count) in &tally.rankings {
+        sentences.push(draw_sentence(ranked_by, *count));
+    }
+    if tally.unstamped > 0 {
+        sentences.push(format!(
+            "{} screened with an earlier version, which did not record how.",
+            were(tally.unstamped)
+        ));
+    }
+    Ok(sentences)
+}

@@ -1,0 +1,125 @@
+//! What each query brought, and what the queries lack.
+
+use crate::app::project::review::Review;
+use crate::app::table::Tabular;
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Ledger;
+use crate::domain::search::Source;
+use crate::domain::text::folded;
+use crate::formats::queries;
+use crate::learn::explain::telling_terms;
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+const SAMPLE: usize = 500;
+const SUGGESTIONS: usize = 12;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Yield {
+    pub query: String,
+    /// Records found, with their copies and without.
+    pub hits: usize,
+    pub unique: usize,
+    pub only_this: usize,
+    pub includes: usize,
+    pub includes_only_this: usize,
+}
+
+impl Tabular for Yield {
+    const HEADER: &[&str] = &["Hits", "Unique", "Only it", "Includes", "Only it", "Query"];
+
+    fn cells(&self) -> Vec<String> {
+        let counts = [self.hits, self.unique, self.only_this, self.includes, self.includes_only_this];
+        counts.iter().map(ToString::to_string).chain([self.query.clone()]).collect()
+    }
+}
+
+/// In the order in which the queries were first run.
+pub fn yields(review: &Review, ledger: &Ledger) -> Result<Vec<Yield>> {
+    let searches = review.project.searches()?;
+    let hits = review.project.hits(None)?;
+    let mut order: Vec<&str> = Vec::new();
+    let mut queries = FxHashMap::default();
+    for search in searches.iter().filter(|search| !search.source.is_import()) {
+        order.push(&search.query);
+        queries.insert(search.id, search.query.as_str());
+    }
+    let mut found: FxHashMap<&str, FxHashSet<RecordId>> = FxHashMap::default();
+    let mut finders: FxHashMap<RecordId, FxHashSet<&str>> = FxHashMap::default();
+    for hit in &hits {
+        // An imported row may name the query that once found it.
+        let query = queries.get(&hit.search).copied().unwrap_or(&hit.query);
+        if query.is_empty() {
+            continue;
+        }
+        if !found.contains_key(query) {
+            order.push(query);
+        }
+        found.entry(query).or_default().insert(hit.record);
+        finders.entry(review.groups.kept(hit.record)).or_default().insert(query);
+    }
+    let mut listed = FxHashSet::default();
+    order.retain(|query| listed.insert(*query));
+    let mut yields = Vec::new();
+    for query in order {
+        let copies = found.remove(query).unwrap_or_default();
+        let records: FxHashSet<_> = copies.iter().map(|&copy| review.groups.kept(copy)).collect();
+        let mut row =
+            Yield { query: query.to_owned(), hits: copies.len(), unique: records.len(), ..Yield::default() };
+        for record in records {
+            let is_only = finders[&record].len() == 1;
+            let is_include = ledger.standing(record) == Standing::Include;
+            row.only_this += usize::from(is_only);
+            row.includes += usize::from(is_include);
+            row.includes_only_this += usize::from(is_only && is_include);
+        }
+        yields.push(row);
+    }
+    Ok(yields)
+}
+
+/// The words and phrases that the project's queries look for.
+pub fn query_terms(review: &Review) -> Result<Vec<String>> {
+    let is_query = |search: &crate::domain::search::SearchEntry| match search.source {
+        Source::GoogleNews | Source::Openalex => true,
+        Source::Feed => search.query != search.edition,
+        _ => false,
+    };
+    let mut terms: Vec<_> = review
+        .project
+        .searches()?
+        .into_iter()
+        .filter(is_query)
+        .flat_map(|search| queries::terms(&search.query))
+        .collect();
+    let mut seen = FxHashSet::default();
+    terms.retain(|term| seen.insert(term.clone()));
+    Ok(terms)
+}
+
+pub fn suggestion_line(terms: &[String]) -> String {
+    match terms {
+        [] => "Terms for new queries are suggested once there are a few includes.".into(),
+        _ => format!("In the includes but in no query: {}", terms.join(", ")),
+    }
+}
+
+/// Terms that mark the includes out from the other records, and that no query has yet.
+pub fn suggested_terms(review: &Review) -> Result<Vec<String>> {
+    let sample = |is_include: bool| {
+        let stories: Vec<_> = review
+            .records
+            .iter()
+            .copied()
+            .filter(|&story| (review.standing(story) == Standing::Include) == is_include)
+            .collect();
+        review.documents(&stories.iter().copied().step_by(stories.len() / SAMPLE + 1).collect::<Vec<_>>())
+    };
+    let asked = format!(" {} ", folded(&query_terms(review)?.join(" ")));
+    let is_asked = |word: &str| {
+        [word, word.trim_end_matches('s')].iter().any(|word| asked.contains(&format!(" {word} ")))
+    };
+    Ok(telling_terms(&sample(true)?, &sample(false)?, |term| !term.split(' ').any(is_asked), SUGGESTIONS))
+}

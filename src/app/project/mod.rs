@@ -1,0 +1,9 @@
+//! A project: its file, its settings, and what one screener sees of it.
+
+pub mod config;
+pub mod files;
+pub mod indexing;
+pub mod job;
+pub mod review;
+pub mod versions;
+pub mod wording;

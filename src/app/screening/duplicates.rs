@@ -1,0 +1,141 @@
+//! A person's say on duplicates.
+
+use crate::app::project::review::Review;
+use crate::app::screening::card::source_line;
+use crate::app::screening::session::ScreeningSession;
+use crate::app::table::Tabular;
+use crate::domain::decision::{Decision, Origin, Standing};
+use crate::domain::groups::Pair;
+use crate::domain::ids::RecordId;
+use crate::store::{Action, By, Change};
+use anyhow::{Result, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PairRow {
+    pub pair: Pair,
+    pub why: &'static str,
+    pub title: String,
+}
+
+impl Tabular for PairRow {
+    const HEADER: &[&str] = &["Keys", "Why", "Title"];
+
+    fn cells(&self) -> Vec<String> {
+        vec![format!("{} {}", self.pair.0, self.pair.1), self.why.into(), self.title.clone()]
+    }
+}
+
+fn rows(review: &Review, pairs: impl Iterator<Item = (Pair, &'static str)>) -> Result<Vec<PairRow>> {
+    let listings: FxHashMap<_, _> = review.project.listings_since(0)?.into_iter().collect();
+    Ok(pairs
+        .map(|(pair, why)| PairRow {
+            pair,
+            why,
+            title: listings.get(&pair.1).map(|listing| listing.title.clone()).unwrap_or_default(),
+        })
+        .collect())
+}
+
+/// The pairs that may be one, and that nobody has ruled on.
+pub fn doubtful(review: &Review) -> Result<Vec<PairRow>> {
+    let stories = |Pair(a, b)| Pair::new(review.groups.kept(a), review.groups.kept(b));
+    let mut settled: FxHashSet<_> = review.project.ruled(false)?.into_iter().map(stories).collect();
+    let is_open =
+        |&(pair, _): &(Pair, _)| stories(pair).0 != stories(pair).1 && settled.insert(stories(pair));
+    rows(
+        review,
+        review.project.matches()?.into_iter().filter(is_open).map(|(pair, rule)| (pair, rule.label())),
+    )
+}
+
+/// Each copy with its story's kept record.
+pub fn linked(review: &Review) -> Result<Vec<PairRow>> {
+    let certain = review.project.matches()?.into_iter().filter(|(_, rule)| rule.is_certain());
+    let rules: FxHashMap<_, _> = certain.flat_map(|(Pair(a, b), rule)| [(a, rule), (b, rule)]).collect();
+    let pairs = review
+        .records
+        .iter()
+        .flat_map(|&story| review.groups.copies(story).iter().map(move |&copy| Pair(story, copy)));
+    rows(review, pairs.map(|pair| (pair, rules.get(&pair.1).map_or("linked by hand", |rule| rule.label()))))
+}
+
+/// Says that two records are one, or are not. It outranks the rules, now and later.
+pub fn rule(session: &mut ScreeningSession, pair: Pair, same: bool) -> Result<()> {
+    if pair.0 == pair.1 {
+        bail!("name two different records");
+    }
+    session.act(|session| {
+        let review = &session.review;
+        let kept = Pair::new(review.kept_record(pair.0)?, review.kept_record(pair.1)?);
+        let action = review.project.begin_action(&Action::new(&review.reviewer, Origin::Automation))?;
+        let implied = if same { separations_between(review, kept)? } else { ties_of_newer(review, pair)? };
+        for pair in implied.into_iter().chain([pair]) {
+            review.project.rule_on(pair, same, &review.reviewer, By::Action(action))?;
+        }
+        if same {
+            review.project.add_decisions(action, &restored_by_link(review, kept))?;
+        }
+        Ok(())
+    })
+}
+
+/// Earlier separations that would keep two groups apart.
+fn separations_between(review: &Review, kept: Pair) -> Result<Vec<Pair>> {
+    let mut separations = review.project.ruled(false)?;
+    separations.retain(|old| Pair::new(review.groups.kept(old.0), review.groups.kept(old.1)) == kept);
+    Ok(separations)
+}
+
+/// The newer record of a linked pair leaves the whole group, with whatever a person linked to it.
+fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>> {
+    if review.groups.kept(older) != review.groups.kept(newer) {
+        return Ok(Vec::new());
+    }
+    let by_hand = review.project.ruled(true)?;
+    let others = review.groups.members(newer).filter(|&member| member != newer);
+    Ok(others.map(|member| Pair::new(member, newer)).filter(|tie| !by_hand.contains(tie)).collect())
+}
+
+/// A record that needs reading must not follow its copy out of the queue.
+fn restored_by_link(review: &Review, kept: Pair) -> Vec<Change> {
+    let set_aside = match [kept.0, kept.1].map(|record| review.standing(record)) {
+        [Standing::SetAside, Standing::Unscreened] => kept.0,
+        [Standing::Unscreened, Standing::SetAside] => kept.1,
+        _ => return Vec::new(),
+    };
+    let cleared = |old: &Decision| Change { record: old.record, verdict: None, reason: String::new() };
+    review.ledger.in_force(set_aside).map(cleared).collect()
+}
+
+/// One record of a pair, as it is set beside the other.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Side {
+    pub title: String,
+    pub facts: Vec<String>,
+    pub text: String,
+}
+
+pub fn side(review: &Review, id: RecordId) -> Result<Side> {
+    let document = review.project.document(id)?.unwrap_or_default();
+    let (record, details) = (&document.record, &document.record.details);
+    let place = [
+        ("vol. ", &details.volume),
+        ("no. ", &details.issue),
+        ("pp. ", &details.pages),
+        ("doi ", &record.doi),
+    ];
+    let place = place
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("{name}{value}"))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let decision = format!("Record {id}, {}", review.standing(review.groups.kept(id)));
+    let facts = [source_line(record), place, record.url.clone(), decision]
+        .into_iter()
+        .filter(|fact| !fact.is_empty())
+        .collect();
+    Ok(Side { title: record.heading().to_owned(), facts, text: document.body().to_owned() })
+}

@@ -1,0 +1,142 @@
+//! Undo and redo of whatever a screener did last.
+
+use super::deciding::naming;
+use super::{ScreeningSession, Skip};
+use crate::domain::decision::Origin;
+use crate::domain::decision::history::{Step, Work};
+use crate::domain::ids::RecordId;
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+/// What an undo or a redo did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reversed {
+    pub direction: Direction,
+    /// Kept records.
+    pub records: Vec<RecordId>,
+    /// Empty for a skip, which the project file does not hold.
+    pub steps: Vec<Step>,
+}
+
+impl Reversed {
+    /// Where one record was decided or skipped: that record, and how it had come up.
+    pub fn single_verdict(&self) -> Option<(RecordId, Origin)> {
+        let [record] = self.records[..] else { return None };
+        match self.steps.first().map(|step| &step.work) {
+            None => Some((record, Origin::Queue)),
+            Some(Work::Decision { origin, .. }) => Some((record, *origin)),
+            Some(_) => None,
+        }
+    }
+
+    fn what(&self) -> String {
+        let mut parts = Vec::new();
+        for step in &self.steps {
+            let part = match &step.work {
+                Work::Duplicates { other, linked } => {
+                    let verb = if *linked { "linking" } else { "separating" };
+                    return format!("{verb} records {} and {other}", step.record.unwrap_or_default());
+                }
+                Work::Decision { verdict, .. } => verdict.map_or("clearing", Into::into).to_owned(),
+                Work::Note { .. } => "the note".to_owned(),
+                Work::Tag { tag, added: true } => format!("the tag \"{tag}\""),
+                Work::Tag { tag, added: false } => format!("removing the tag \"{tag}\""),
+                Work::Text => "the text".to_owned(),
+                Work::Blinding { .. } => continue,
+            };
+            if !parts.contains(&part) {
+                parts.push(part);
+            }
+        }
+        if parts.is_empty() {
+            parts.push("skip".to_owned());
+        }
+        format!("{} for {}", parts.join(", "), naming(&self.records))
+    }
+}
+
+impl fmt::Display for Reversed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let done = match self.direction {
+            Direction::Undo => "Undone",
+            Direction::Redo => "Redone",
+        };
+        write!(f, "{done}: {}.", self.what())
+    }
+}
+
+impl ScreeningSession {
+    /// Takes back the last thing that the screener did, in this sitting or an earlier one; or does it again.
+    pub fn reverse(&mut self, direction: Direction) -> Result<Option<Reversed>> {
+        self.last_done = None;
+        let reversed = match self.reverse_skip(direction)? {
+            Some(record) => Some(Reversed { direction, records: vec![record], steps: Vec::new() }),
+            None => self.reverse_action(direction)?,
+        };
+        if reversed.is_some() {
+            self.last_done = Some(direction);
+        }
+        Ok(reversed)
+    }
+
+    /// Reverses what the very last call did, if it did anything: a held key made it.
+    pub fn take_back_repeat(&mut self) -> Result<Option<Reversed>> {
+        match self.last_done {
+            Some(Direction::Redo) => self.reverse(Direction::Undo),
+            Some(Direction::Undo) => self.reverse(Direction::Redo),
+            None => Ok(None),
+        }
+    }
+
+    fn reverse_skip(&mut self, direction: Direction) -> Result<Option<RecordId>> {
+        let last_action = self.review.project.action_to_undo(&self.review.reviewer)?;
+        let is_next = |skip: &mut Skip| skip.after_action == last_action;
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.skips, &mut self.undone_skips),
+            Direction::Redo => (&mut self.undone_skips, &mut self.skips),
+        };
+        let Some(skip) = from.pop_if(is_next) else { return Ok(None) };
+        to.push(skip);
+        Ok(Some(skip.record))
+    }
+
+    fn reverse_action(&mut self, direction: Direction) -> Result<Option<Reversed>> {
+        let project = &self.review.project;
+        let reviewer = &self.review.reviewer;
+        let steps = project.write(|| {
+            let action = match direction {
+                Direction::Undo => project.action_to_undo(reviewer)?,
+                Direction::Redo => project.action_to_redo(reviewer)?,
+            };
+            let Some(action) = action else { return Ok(Vec::new()) };
+            match direction {
+                Direction::Undo => project.undo(action, reviewer)?,
+                Direction::Redo => project.redo(action, reviewer)?,
+            }
+            project.steps(action..=action)
+        })?;
+        if steps.is_empty() {
+            return Ok(None);
+        }
+        self.catch_up();
+        if steps.iter().any(|step| step.work == Work::Text) {
+            self.match_again()?;
+        }
+        let mut records: Vec<_> = steps
+            .iter()
+            .filter_map(|step| step.record)
+            .map(|record| self.review.groups.kept(record))
+            .collect();
+        records.sort_unstable();
+        records.dedup();
+        Ok(Some(Reversed { direction, records, steps }))
+    }
+}
