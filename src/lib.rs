@@ -4,6 +4,9 @@
 pub mod cli;
 pub mod tui;
 
+// Shared by the front ends
+pub mod present;
+
 // Use cases
 pub mod app;
 pub mod demo;

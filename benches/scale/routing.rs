@@ -5,6 +5,7 @@ use crate::measure::{command, cost};
 use anyhow::Result;
 use lookout::app::collect::import::import;
 use lookout::app::project::job::Job;
+use lookout::app::project::review::Review;
 use lookout::domain::decision::Standing;
 use lookout::formats::entry::Entry;
 use lookout::formats::import::{Format, Reading};
@@ -21,20 +22,17 @@ pub fn run(reviews: usize) -> Result<()> {
         let includes: Vec<_> =
             (0..5 + topic % 31).map(|at| paper(NEW_RECORDS + 100 * topic + at, topic)).collect();
         let project = Project::open_or_create(&folder.join(format!("reviews/{topic}.lookout")))?;
-        project.write(|| {
-            includes.iter().try_for_each(|document| store_vector(&project, document, topic))?;
-            let entries = includes
-                .into_iter()
-                .map(|document| Entry { standing: Standing::Include, ..document.into() })
-                .collect();
-            import(
-                &project,
-                "bench",
-                vec![("made up".into(), Reading::new(Format::Ris, entries))],
-                &Job::silent(),
-            )
-            .map(drop)
-        })
+        project.write(|| includes.iter().try_for_each(|document| store_vector(&project, document, topic)))?;
+        let entries = includes
+            .into_iter()
+            .map(|document| Entry { standing: Standing::Include, ..document.into() })
+            .collect();
+        import(
+            &Review::new(project, "bench")?,
+            vec![("made up".into(), Reading::new(Format::Ris, entries))],
+            &Job::silent(),
+        )?;
+        anyhow::Ok(())
     })?;
     let batch = || (0..NEW_RECORDS).map(|number| (number, number % (2 * reviews)));
     corpus::write_table(&folder.join("new.csv"), batch(), 0)?;

@@ -40,10 +40,10 @@ impl Screen {
     }
 }
 
+/// The key in the title of the card's panel.
 fn record(screen: &str) -> Option<String> {
-    screen
-        .lines()
-        .find_map(|line| Some(line.trim_end().strip_suffix(" ─")?.rsplit_once("record ")?.1.to_owned()))
+    let (_, rest) = screen.split_once(" · record ")?;
+    Some(rest.split_once(" ─")?.0.to_owned())
 }
 
 pub fn run(folder: &Path) -> Result<Figures> {

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use lookout::app::project::config::Config;
 use lookout::app::project::review::Review;
 use lookout::app::ranking::RankEngine;
-use lookout::app::screening::session::{Ruling, ScreeningSession};
-use lookout::domain::decision::{Origin, Verdict};
+use lookout::app::screening::session::{DecidedIn, ScreeningSession};
+use lookout::domain::decision::Verdict;
 use lookout::store::Project;
 use std::path::Path;
 use std::time::Instant;
@@ -75,12 +75,7 @@ fn reranking(path: &Path) -> Result<Figures> {
     for turn in 0..40 {
         let story = ranking.queue(&session.review).next().context("the queue ran out")?;
         let verdict = Some([Verdict::Include, Verdict::Exclude][turn % 2]);
-        session.decide(&Ruling {
-            stories: vec![story],
-            verdict,
-            reason: String::new(),
-            origin: Origin::Queue,
-        })?;
+        session.decide(&session.decision_on(&[story], verdict, DecidedIn::Queue)?)?;
         let start = Instant::now();
         ranking = engine.rank(&session.review);
         times[turn % 2].push(milliseconds(start));

@@ -14,7 +14,6 @@ use crate::net::news::{News, dated_query};
 use crate::net::resolve::{ArticlePage, RESOLVE_PAUSE};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use std::path::Path;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
@@ -132,19 +131,4 @@ async fn live_steps(config: &Config, checks: &mut Checks) -> Option<()> {
     let text = read_page(config.publishers().get(&url).await).await.text;
     checks.note("article", Ok(format!("{} {}", text.status.label(), text.detail)));
     Some(())
-}
-
-/// A warning where the project lies on a network mount, whose locks may not work between hosts.
-pub fn mount_warning(project: &Path) -> Option<&'static str> {
-    let (path, mounts) = (project.canonicalize().ok()?, std::fs::read_to_string("/proc/self/mounts").ok()?);
-    let points = mounts.lines().filter_map(|line| {
-        let mut fields = line.split(' ').skip(1);
-        fields.next().zip(fields.next())
-    });
-    let (_, kind) =
-        points.filter(|(point, _)| path.starts_with(point)).max_by_key(|(point, _)| point.len())?;
-    ["nfs", "cifs", "smb", "fuse.sshfs"]
-        .iter()
-        .any(|network| kind.starts_with(network))
-        .then_some("The project is on a network mount: use it from one host at a time.")
 }

@@ -13,5 +13,3 @@ pub mod ranking;
 pub mod collect;
 
 pub mod project;
-
-pub mod table;

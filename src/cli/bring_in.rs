@@ -4,17 +4,17 @@ use super::options::{Columns, Dates, Pace};
 use super::output::{Exit, Output, table};
 use crate::app::collect::enrich;
 use crate::app::collect::import;
-use crate::app::collect::search::{self, DEFAULT_MAX, Plan};
+use crate::app::collect::search::{self, DEFAULT_MAX, Plan, ScanSettings};
 use crate::app::fulltext::page::Extraction;
 use crate::app::fulltext::scrape;
 use crate::app::project::config::Config;
 use crate::app::project::files;
+use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
-use crate::domain::text::clean_text;
+use crate::formats::article;
 use crate::formats::import::Choices;
-use crate::formats::{article, queries};
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
@@ -62,9 +62,7 @@ impl Search {
             Ok(window) => window,
             Err(message) => return Ok(out.wrong_usage(&message)),
         };
-        let mut lines = self.queries.as_deref().map(search::read_queries).transpose()?.unwrap_or_default();
-        lines.extend(self.query);
-        let queries = if lines.is_empty() { lines } else { queries::parse(&lines.join("\n"))? };
+        let queries = search::gather_queries(self.queries.as_deref(), &self.query.join("\n"))?;
         let plan = Plan {
             queries,
             editions: self.edition,
@@ -76,12 +74,12 @@ impl Search {
         };
         let searches = plan.searches()?;
         search::warnings(&searches).into_iter().for_each(|warning| out.job.note(warning));
-        let project = out.project(files::open_or_create_project(&self.project)?);
-        project.change_settings(|settings| {
-            settings.full_text &= !self.no_full_text;
-            self.criteria.inspect(|criteria| settings.criteria = clean_text(criteria));
-        })?;
-        let summary = search::run(&project, &self.pace.config(config), &searches, &out.job)?;
+        let settings = ScanSettings {
+            criteria: self.criteria,
+            full_text: if self.no_full_text { Some(false) } else { None },
+        };
+        let review = out.about(search::start_scan(&self.project, &settings, config)?);
+        let summary = search::run(&review, &self.pace.config(config), &searches, &out.job)?;
         Ok(out
             .show_as(&summary, || format!("{}\n{summary}", table(&summary.searches, "")))?
             .partly_if(summary.unanswered > 0))
@@ -112,12 +110,17 @@ impl Scrape {
                 "full text is switched off for this scan; `lookout settings PROJECT --full-text on` switches it on"
             );
         } else if self.retry {
-            scrape::forget_failures(&review.project)?;
+            scrape::forget_failures(&review)?;
         }
         let mut order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], None)?;
         order.truncate(self.limit.unwrap_or(usize::MAX));
-        let summary =
-            scrape::fetch_all(&review.project, &self.pace.config(config), order, self.now, &out.job)?;
+        let summary = scrape::fetch_all(
+            &review,
+            &self.pace.config(config),
+            order,
+            if self.now { scrape::AfterRefusal::TryNow } else { scrape::AfterRefusal::Wait },
+            &out.job,
+        )?;
         Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
     }
 }
@@ -137,11 +140,7 @@ pub struct Import {
 impl Import {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         if let Some(number) = self.undo {
-            return out.show(&import::take_back(
-                &out.project(files::open_project(&self.project)?),
-                &config.reviewer,
-                SearchId(number),
-            )?);
+            return out.show(&import::take_back(&out.review(&self.project, config)?, SearchId(number))?);
         }
         let choices = Choices::from(self.columns);
         let read = self
@@ -149,8 +148,8 @@ impl Import {
             .iter()
             .map(|path| Ok((files::short_name(path), import::read_file(path, &choices)?)))
             .collect::<Result<_>>()?;
-        let project = out.project(files::open_or_create_project(&self.project)?);
-        let imported = import::import(&project, &config.reviewer, read, &out.job)?;
+        let review = out.about(Review::open_or_create(&self.project, config)?);
+        let imported = import::import(&review, read, &out.job)?;
         for file in &imported {
             file.warnings.iter().for_each(|warning| out.job.note(format!("{}: {warning}", file.file)));
         }

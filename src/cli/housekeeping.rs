@@ -8,7 +8,7 @@ use crate::app::fulltext::scrape;
 use crate::app::project::config::Config;
 use crate::app::project::review::Review;
 use crate::app::ranking::{Ranking, embed_and_rank};
-use crate::app::screening::browse::Catalogue;
+use crate::app::screening::browse::few_rows;
 use crate::demo::Demo;
 use anyhow::Result;
 use clap::{Args, CommandFactory};
@@ -84,11 +84,12 @@ pub fn models(out: &Output) -> Result<Exit> {
 pub fn demo(config: &Config, out: &Output) -> Result<Exit> {
     let Demo { config, project, searches, .. } = &Demo::start(config)?;
     let mut review = Review::open(project, config, &out.job)?;
-    out.job.note(format!("A fictional scan. {}", search::run(&review.project, config, searches, &out.job)?));
+    out.job.note(format!("A fictional scan. {}", search::run(&review, config, searches, &out.job)?));
     review.refresh()?;
     let order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], Some(DEMO_PAGES))?;
-    out.job.note(scrape::fetch_all(&review.project, config, order, false, &out.job)?.to_string());
+    out.job
+        .note(scrape::fetch_all(&review, config, order, scrape::AfterRefusal::Wait, &out.job)?.to_string());
     let (_, ranking) = embed_and_rank(&mut review, config, &out.job)?;
-    let top = Catalogue::default().rows(&review, ranking.queue(&review).take(10))?;
+    let top = few_rows(&review, ranking.queue(&review).take(10))?;
     out.show_named("top", &top, || table(&top, ""))
 }

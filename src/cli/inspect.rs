@@ -5,10 +5,10 @@ use super::output::{Exit, Output, table};
 use crate::app::output::yields;
 use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking};
-use crate::app::screening::browse::{Catalogue, Sort};
-use crate::app::screening::duplicates;
+use crate::app::screening::browse::Sort;
 use crate::app::screening::session::ScreeningSession;
 use crate::app::screening::status;
+use crate::app::screening::{conflicts, duplicates, tags};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
@@ -45,7 +45,8 @@ impl Status {
                 standing.with_text,
                 counted(counts.duplicates, "duplicate")
             );
-            let chart = (!status.gain.found_at.is_empty()).then(|| status.chart().to_text(72, 10));
+            let chart =
+                (!status.gain.found_at.is_empty()).then(|| crate::present::chart::text(&status.chart(), 10));
             [size, counts.to_string(), status.recall_line(), status.advice()]
                 .into_iter()
                 .chain(chart)
@@ -73,19 +74,19 @@ pub struct List {
 
 impl List {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let (review, mut catalogue) = (out.review(&self.project, config)?, Catalogue::default());
-        let ranking = if self.sort == Sort::Rank && self.like.is_none() {
-            Ranking::current(&review, config)?
-        } else {
-            Ranking::saved(&review)?
-        };
-        let mut stories = catalogue.select(&review, &ranking, &self.filters.into(), self.sort)?;
-        if let Some(example) = self.like {
-            let selected: FxHashSet<_> = stories.into_iter().collect();
-            stories = RankEngine::synced(&review, config)?.most_like(review.kept_record(example)?);
-            stories.retain(|story| selected.contains(story));
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
+        if self.sort == Sort::Rank && self.like.is_none() {
+            session.ranking = Ranking::current(&session.review, config)?.into();
         }
-        let rows = catalogue.rows(&review, stories.into_iter().take(self.limit.unwrap_or(usize::MAX)))?;
+        let mut rows = session.list(&self.filters.into(), self.sort)?;
+        if let Some(example) = self.like {
+            let selected: FxHashSet<_> = rows.iter().map(|row| row.key).collect();
+            let mut similar =
+                RankEngine::synced(&session.review, config)?.most_like(session.review.kept_record(example)?);
+            similar.retain(|record| selected.contains(record));
+            rows = session.rows(&similar)?;
+        }
+        rows.truncate(self.limit.unwrap_or(usize::MAX));
         out.show_named("records", &rows, || table(&rows, "No record matches."))
     }
 }
@@ -100,7 +101,7 @@ pub struct History {
 
 impl History {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let rows = Catalogue::default().history(&out.review(&self.project, config)?, &self.search)?;
+        let rows = ScreeningSession::new(out.review(&self.project, config)?)?.history(&self.search)?;
         out.show_named("history", &rows, || table(&rows, "Nothing matches."))
     }
 }
@@ -123,15 +124,13 @@ impl Queries {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         if self.runs {
-            let searches = review.project.history()?;
+            let searches = crate::app::collect::search::history(&review)?;
             return out.show_named("searches", &searches, || {
                 table(&searches, "Nothing has been searched or imported.")
             });
         }
-        let found = Yields {
-            queries: yields::yields(&review, &review.ledger)?,
-            suggested_terms: yields::suggested_terms(&review)?,
-        };
+        let found =
+            Yields { queries: yields::yields(&review)?, suggested_terms: yields::suggested_terms(&review)? };
         out.show_as(&found, || {
             format!(
                 "{}\n{}",
@@ -147,9 +146,19 @@ pub struct Conflicts {
     project: PathBuf,
 }
 
+#[derive(Serialize)]
+struct Disagreement {
+    conflicts: Vec<conflicts::ConflictRow>,
+    agreements: Vec<crate::domain::ledger::Agreement>,
+}
+
 impl Conflicts {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let found = Catalogue::default().conflicts(&out.review(&self.project, config)?)?;
+        let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
+        let found = Disagreement {
+            conflicts: session.conflicts()?,
+            agreements: conflicts::agreements(&session.review)?,
+        };
         out.show_as(&found, || {
             found
                 .agreements
@@ -181,12 +190,35 @@ impl Duplicates {
         let review = out.review(&self.project, config)?;
         if let [a, b] = [self.link.as_slice(), &self.separate].concat()[..] {
             let (pair, same) = (Pair::new(a, b), self.separate.is_empty());
-            duplicates::rule(&mut ScreeningSession::new(review)?, pair, same)?;
+            duplicates::judge(
+                &mut ScreeningSession::new(review)?,
+                pair,
+                if same { duplicates::Likeness::Linked } else { duplicates::Likeness::Separate },
+            )?;
             return out.show_named("saved", &pair, || {
                 format!("Records {a} and {b} are {}.", if same { "linked" } else { "separate" })
             });
         }
         let pairs = if self.linked { duplicates::linked(&review)? } else { duplicates::doubtful(&review)? };
         out.show_named("pairs", &pairs, || table(&pairs, "There are no such pairs."))
+    }
+}
+
+#[derive(Args)]
+pub struct Tags {
+    project: PathBuf,
+    /// Rename a tag; the name of another tag merges the two
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], action = clap::ArgAction::Set)]
+    rename: Vec<String>,
+}
+
+impl Tags {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+        let review = out.review(&self.project, config)?;
+        if let [from, to] = &self.rename[..] {
+            return out.show(&tags::rename(&mut ScreeningSession::new(review)?, from, to)?);
+        }
+        let rows = tags::overview(&review);
+        out.show_named("tags", &rows, || table(&rows, "No record has a tag yet."))
     }
 }

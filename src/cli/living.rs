@@ -9,7 +9,6 @@ use crate::app::living::update::{self, Updated};
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::job::lower_priority;
-use crate::app::project::review::Review;
 use crate::app::ranking::embed_and_rank;
 use crate::app::screening::session::ScreeningSession;
 use crate::domain::settings::{DEFAULT_MODEL, parse_share};
@@ -18,7 +17,6 @@ use crate::learn::routing::Property;
 use crate::learn::triage::DEFAULT_SENSITIVITY;
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 use std::path::PathBuf;
 
 /// Done if all went well, failed if nothing did, and otherwise partly done.
@@ -35,31 +33,19 @@ pub struct Update {
     pace: Pace,
 }
 
-#[derive(Serialize)]
-struct Digest {
-    project: PathBuf,
-    #[serde(flatten)]
-    updated: Option<Updated>,
-    error: Option<String>,
-}
-
 impl Update {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
         let config = self.pace.config(config);
-        let one = |project: PathBuf| {
-            let result = Review::open(&project, &config, &out.job)
-                .and_then(|mut review| update::update(&mut review, &config, &out.job));
-            let error = result.as_ref().err().map(|error| format!("{error:#}"));
-            error.iter().for_each(|error| out.job.note(format!("lookout: {}: {error}", project.display())));
-            Digest { project, updated: result.ok(), error }
-        };
-        let digests: Vec<_> = files::projects_in(&self.projects)?.into_iter().map(one).collect();
-        let line =
-            |digest: &Digest| Some(format!("{}: {}", digest.project.display(), digest.updated.as_ref()?));
-        out.show_named("projects", &digests, || {
-            digests.iter().filter_map(line).collect::<Vec<_>>().join("\n")
-        })?;
+        let digests = update::update_all(&files::projects_in(&self.projects)?, &config, &out.job);
+        let mut lines = Vec::new();
+        for digest in &digests {
+            match digest.error {
+                Some(_) => out.job.note(format!("lookout: {digest}")),
+                None => lines.push(digest.to_string()),
+            }
+        }
+        out.show_named("projects", &digests, || lines.join("\n"))?;
         let is_partial = digests.iter().filter_map(|digest| digest.updated.as_ref()).any(Updated::is_partial);
         Ok(exit_of(digests.iter().filter(|digest| digest.error.is_some()).count(), digests.len())
             .partly_if(is_partial))

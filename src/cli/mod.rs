@@ -85,6 +85,8 @@ enum Command {
     List(inspect::List),
     /// Every decision, note, tag and link, with who and when
     History(inspect::History),
+    /// Count the tags, and rename or merge them
+    Tags(inspect::Tags),
     /// Each query's yield, and terms that no query has yet
     Queries(inspect::Queries),
     /// Where screeners disagree, and how well they agree
@@ -176,12 +178,13 @@ impl Command {
             Self::Status(command) => command.run(config, out),
             Self::List(command) => command.run(config, out),
             Self::History(command) => command.run(config, out),
+            Self::Tags(command) => command.run(config, out),
             Self::Queries(command) => command.run(config, out),
             Self::Conflicts(command) => command.run(config, out),
             Self::Duplicates(command) => command.run(config, out),
             Self::Export(command) => command.run(config, out),
             Self::Report(command) => command.run(config, out),
-            Self::Backup(command) => command.run(out),
+            Self::Backup(command) => command.run(config, out),
             Self::Update(command) => command.run(config, out),
             Self::Triage(command) => command.run(config, out),
             Self::Route(command) => command.run(config, out),

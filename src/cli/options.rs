@@ -2,6 +2,7 @@
 
 use crate::app::collect::search;
 use crate::app::project::config::Config;
+use crate::app::project::files::Existing;
 use crate::app::screening::browse::Filter;
 use crate::domain::date::{PartialDate, Window};
 use crate::domain::decision::Standing;
@@ -20,6 +21,11 @@ pub fn named<T: IntoEnumIterator + FromStr + ToString>(text: &str) -> Result<T, 
     text.parse().map_err(|_| {
         format!("choose from {}", T::iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", "))
     })
+}
+
+/// What `--force` asks for.
+pub fn existing(force: bool) -> Existing {
+    if force { Existing::Overwrite } else { Existing::Keep }
 }
 
 pub fn key(text: &str) -> Result<RecordId, String> {
@@ -109,12 +115,12 @@ pub struct Filters {
     /// include, exclude, maybe, conflict, set-aside or unscreened (repeatable)
     #[arg(long, value_name = "DECISION", value_delimiter = ',', value_parser = named::<Standing>)]
     only: Vec<Standing>,
-    /// Words to find in the records and their notes: "a phrase", a OR b, -not
+    /// Words to find in the records, their notes and their tags: "a phrase", a OR b, -not
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     search: Option<String>,
-    /// With this tag
+    /// With this tag (repeatable: a record must have each)
     #[arg(long)]
-    tag: Option<String>,
+    tag: Vec<String>,
     /// Found by this query
     #[arg(long)]
     query: Option<String>,
@@ -139,7 +145,7 @@ impl From<Filters> for Filter {
     fn from(filters: Filters) -> Self {
         Self {
             decisions: filters.only,
-            tag: filters.tag.unwrap_or_default(),
+            tags: filters.tag,
             query: filters.query.unwrap_or_default(),
             outlet: filters.outlet.unwrap_or_default(),
             from: filters.from,

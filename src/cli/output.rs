@@ -1,18 +1,19 @@
 //! What a command prints, and its exit status.
 
 use crate::app::project::config::Config;
-use crate::app::project::files;
+use crate::app::project::failures;
 use crate::app::project::job::{Job, Progress};
 use crate::app::project::review::Review;
-use crate::app::table::{Tabular, aligned};
 use crate::domain::text::printable;
-use crate::store::{Project, StoreError};
+use crate::present::meter::Meter;
+use crate::present::table::{self, Tabular};
 use anyhow::Result;
 use serde::Serialize;
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -36,6 +37,8 @@ pub struct Output {
     project: RefCell<Option<PathBuf>>,
 }
 
+const BAR_WIDTH: usize = 20;
+const PIPE_WIDTH: usize = 10_000;
 const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Standard error may be closed, and then there is nobody to tell.
@@ -44,11 +47,13 @@ fn say(text: &str) {
     let _ = writeln!(std::io::stderr(), "{clear}{}", printable(text));
 }
 
-fn show_progress(progress: Progress) {
+/// `meter` is the one on the terminal's last line, if any.
+fn show_progress(progress: Progress, meter: &mut Option<Meter>) {
     match progress {
         Progress::Note(text) => say(&text),
         Progress::Step { task, done, total } if std::io::stderr().is_terminal() => {
-            let line = if done < total { format!("{task}: {done} of {total}") } else { String::new() };
+            *meter = Meter::after_step(meter.take(), task, done, total);
+            let line = meter.as_ref().map(|meter| meter.text(BAR_WIDTH)).unwrap_or_default();
             let _ = write!(std::io::stderr(), "{CLEAR_LINE}{line}");
         }
         Progress::Step { .. } => {}
@@ -57,30 +62,33 @@ fn show_progress(progress: Progress) {
 
 /// A table as wide as the terminal; in a pipe nothing is cut from its last column.
 pub fn table<T: Tabular>(rows: &[T], when_empty: &str) -> String {
-    let columns = crossterm::terminal::size().ok().filter(|_| std::io::stdout().is_terminal());
-    let cells: Vec<_> = rows.iter().map(T::cells).collect();
     if rows.is_empty() {
-        when_empty.into()
-    } else {
-        aligned(T::HEADER, &cells, columns.map_or(10_000, |size| size.0.into())).join("\n")
+        return when_empty.into();
     }
+    let width = match crossterm::terminal::size() {
+        Ok((columns, _)) if std::io::stdout().is_terminal() => columns.into(),
+        _ => PIPE_WIDTH,
+    };
+    table::lines(rows, width).join("\n")
 }
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, job: Job::new(show_progress), project: RefCell::default() }
+        let meter = Mutex::new(None);
+        let job = Job::new(move |progress| {
+            show_progress(progress, &mut meter.lock().unwrap_or_else(PoisonError::into_inner))
+        });
+        Self { json, job, project: RefCell::default() }
     }
 
     pub fn review(&self, name: &Path, config: &Config) -> Result<Review> {
-        let project = self.project(files::open_project(name)?);
-        crate::app::project::indexing::index_changes(&project, &self.job)?;
-        Review::new(project, &config.reviewer)
+        Ok(self.about(Review::open(name, config, &self.job)?))
     }
 
     /// Notes that errors from here on are about this project.
-    pub fn project(&self, project: Project) -> Project {
-        self.project.replace(Some(project.path().to_owned()));
-        project
+    pub fn about(&self, review: Review) -> Review {
+        self.project.replace(Some(review.path().to_owned()));
+        review
     }
 
     pub fn show(&self, value: &(impl Serialize + Display)) -> Result<Exit> {
@@ -116,7 +124,7 @@ impl Output {
         let project = self
             .project
             .take()
-            .filter(|_| error.is::<StoreError>())
+            .filter(|_| failures::is_about_project(&error))
             .map(|path| format!("{}: ", path.display()));
         self.complain(&format!("{}{error:#}", project.unwrap_or_default()));
         Exit::Failed

@@ -1,6 +1,6 @@
 //! Commands that order the queue, or measure how well it is ordered.
 
-use super::options::{Columns, named};
+use super::options::{Columns, existing, named};
 use super::output::{Exit, Output, table};
 use crate::app::project::config::Config;
 use crate::app::project::files;
@@ -9,7 +9,7 @@ use crate::app::ranking::embedding;
 use crate::app::ranking::simulate::{self, Dataset, Options};
 use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope};
 use crate::app::ranking::{Ranking, embed_and_rank, language_advice};
-use crate::app::screening::browse::Catalogue;
+use crate::app::screening::browse::few_rows;
 use crate::app::screening::session::ScreeningSession;
 use crate::domain::settings::{Ranker, Settings, parse_share};
 use crate::domain::text::clean_text;
@@ -83,12 +83,11 @@ impl Rank {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
-        session.review.project.change_settings(self.method.change(config)?)?;
+        session.review.change_settings(self.method.change(config)?)?;
         session.focus(self.tag)?;
         language_advice(&session.review, config)?.inspect(|advice| out.job.note(advice));
         let (_, ranking) = embed_and_rank(&mut session.review, config, &out.job)?;
-        let top =
-            Catalogue::default().rows(&session.review, ranking.queue(&session.review).take(TOP_SHOWN))?;
+        let top = few_rows(&session.review, ranking.queue(&session.review).take(TOP_SHOWN))?;
         out.show_named("top", &top, || table(&top, "Nothing is left in the queue."))
     }
 }
@@ -196,7 +195,10 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
-        self.svg.iter().chain(&self.csv).try_for_each(|path| files::check_target(path, self.force))?;
+        self.svg
+            .iter()
+            .chain(&self.csv)
+            .try_for_each(|path| files::check_target(path, existing(self.force)))?;
         let is_project = files::names_a_project(&self.file);
         let review = is_project.then(|| out.review(&self.file, config)).transpose()?;
         let (dataset, mut settings) = match &review {
@@ -218,15 +220,9 @@ impl Simulate {
             update_after,
             sensitivity: self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY),
         };
-        let simulation = simulate::simulate(
-            &dataset,
-            &options,
-            review.as_ref().map(|review| &review.project),
-            config,
-            &out.job,
-        )?;
-        self.svg.iter().try_for_each(|path| simulation.write_svg(path, self.force))?;
-        self.csv.iter().try_for_each(|path| simulation.write_runs(path, self.force))?;
-        out.show(&simulation)
+        let simulation = simulate::simulate(&dataset, &options, review.as_ref(), config, &out.job)?;
+        self.svg.iter().try_for_each(|path| simulation.write_svg(path, existing(self.force)))?;
+        self.csv.iter().try_for_each(|path| simulation.write_runs(path, existing(self.force)))?;
+        out.show_as(&simulation, || crate::present::chart::simulation_text(&simulation))
     }
 }

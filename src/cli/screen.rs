@@ -7,9 +7,9 @@ use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking, Why};
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{
-    self, Annotation, Decided, Direction, QueueKind, Ruling, ScreeningSession,
+    self, Annotation, Decided, DecidedIn, Direction, NewDecision, QueueKind, ScreeningSession,
 };
-use crate::domain::decision::{Origin, Verdict, split_tags};
+use crate::domain::decision::{Verdict, split_tags};
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
 use anyhow::{Context, Result};
@@ -53,6 +53,7 @@ impl std::fmt::Display for Shown {
             .into_iter()
             .chain(card.remarks())
             .chain(card.provenance())
+            .chain(Some(("Address", card.address.clone())).filter(|(_, address)| !address.is_empty()))
             .chain(self.why.iter().flat_map(Why::lines));
         f.write_str(&facts.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("\n"))
     }
@@ -66,7 +67,7 @@ impl Show {
             session.queue_kind = if self.maybes { QueueKind::Maybes } else { QueueKind::Unscreened };
             session.ranking = Ranking::current(&session.review, config)?.into();
             session.ranking.save(&session.review)?;
-            story = session.deal(&[], None, 1)?.pop();
+            story = session.next_records(None, &[], 1)?.pop();
         }
         let record = story.map(|story| session.card(story)).transpose()?;
         let explain =
@@ -111,18 +112,15 @@ impl Decide {
         if verdict != Some(Verdict::Exclude) && !self.reason.is_empty() {
             return Ok(out.wrong_usage("--reason goes with exclude; `lookout annotate --note` adds a note"));
         }
-        let origin = match self.keys[..] {
-            _ if self.resolve => Origin::Resolution,
-            [_] => Origin::Picked,
-            _ => Origin::Bulk,
-        };
+        let place = if self.resolve { DecidedIn::Conflicts } else { DecidedIn::List };
         let numbered = self
             .reason
             .parse::<usize>()
             .ok()
             .and_then(|number| session.review.settings.reasons.get(number.checked_sub(1)?));
         let reason = numbered.cloned().unwrap_or(self.reason);
-        let decided = session.decide_keys(Ruling { stories: self.keys.clone(), verdict, reason, origin })?;
+        let decided =
+            session.decide(&NewDecision { reason, ..session.decision_on(&self.keys, verdict, place)? })?;
         let saved = Saved { saved: self.keys, decided };
         out.show_as(&saved, || {
             format!("Saved for {}.{}", counted(saved.saved.len(), "record"), saved.decided)

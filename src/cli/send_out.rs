@@ -1,11 +1,12 @@
 //! Commands that write files.
 
-use super::options::Filters;
+use super::options::{Filters, existing};
 use super::output::{Exit, Output};
 use crate::app::output::export::{self, Selection};
 use crate::app::output::report;
 use crate::app::project::config::Config;
 use crate::app::project::files;
+use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use anyhow::Result;
 use clap::Args;
@@ -38,12 +39,19 @@ impl Export {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let Target { project, file, force } = self.target;
         let review = out.review(&project, config)?;
-        export::file_type(&file, force)?;
+        export::file_type(&file)?;
+        files::check_target(&file, existing(force))?;
         if self.searches {
-            return out.show(&export::searches(&review, &file, force)?);
+            return out.show(&export::searches(&review, &file, existing(force))?);
         }
         let selection = Selection { filter: self.filters.into(), duplicates: self.duplicates };
-        out.show(&export::records(&review, &Ranking::current(&review, config)?, &selection, &file, force)?)
+        out.show(&export::records(
+            &review,
+            &Ranking::current(&review, config)?,
+            &selection,
+            &file,
+            existing(force),
+        )?)
     }
 }
 
@@ -57,7 +65,7 @@ impl Report {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let Target { project, file, force } = self.target;
         let review = out.review(&project, config)?;
-        let report = report::write(&review, config, &file, force)?;
+        let report = report::write(&review, config, &file, existing(force))?;
         out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
     }
 }
@@ -69,10 +77,10 @@ pub struct Backup {
 }
 
 impl Backup {
-    pub fn run(self, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let Target { project, file, force } = self.target;
         let file = files::project_path(&file);
-        files::back_up(&out.project(files::open_project(&project)?), &file, force)?;
+        out.about(Review::open_unindexed(&project, config)?).back_up(&file, existing(force))?;
         out.show_named("file", &file, || format!("Wrote {}.", file.display()))
     }
 }

@@ -3,7 +3,7 @@
 use super::output::{Exit, Output};
 use super::rank::{Method, Stopping};
 use crate::app::project::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting};
-use crate::app::project::files;
+use crate::app::project::review::Review;
 use crate::domain::decision::split_tags;
 use crate::domain::text::clean_text;
 use anyhow::Result;
@@ -58,11 +58,11 @@ fn set<T>(field: &mut T, value: Option<T>) {
 impl Settings {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let change_method = self.method.change(config)?;
-        let project = out.project(files::open_project(&self.project)?);
+        let mut review = out.about(Review::open_unindexed(&self.project, config)?);
         if let Some(blind) = self.blind {
-            project.set_blind(&config.reviewer, blind)?;
+            review.set_blind(blind)?;
         }
-        let settings = project.change_settings(|settings| {
+        review.change_settings(|settings| {
             change_method(settings);
             self.stopping.apply(settings);
             set(&mut settings.full_text, self.full_text);
@@ -74,8 +74,8 @@ impl Settings {
             set(&mut settings.prompt.relevant, self.relevant.as_deref().map(clean_text));
             set(&mut settings.prompt.irrelevant, self.irrelevant.as_deref().map(clean_text));
         })?;
-        let text = toml::to_string(&settings)?;
-        out.show_as(&settings, || text)
+        let text = toml::to_string(&review.settings)?;
+        out.show_as(&review.settings, || text)
     }
 }
 

@@ -4,10 +4,9 @@ mod newsroom;
 mod server;
 mod topics;
 
-use crate::app::collect::search::{DEFAULT_MAX, Plan, window};
+use crate::app::collect::search::{DEFAULT_MAX, Plan, ScanSettings, start_scan, window};
 use crate::app::project::config::Config;
 use crate::domain::search::Search;
-use crate::store::Project;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -29,7 +28,7 @@ impl Demo {
     pub fn start(config: &Config) -> Result<Self> {
         let (server, folder) = (server::Server::start()?, tempfile::tempdir()?);
         let project = folder.path().join("fictional-demo.lookout");
-        Project::open_or_create(&project)?.change_settings(|settings| settings.criteria = CRITERIA.into())?;
+        start_scan(&project, &ScanSettings { criteria: Some(CRITERIA.into()), full_text: None }, config)?;
         let plan = Plan {
             queries: QUERIES.map(String::from).into(),
             editions: Vec::new(),

@@ -108,7 +108,15 @@ impl Ledger {
 
     /// Who said what, for showing.
     pub fn verdicts(&self, story: RecordId) -> Vec<String> {
-        self.in_force(story).filter_map(|d| Some(format!("{}: {}", d.reviewer, d.verdict?))).collect()
+        let mut verdicts = Vec::new();
+        for decision in self.in_force(story) {
+            let verdict = decision.verdict.map_or("", Into::into);
+            verdicts.push(match decision.reason.as_str() {
+                "" => format!("{}: {verdict}", decision.reviewer),
+                reason => format!("{}: {verdict} ({reason})", decision.reviewer),
+            });
+        }
+        verdicts
     }
 
     pub fn reason(&self, story: RecordId) -> &str {

@@ -11,8 +11,9 @@ use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 /// As in the AIDOC paper.
 const EMBEDDED_CHARS: usize = 2_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     News,
     Paper,
@@ -21,6 +22,19 @@ pub enum Kind {
     Funding,
     #[default]
     Other,
+}
+
+impl Kind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::News => "News",
+            Self::Paper => "Paper",
+            Self::Trial => "Trial",
+            Self::Patent => "Patent",
+            Self::Funding => "Funding",
+            Self::Other => "Item",
+        }
+    }
 }
 
 /// What a source says about a record. An empty string is an absent value.

@@ -1,11 +1,6 @@
-//! Gain curves and scatter plots, for the terminal and as SVG.
+//! Gain curves and scatter plots as SVG.
 
 use maud::{Markup, html};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::symbols::Marker;
-use ratatui::widgets::{Axis, Chart, Dataset, GraphType, Widget};
 
 const MAX_POINTS: usize = 400;
 const SIZE: (f64, f64) = (440.0, 260.0);
@@ -13,9 +8,9 @@ const SIZE: (f64, f64) = (440.0, 260.0);
 /// Includes found against records screened, beside the line that random reading would follow.
 #[derive(Clone, Debug, Default)]
 pub struct GainChart {
-    curves: Vec<Vec<(f64, f64)>>,
-    records: f64,
-    includes: f64,
+    pub curves: Vec<Vec<(f64, f64)>>,
+    pub records: f64,
+    pub includes: f64,
 }
 
 impl GainChart {
@@ -37,15 +32,6 @@ impl GainChart {
         Self { curves, records: records.max(1) as f64, includes }
     }
 
-    pub fn to_text(&self, width: u16, height: u16) -> String {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        self.render(buffer.area, &mut buffer);
-        let line = |cells: &[ratatui::buffer::Cell]| {
-            cells.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned()
-        };
-        buffer.content.chunks(width.into()).map(line).collect::<Vec<_>>().join("\n")
-    }
-
     pub fn to_svg(&self) -> Markup {
         let place = |&(x, y): &(f64, f64)| {
             format!("{:.1},{:.1} ", x / self.records * SIZE.0, (1.0 - y / self.includes) * SIZE.1)
@@ -65,28 +51,6 @@ impl GainChart {
                 }
             },
         )
-    }
-}
-
-impl Widget for &GainChart {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let diagonal: Vec<_> = (0..=24)
-            .map(|step| f64::from(step) / 24.0)
-            .map(|share| (share * self.records, share * self.includes))
-            .collect();
-        let chance = Dataset::default().marker(Marker::Braille).style(Style::new().dim()).data(&diagonal);
-        let curves = self.curves.iter().map(|curve| {
-            Dataset::default()
-                .marker(Marker::Braille)
-                .graph_type(GraphType::Line)
-                .style(Style::new().not_dim())
-                .data(curve)
-        });
-        let axis = |most: f64| Axis::default().bounds([0.0, most]).labels(["0".to_owned(), most.to_string()]);
-        Chart::new([chance].into_iter().chain(curves).collect())
-            .x_axis(axis(self.records))
-            .y_axis(axis(self.includes))
-            .render(area, buffer);
     }
 }
 

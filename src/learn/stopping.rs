@@ -31,7 +31,7 @@ pub struct Sample {
     pub unread: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Assessment {
     pub can_stop: bool,
     /// The best estimate, which decides nothing, and the recall that holds with the rule's confidence.

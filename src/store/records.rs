@@ -5,7 +5,7 @@ use super::values::{Json, Time};
 use super::{Project, Result};
 use crate::domain::date::PartialDate;
 use crate::domain::ids::RecordId;
-use crate::domain::record::{Document, FullText, Record, Signature, TextStatus};
+use crate::domain::record::{Document, FullText, Kind, Record, Signature, TextStatus};
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,11 +13,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// What a list shows of a record.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
+    pub kind: Kind,
     pub title: String,
     pub outlet: String,
     pub date: Option<PartialDate>,
     /// `None` where there is no page to fetch.
     pub status: Option<TextStatus>,
+}
+
+const LISTINGS: &str =
+    "SELECT id, kind, title, outlet, date, status, has_page FROM records INDEXED BY records_listing
+    LEFT JOIN texts INDEXED BY texts_listing ON record = id";
+
+fn listing(row: &Row<'_>) -> rusqlite::Result<Listing> {
+    let untried = if row.get(6)? { Some(TextStatus::NotTried) } else { None };
+    let status = row.get::<_, Option<_>>(5)?.or(untried);
+    Ok(Listing { kind: row.get(1)?, title: row.get(2)?, outlet: row.get(3)?, date: row.get(4)?, status })
 }
 
 const DOCUMENTS: &str = "SELECT id, revision, kind, title, outlet, date, url, link, doi, abstract, details,
@@ -149,13 +160,14 @@ impl Project {
 
     /// The listings of the records added or changed after `revision`.
     pub fn listings_since(&self, revision: i64) -> Result<Vec<(RecordId, Listing)>> {
-        let sql = "SELECT id, title, outlet, date, status, has_page FROM records INDEXED BY records_listing
-                   LEFT JOIN texts INDEXED BY texts_listing ON record = id WHERE revision > ?";
-        self.mapped(sql, [revision], |row| {
-            let status =
-                row.get::<_, Option<_>>(4)?.or(row.get::<_, bool>(5)?.then_some(TextStatus::NotTried));
-            Ok((row.get(0)?, Listing { title: row.get(1)?, outlet: row.get(2)?, date: row.get(3)?, status }))
+        self.mapped(&format!("{LISTINGS} WHERE revision > ?"), [revision], |row| {
+            Ok((row.get(0)?, listing(row)?))
         })
+    }
+
+    pub fn listing(&self, id: RecordId) -> Result<Listing> {
+        let mut found: Vec<_> = self.mapped(&format!("{LISTINGS} WHERE id = ?"), [id], listing)?;
+        Ok(found.pop().unwrap_or_default())
     }
 
     /// The records that have an abstract or an article's text.

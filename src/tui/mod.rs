@@ -1,18 +1,15 @@
-//! The screens. Keys and workers' replies change the state in `update`; `views` only draw it.
+//! The screens. Imports point down this list; see `docs/architecture.md`.
 
-mod dialogs;
-mod event_loop;
-mod form;
-mod guard;
-mod keymap;
-mod listing;
-mod screening;
-mod session;
-mod state;
-mod terminal;
-mod theme;
-mod update;
-mod views;
+mod shell;
+
+mod screens;
+
+mod context;
+
+mod widgets;
 mod workers;
 
-pub use event_loop::{open_demo, open_project, open_start};
+mod keys;
+mod theme;
+
+pub use shell::{open_demo, open_project, open_start};

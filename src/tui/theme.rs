@@ -1,14 +1,22 @@
-//! Styles. Backgrounds stay the terminal's own, and each colour comes with words or an attribute.
+//! Styles. Backgrounds stay the terminal's own, each colour has one meaning, and words say it too.
 
+use crate::domain::decision::Standing;
 use ratatui::style::{Color, Style};
 
 #[derive(Clone, Copy)]
 pub struct Theme {
+    /// Cyan: where you are, and what you can press.
     pub accent: Style,
-    pub good: Style,
-    pub bad: Style,
+    /// Green: speaks for a record.
+    pub include: Style,
+    /// Red: speaks against it.
+    pub exclude: Style,
+    /// Magenta: needs your attention.
+    pub attention: Style,
     pub quiet: Style,
+    pub strong: Style,
     pub selected: Style,
+    pub link: Style,
     pub include_term: Style,
     pub exclude_term: Style,
     pub quote: Style,
@@ -21,13 +29,25 @@ impl Theme {
         let tinted = |colour| if has_colour { Style::new().fg(colour) } else { Style::new() };
         Self {
             accent: tinted(Color::Cyan).bold(),
-            good: tinted(Color::Green).bold(),
-            bad: tinted(Color::Red).bold(),
+            include: tinted(Color::Green),
+            exclude: tinted(Color::Red),
+            attention: tinted(Color::Magenta).bold(),
             quiet: Style::new().dim(),
+            strong: Style::new().bold(),
             selected: Style::new().reversed(),
+            link: Style::new().dim().underlined(),
             include_term: tinted(Color::Green).bold().underlined(),
             exclude_term: tinted(Color::Red).reversed(),
-            quote: tinted(Color::Magenta).italic().underlined(),
+            quote: Style::new().italic().underlined(),
+        }
+    }
+
+    pub fn decision(&self, standing: Standing) -> Style {
+        match standing {
+            Standing::Include => self.include,
+            Standing::Exclude => self.exclude,
+            Standing::Maybe | Standing::Conflict => self.attention,
+            Standing::SetAside | Standing::Unscreened => self.quiet,
         }
     }
 }

@@ -3,9 +3,9 @@ use crate::support::{PROJECT, Sandbox, labelled, numbers, table, unlabelled};
 use lookout::app::project::config::Config;
 use lookout::app::project::review::Review;
 use lookout::app::ranking::RankEngine;
-use lookout::app::screening::session::{Ruling, ScreeningSession};
+use lookout::app::screening::session::{DecidedIn, ScreeningSession};
 use lookout::app::screening::status::Status;
-use lookout::domain::decision::{Origin, Verdict};
+use lookout::domain::decision::Verdict;
 use lookout::domain::ids::RecordId;
 use lookout::store::Project;
 
@@ -24,16 +24,14 @@ fn screen(sandbox: &Sandbox, until: impl Fn(&ScreeningSession) -> bool) -> (Scre
             &mut session,
             story,
             if story.0 % 5 == 1 { Verdict::Include } else { Verdict::Exclude },
-            Origin::Queue,
+            DecidedIn::Queue,
         );
     }
     (session, order)
 }
 
-fn decide(session: &mut ScreeningSession, story: RecordId, verdict: Verdict, origin: Origin) {
-    session
-        .decide(&Ruling { stories: vec![story], verdict: Some(verdict), reason: String::new(), origin })
-        .unwrap();
+fn decide(session: &mut ScreeningSession, record: RecordId, verdict: Verdict, place: DecidedIn) {
+    session.decide(&session.decision_on(&[record], Some(verdict), place).unwrap()).unwrap();
 }
 
 fn can_stop(session: &ScreeningSession) -> bool {
@@ -64,13 +62,13 @@ fn advice_to_stop_is_withdrawn_by_undo_by_a_find_by_hand_and_by_new_records() {
     let (mut session, order) = screen(&sandbox, can_stop);
     assert!(order.len() < 130 && !Status::new(&session.review, 1).unwrap().stopping.can_stop);
     let unread = session.ranking.queue(&session.review).last().unwrap();
-    decide(&mut session, unread, Verdict::Include, Origin::Picked);
+    decide(&mut session, unread, Verdict::Include, DecidedIn::List);
     assert!(!can_stop(&session));
     session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
     assert!(can_stop(&session));
     session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
     assert!(!can_stop(&session));
-    decide(&mut session, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, Origin::Queue);
+    decide(&mut session, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, DecidedIn::Queue);
     sandbox.ok("status PROJECT").says("You can stop");
     sandbox.write("more.csv", "title\nA late arrival\n");
     sandbox.ok("import PROJECT more.csv");

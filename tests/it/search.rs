@@ -110,7 +110,8 @@ fn bad_options_and_files_make_no_project() {
 #[test]
 fn the_query_files_that_come_with_lookout_draw_no_warning() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/queries")).unwrap() {
-        let queries = lookout::app::collect::search::read_queries(&entry.unwrap().path()).unwrap();
+        let queries =
+            lookout::app::collect::search::gather_queries(Some(&entry.unwrap().path()), "").unwrap();
         assert_eq!(queries.iter().find_map(|query| lookout::net::news::query_warning(query)), None);
     }
 }

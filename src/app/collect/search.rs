@@ -6,6 +6,7 @@ use crate::app::collect::sources::{Batch, Sources};
 use crate::app::project::config::{Config, web_address};
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::{Job, Task};
+use crate::app::project::review::Review;
 use crate::domain::date::Window;
 use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
@@ -41,9 +42,59 @@ pub fn window(from: Option<Date>, to: Option<Date>, period: Option<&str>) -> Res
     from.map_or_else(|| Window::last(period.unwrap_or(DEFAULT_PERIOD), to), |from| Window::new(from, to))
 }
 
-pub fn read_queries(path: &Path) -> Result<Vec<String>> {
-    queries::read(&crate::app::project::files::read(path, queries::MAX_FILE_BYTES)?)
-        .with_context(|| path.display().to_string())
+/// The queries of a file, and then those that were typed, one on each line.
+pub fn gather_queries(file: Option<&Path>, typed: &str) -> Result<Vec<String>> {
+    let mut all = Vec::new();
+    if let Some(path) = file {
+        let bytes = crate::app::project::files::read(path, queries::MAX_FILE_BYTES)?;
+        all = queries::read(&bytes).with_context(|| path.display().to_string())?;
+    }
+    if typed.trim().is_empty() {
+        return Ok(all);
+    }
+    // By themselves first, so that a complaint gives the line that was typed.
+    all.extend(queries::parse(typed).context("the queries")?);
+    Ok(queries::parse(&all.join("\n"))?)
+}
+
+/// What starting a scan may set. `None` leaves a project that exists as it is.
+pub struct ScanSettings {
+    pub criteria: Option<String>,
+    pub full_text: Option<bool>,
+}
+
+/// Opens the scan's project, or makes it.
+pub fn start_scan(name: &Path, scan: &ScanSettings, config: &Config) -> Result<Review> {
+    let mut review = Review::open_or_create(name, config)?;
+    review.change_settings(|settings| {
+        settings.full_text = scan.full_text.unwrap_or(settings.full_text);
+        if let Some(criteria) = &scan.criteria {
+            settings.criteria = crate::domain::text::clean_text(criteria);
+        }
+    })?;
+    Ok(review)
+}
+
+/// Every search and import, oldest first.
+pub fn history(review: &Review) -> Result<Vec<SearchEntry>> {
+    Ok(review.project.history()?)
+}
+
+/// The latest run of queries; imports do not count.
+pub fn last_run(mut history: Vec<SearchEntry>) -> Vec<SearchEntry> {
+    history.retain(|entry| !entry.source.is_import());
+    let last = history.last().map(|entry| entry.run);
+    history.retain(|entry| Some(entry.run) == last);
+    history
+}
+
+/// From the first day that any query has covered to the last.
+pub fn days_covered(history: &[SearchEntry]) -> Option<Window> {
+    let windows = || history.iter().filter_map(|entry| entry.window);
+    Some(Window {
+        from: windows().map(|window| window.from).min()?,
+        to: windows().map(|window| window.to).max()?,
+    })
 }
 
 /// What to search for, and where.
@@ -150,7 +201,8 @@ fn still_to_do<'a>(searches: &'a [Search], history: &[SearchEntry]) -> Vec<&'a S
     searches.iter().filter(|search| !(is_resuming && answered.get(search) == Some(&true))).collect()
 }
 
-pub fn run(project: &Project, config: &Config, searches: &[Search], job: &Job) -> Result<SearchSummary> {
+pub fn run(review: &Review, config: &Config, searches: &[Search], job: &Job) -> Result<SearchSummary> {
+    let project = &review.project;
     let _lease = project.lease(Stage::Search)?;
     let history = project.searches()?;
     let searches = still_to_do(searches, &history);

@@ -21,6 +21,7 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::path::Path;
 use std::time::Duration;
 
 const PAGES_AT_ONCE: usize = 8;
@@ -59,20 +60,28 @@ pub fn wanted(
         .collect())
 }
 
+/// What to do about a pause that Google's last refusal began.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AfterRefusal {
+    Wait,
+    TryNow,
+}
+
 /// Fetches these records' pages, in this order.
 pub fn fetch_all(
-    project: &Project,
+    review: &Review,
     config: &Config,
     order: Vec<RecordId>,
-    ignores_pause: bool,
+    after_refusal: AfterRefusal,
     job: &Job,
 ) -> Result<ScrapeSummary> {
-    let mut order = Some(order);
-    job.block_on(Scraper::new(config).run(project, || order.take(), ignores_pause, job))
+    let scraper = Scraper { after_refusal, ..Scraper::new(review.path(), config)? };
+    job.block_on(scraper.run(order, || Ok(None), job))
 }
 
 /// Lets the pages that failed be tried again.
-pub fn forget_failures(project: &Project) -> Result<()> {
+pub fn forget_failures(review: &Review) -> Result<()> {
+    let project = &review.project;
     let failed = project.pages_with_status(TextStatus::Failed)?;
     Ok(project.write(|| {
         failed.into_iter().try_for_each(|id| {
@@ -129,6 +138,8 @@ enum Done {
 
 /// Lives as long as its runtime, so that robots.txt is read once and pauses hold between rounds.
 pub struct Scraper {
+    project: Project,
+    after_refusal: AfterRefusal,
     news: News,
     publishers: Publishers,
 }
@@ -152,30 +163,39 @@ struct Round {
 }
 
 impl Scraper {
-    pub fn new(config: &Config) -> Self {
-        Self {
+    pub fn new(path: &Path, config: &Config) -> Result<Self> {
+        Ok(Self {
+            project: Project::reopen_patiently(path)?,
+            after_refusal: AfterRefusal::Wait,
             news: News::new(config.news_url.clone(), RESOLVE_PAUSE, config.delay),
             publishers: config.publishers(),
-        }
+        })
     }
 
-    /// Works until nothing that is wanted is left. `reorder` gives a new list whenever the wishes change.
+    /// Whether Google refused so recently that it is not asked.
+    pub fn is_cooling_off(&self) -> Result<bool> {
+        Ok(self.project.paused_until(Service::Google)?.is_some())
+    }
+
+    /// Works until nothing that is wanted is left. `reorder` gives a new list whenever the screener has moved on.
     pub async fn run(
         &self,
-        project: &Project,
-        mut reorder: impl FnMut() -> Option<Vec<RecordId>>,
-        ignores_pause: bool,
+        order: Vec<RecordId>,
+        mut reorder: impl FnMut() -> Result<Option<Vec<RecordId>>>,
         job: &Job,
     ) -> Result<ScrapeSummary> {
+        let project = &self.project;
         let _lease = project.lease(Stage::Scrape)?;
         let mut round = Round { may_exchange: true, exchange_size: 1, ..Round::default() };
-        round.summary.stopped = project
-            .paused_until(Service::Google)?
-            .filter(|_| !ignores_pause)
-            .map(|until| cooling_off("Google refused earlier", until));
+        if let Some(until) = project.paused_until(Service::Google)?
+            && self.after_refusal == AfterRefusal::Wait
+        {
+            round.summary.stopped = Some(cooling_off("Google refused earlier", until));
+        }
+        round.plan(project, &order)?;
         let mut running = FuturesUnordered::new();
         loop {
-            if let Some(order) = reorder() {
+            if let Some(order) = reorder()? {
                 round.plan(project, &order)?;
             }
             while let Some(work) = self.next_work(&mut round, project)? {

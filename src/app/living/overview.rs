@@ -3,10 +3,8 @@
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::review::Review;
-use crate::app::project::wording;
 use crate::app::screening::browse::new_records;
 use crate::app::screening::status::Counts;
-use crate::app::table::Tabular;
 use crate::domain::decision::Standing;
 use crate::store::Project;
 use anyhow::Result;
@@ -23,19 +21,6 @@ pub struct ProjectRow {
     pub counts: Counts,
     pub last_run: Option<jiff::Timestamp>,
     pub error: Option<String>,
-}
-
-impl Tabular for ProjectRow {
-    const HEADER: &[&str] = &["New", "Unscreened", "Included", "Last run", "Project"];
-
-    fn cells(&self) -> Vec<String> {
-        let name = files::short_name(&self.project);
-        if let Some(error) = &self.error {
-            return ["-", "-", "-", "-", &format!("{name}: {error}")].map(String::from).into();
-        }
-        let counts = [self.new, self.counts.unscreened, self.counts.included].map(|count| count.to_string());
-        counts.into_iter().chain([self.last_run.map_or("-".into(), wording::local_time), name]).collect()
-    }
 }
 
 /// Those with the most that is new come first.

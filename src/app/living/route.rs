@@ -4,11 +4,9 @@ use crate::app::collect::import;
 use crate::app::collect::intake::{Intake, service_key};
 use crate::app::project::config::Config;
 use crate::app::project::files;
-use crate::app::project::job::{Cancelled, Job, Task};
+use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
-use crate::app::ranking::embedding::{Vectoriser, shared_cache};
-use crate::app::ranking::words_alone;
-use crate::app::table::Tabular;
+use crate::app::ranking::embedding::{Vectoriser, shared_cache, words_alone};
 use crate::domain::date::Window;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -89,6 +87,18 @@ pub struct Options {
     pub with_scores: bool,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            model: crate::domain::settings::DEFAULT_MODEL.into(),
+            recall: DEFAULT_RECALL,
+            properties: Vec::new(),
+            dry_run: false,
+            with_scores: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Delivery {
     pub project: String,
@@ -96,16 +106,6 @@ pub struct Delivery {
     /// Recommended records that the project did not have.
     pub delivered: usize,
     pub error: Option<String>,
-}
-
-impl Tabular for Delivery {
-    const HEADER: &[&str] = &["Recommended", "Delivered", "Project"];
-
-    fn cells(&self) -> Vec<String> {
-        let name =
-            self.error.as_ref().map_or(self.project.clone(), |error| format!("{}: {error}", self.project));
-        vec![self.recommended.to_string(), self.delivered.to_string(), name]
-    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -186,8 +186,8 @@ pub fn route(
     let (mut profiler, cache) =
         (Profiler { config, model_key, vectoriser: Mutex::new(vectoriser) }, shared_cache(config)?);
     let records = match profiler.properties(&cache, &batch.documents, job) {
-        Err(error) if !error.is::<Cancelled>() => {
-            job.note(words_alone(&error));
+        Err(error) => {
+            job.note(words_alone(error)?);
             profiler = Profiler { config, model_key: String::new(), vectoriser: Mutex::new(None) };
             profiler.properties(&cache, &batch.documents, job)?
         }

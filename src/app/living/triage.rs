@@ -3,16 +3,18 @@
 use crate::app::project::review::Review;
 use crate::app::project::wording::{exact_percent, percent};
 use crate::app::ranking::RankEngine;
-use crate::app::screening::session::{Ruling, ScreeningSession};
-use crate::domain::decision::{Origin, Standing, Verdict};
+use crate::app::screening::session::{DecidedIn, ScreeningSession};
+use crate::domain::decision::{Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
 use crate::domain::settings::Ranker;
 use crate::domain::text::counted;
 use crate::learn::triage::{MIN_EXAMPLES, Share, triage};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+
+pub use crate::learn::triage::DEFAULT_SENSITIVITY;
 
 /// A query is new until this many of the records that it added to the project have been read.
 const READ_TO_KNOW_A_QUERY: usize = 5;
@@ -142,35 +144,22 @@ fn protected(review: &Review) -> Result<FxHashSet<RecordId>> {
     Ok(protected)
 }
 
-/// Sets aside, as one action that can be undone, those of `stories` that are still unscreened.
-pub fn set_aside(session: &mut ScreeningSession, stories: &[RecordId]) -> Result<usize> {
+/// Sets aside, as one action that can be undone, those of `records` that are still unscreened.
+pub fn set_aside(session: &mut ScreeningSession, records: &[RecordId]) -> Result<usize> {
     session.review.refresh()?;
-    let is_open = |&story: &RecordId| {
-        session.review.is_kept(story) && session.review.standing(story) == Standing::Unscreened
-    };
-    apply(
-        session,
-        stories.iter().copied().filter(is_open).collect(),
-        Some(Verdict::SetAside),
-        Origin::Automation,
-    )
+    let review = &session.review;
+    let mut open = records.to_vec();
+    open.retain(|&record| review.is_kept(record) && review.standing(record) == Standing::Unscreened);
+    ensure!(!open.is_empty(), "there is nothing to set aside");
+    session.decide(&session.decision_on(&open, Some(Verdict::SetAside), DecidedIn::Triage)?)?;
+    Ok(open.len())
 }
 
 /// Returns everything that was set aside to the queue.
 pub fn restore(session: &mut ScreeningSession) -> Result<usize> {
     session.review.refresh()?;
-    apply(session, session.review.with_standing(Standing::SetAside).collect(), None, Origin::Bulk)
-}
-
-fn apply(
-    session: &mut ScreeningSession,
-    stories: Vec<RecordId>,
-    verdict: Option<Verdict>,
-    origin: Origin,
-) -> Result<usize> {
-    if stories.is_empty() {
-        bail!("there is nothing to {}", if verdict.is_some() { "set aside" } else { "restore" });
-    }
-    let count = stories.len();
-    session.decide(&Ruling { stories, verdict, reason: String::new(), origin }).map(|()| count)
+    let records: Vec<_> = session.review.with_standing(Standing::SetAside).collect();
+    ensure!(!records.is_empty(), "there is nothing to restore");
+    session.decide(&session.decision_on(&records, None, DecidedIn::Triage)?)?;
+    Ok(records.len())
 }

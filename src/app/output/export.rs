@@ -1,9 +1,9 @@
 //! Writing a project's records, or its search documentation, to a file.
 
-use crate::app::project::files;
+use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
-use crate::app::screening::browse::{Catalogue, Filter, Sort};
+use crate::app::screening::browse::{Catalogue, Filter};
 use crate::domain::decision::{Origin, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
@@ -55,9 +55,8 @@ impl std::fmt::Display for Written {
 }
 
 /// Checks the name before any work is done.
-pub fn file_type(path: &Path, overwrite: bool) -> Result<FileType> {
-    let kind = FileType::of(path).with_context(|| path.display().to_string())?;
-    files::check_target(path, overwrite).map(|()| kind)
+pub fn file_type(path: &Path) -> Result<FileType> {
+    FileType::of(path).with_context(|| path.display().to_string())
 }
 
 /// The decided stories, includes first, and then the queue.
@@ -84,7 +83,7 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers = ledger.reviewers();
     let among: FxHashSet<_> =
-        Catalogue::default().select(review, ranking, &selection.filter, Sort::Rank)?.into_iter().collect();
+        Catalogue::default().select(review, ranking, &selection.filter)?.into_iter().collect();
     let is_taken = |(_, story): &(usize, RecordId)| among.contains(story);
     let (ranks, stories): (Vec<_>, Vec<_>) =
         (1..).zip(in_export_order(review, ranking, ledger)).filter(is_taken).unzip();
@@ -142,12 +141,12 @@ pub fn records(
     ranking: &Ranking,
     selection: &Selection,
     path: &Path,
-    overwrite: bool,
+    existing: Existing,
 ) -> Result<Written> {
-    let kind = file_type(path, overwrite)?;
+    let kind = file_type(path)?;
     let records = gather(review, ranking, selection)?;
     let voter = review.settings.voter.as_ref();
-    let cut_values = files::write(path, overwrite, |out| match kind {
+    let cut_values = files::write(path, existing, |out| match kind {
         FileType::Ris => Ok(ris::write(out, &records, voter)?),
         FileType::Table(kind) => {
             let columns = RecordColumns::new(&records, voter, selection.duplicates);
@@ -163,15 +162,15 @@ pub fn records(
     })
 }
 
-pub fn searches(review: &Review, path: &Path, overwrite: bool) -> Result<Written> {
-    let FileType::Table(kind) = file_type(path, overwrite)? else {
+pub fn searches(review: &Review, path: &Path, existing: Existing) -> Result<Written> {
+    let FileType::Table(kind) = file_type(path)? else {
         bail!(
             "{}: the search documentation is a table; end the name in .csv, .xlsx or .jsonl",
             path.display()
         );
     };
     let (searches, header) = (review.project.searches()?, SEARCH_COLUMNS.map(String::from));
-    let cut_values = files::write(path, overwrite, |out| {
+    let cut_values = files::write(path, existing, |out| {
         Ok(table::write(out, kind, &header, searches.iter().map(search_row))?)
     })?;
     Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row", is_blind: false })

@@ -1,10 +1,8 @@
 //! What each query brought, and what the queries lack.
 
 use crate::app::project::review::Review;
-use crate::app::table::Tabular;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::ledger::Ledger;
 use crate::domain::search::Source;
 use crate::domain::text::folded;
 use crate::formats::queries;
@@ -27,17 +25,9 @@ pub struct Yield {
     pub includes_only_this: usize,
 }
 
-impl Tabular for Yield {
-    const HEADER: &[&str] = &["Hits", "Unique", "Only it", "Includes", "Only it", "Query"];
-
-    fn cells(&self) -> Vec<String> {
-        let counts = [self.hits, self.unique, self.only_this, self.includes, self.includes_only_this];
-        counts.iter().map(ToString::to_string).chain([self.query.clone()]).collect()
-    }
-}
-
 /// In the order in which the queries were first run.
-pub fn yields(review: &Review, ledger: &Ledger) -> Result<Vec<Yield>> {
+pub fn yields(review: &Review) -> Result<Vec<Yield>> {
+    let ledger = &review.ledger;
     let searches = review.project.searches()?;
     let hits = review.project.hits(None)?;
     let mut order: Vec<&str> = Vec::new();

@@ -3,7 +3,7 @@
 use crate::app::project::files;
 use crate::domain::text::clean_line;
 use crate::net::client::Policy;
-use crate::net::llm::Endpoint;
+pub use crate::net::llm::Endpoint;
 use crate::net::publisher::{HOST_PAUSE, Publishers};
 use crate::net::{is_loopback, news, openalex};
 use anyhow::{Context, Result, bail};
@@ -164,7 +164,7 @@ impl Config {
     fn save(&self, name: &str, text: &str) -> Result<()> {
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("{} cannot be made", self.folder.display()))?;
-        files::write_text(&self.folder.join(name), true, text)
+        files::write_text(&self.folder.join(name), files::Existing::Overwrite, text)
     }
 
     pub fn llm(&self) -> Result<Endpoint> {

@@ -16,6 +16,13 @@ const SPARE_ENDINGS: &[&str] = &["bak", "backup", "old", "orig", "tmp", "part"];
 #[error("{} exists; choose another name, or use --force to overwrite it", .0.display())]
 pub struct Exists(pub PathBuf);
 
+/// What to do if a file of that name is there already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    Keep,
+    Overwrite,
+}
+
 fn has_project_ending(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(PROJECT_EXTENSION))
 }
@@ -61,12 +68,12 @@ fn is_listed_as_project(path: &Path) -> bool {
     !is_spare && project_path(path) == path && Project::is_one(path)
 }
 
-pub fn open_project(name: &Path) -> Result<Project> {
+pub(in crate::app) fn open_project(name: &Path) -> Result<Project> {
     let path = project_path(name);
     Project::open(&path).with_context(|| path.display().to_string())
 }
 
-pub fn open_or_create_project(name: &Path) -> Result<Project> {
+pub(super) fn open_or_create_project(name: &Path) -> Result<Project> {
     let path = project_path(name);
     Project::open_or_create(&path).with_context(|| path.display().to_string())
 }
@@ -110,17 +117,21 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// Refuses, before any work is done, a target that must not be replaced.
-pub fn check_target(path: &Path, overwrite: bool) -> Result<()> {
+pub fn check_target(path: &Path, existing: Existing) -> Result<()> {
     match path.exists() {
-        true if !overwrite => Err(Exists(path.to_owned()).into()),
+        true if existing == Existing::Keep => Err(Exists(path.to_owned()).into()),
         true if !path.is_file() => bail!("{} is not a plain file; choose another name", path.display()),
         _ => Ok(()),
     }
 }
 
 /// Has `fill` write a file beside `path`, which takes that name only once it is complete and on disk.
-pub fn replace<T>(path: &Path, overwrite: bool, fill: impl FnOnce(&NamedTempFile) -> Result<T>) -> Result<T> {
-    check_target(path, overwrite)?;
+pub fn replace<T>(
+    path: &Path,
+    existing: Existing,
+    fill: impl FnOnce(&NamedTempFile) -> Result<T>,
+) -> Result<T> {
+    check_target(path, existing)?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     if !folder.is_dir() {
         bail!("{} was not written, because there is no folder {}", path.display(), folder.display());
@@ -136,7 +147,7 @@ pub fn replace<T>(path: &Path, overwrite: bool, fill: impl FnOnce(&NamedTempFile
             .map_err(|error| std::io::Error::from(error.kind()))?;
         let value = fill(&file)?;
         file.as_file().sync_all()?;
-        if overwrite { file.persist(path) } else { file.persist_noclobber(path) }
+        if existing == Existing::Overwrite { file.persist(path) } else { file.persist_noclobber(path) }
             .map_err(|error| error.error)?;
         anyhow::Ok(value)
     };
@@ -146,13 +157,13 @@ pub fn replace<T>(path: &Path, overwrite: bool, fill: impl FnOnce(&NamedTempFile
 
 pub fn write<T>(
     path: &Path,
-    overwrite: bool,
+    existing: Existing,
     fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
 ) -> Result<T> {
     if Project::is_one(path) {
         bail!("{} is a Lookout project, and is never overwritten; choose another name", path.display());
     }
-    replace(path, overwrite, |file| {
+    replace(path, existing, |file| {
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
         let value = fill(&mut out)?;
         out.flush()?;
@@ -160,17 +171,32 @@ pub fn write<T>(
     })
 }
 
-pub fn write_text(path: &Path, overwrite: bool, text: &str) -> Result<()> {
-    write(path, overwrite, |out| Ok(out.write_all(text.as_bytes())?))
+pub fn write_text(path: &Path, existing: Existing, text: &str) -> Result<()> {
+    write(path, existing, |out| Ok(out.write_all(text.as_bytes())?))
 }
 
 /// A consistent copy of a project, even while it is in use.
-pub fn back_up(project: &Project, target: &Path, overwrite: bool) -> Result<()> {
+pub(super) fn back_up(project: &Project, target: &Path, existing: Existing) -> Result<()> {
     if target
         .canonicalize()
         .is_ok_and(|target| project.path().canonicalize().is_ok_and(|source| source == target))
     {
         bail!("{} is the project itself; choose another name for the copy", target.display());
     }
-    replace(target, overwrite, |file| Ok(project.copy_into(&std::path::absolute(file.path())?)?))
+    replace(target, existing, |file| Ok(project.copy_into(&std::path::absolute(file.path())?)?))
+}
+
+/// A warning where the project lies on a network mount, whose locks may not work between hosts.
+pub fn mount_warning(project: &Path) -> Option<&'static str> {
+    let (path, mounts) = (project.canonicalize().ok()?, std::fs::read_to_string("/proc/self/mounts").ok()?);
+    let points = mounts.lines().filter_map(|line| {
+        let mut fields = line.split(' ').skip(1);
+        fields.next().zip(fields.next())
+    });
+    let (_, kind) =
+        points.filter(|(point, _)| path.starts_with(point)).max_by_key(|(point, _)| point.len())?;
+    ["nfs", "cifs", "smb", "fuse.sshfs"]
+        .iter()
+        .any(|network| kind.starts_with(network))
+        .then_some("The project is on a network mount: use it from one host at a time.")
 }

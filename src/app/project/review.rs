@@ -13,7 +13,8 @@ use crate::domain::record::Document;
 use crate::domain::search::QueryHits;
 use crate::domain::settings::Settings;
 use crate::domain::vote::Vote;
-use crate::store::{Note, Project, Stamp};
+pub use crate::store::Stamp;
+use crate::store::{Note, Project};
 use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -23,14 +24,14 @@ use std::sync::Arc;
 const RESULTS_ON_A_PAGE: u32 = 10;
 
 pub struct Review {
-    pub project: Project,
+    pub(in crate::app) project: Project,
     pub reviewer: String,
     pub stamp: Stamp,
     pub settings: Settings,
     /// The tag that this screener's queue is ranked towards.
     pub focus_tag: Option<String>,
     /// The kept record of each story, oldest first.
-    pub stories: Vec<RecordId>,
+    pub records: Vec<RecordId>,
     pub groups: Groups,
     /// In a blind project this holds the screener's own decisions only.
     pub ledger: Ledger,
@@ -87,11 +88,50 @@ impl Annotations {
 }
 
 impl Review {
-    /// Opens a project for a command, first finishing any matching that was cut short.
+    /// Opens a project, first finishing any indexing that was cut short.
     pub fn open(name: &Path, config: &Config, job: &Job) -> Result<Self> {
-        let project = Project::open(&files::project_path(name))?;
-        indexing::index_changes(&project, job)?;
+        let project = files::open_project(name)?;
+        indexing::index_changes(&project, job).with_context(|| project.path().display().to_string())?;
         Self::new(project, &config.reviewer)
+    }
+
+    /// For the screens, which must not wait for indexing.
+    pub fn open_unindexed(name: &Path, config: &Config) -> Result<Self> {
+        Self::new(files::open_project(name)?, &config.reviewer)
+    }
+
+    pub fn open_or_create(name: &Path, config: &Config) -> Result<Self> {
+        Self::new(files::open_or_create_project(name)?, &config.reviewer)
+    }
+
+    /// Another view of an open project, for work that can afford to wait out a long import.
+    pub fn in_background(path: &Path, config: &Config) -> Result<Self> {
+        Self::new(Project::reopen_patiently(path)?, &config.reviewer)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.project.path()
+    }
+
+    /// Brings duplicate matches and the search index up to date with the records.
+    pub fn index_changes(&self, job: &Job) -> Result<()> {
+        indexing::index_changes(&self.project, job)
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        self.project.change_settings(change)?;
+        self.refresh()
+    }
+
+    /// Switches blinding for everyone, as a step that the history shows.
+    pub fn set_blind(&mut self, blind: bool) -> Result<()> {
+        self.project.set_blind(&self.reviewer, blind)?;
+        self.refresh()
+    }
+
+    /// Writes a consistent copy, even while the project is in use.
+    pub fn back_up(&self, target: &Path, existing: files::Existing) -> Result<()> {
+        files::back_up(&self.project, target, existing)
     }
 
     pub fn new(project: Project, reviewer: &str) -> Result<Self> {
@@ -101,7 +141,7 @@ impl Review {
             stamp: Stamp::default(),
             settings: Settings::default(),
             focus_tag: None,
-            stories: Vec::new(),
+            records: Vec::new(),
             groups: Groups::default(),
             ledger: Ledger::default(),
             settled: Ledger::default(),
@@ -113,8 +153,8 @@ impl Review {
         Ok(review)
     }
 
-    /// Reads again whatever has changed in the file, and says whether anything had.
-    pub fn refresh(&mut self) -> Result<bool> {
+    /// Reads again whatever has changed in the file.
+    pub fn refresh(&mut self) -> Result<()> {
         // The stamp is read first, so that a change made during the reading is read again next time.
         let (now, before) = (self.project.stamp()?, self.stamp);
         let was_blind = self.settings.blind;
@@ -154,7 +194,7 @@ impl Review {
             self.annotations = Annotations::load(&self.project, &self.groups, self.only_own())?;
         }
         self.stamp = now;
-        Ok(now != before)
+        Ok(())
     }
 
     /// The first action that this view has not taken in.

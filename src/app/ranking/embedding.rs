@@ -1,8 +1,8 @@
 //! Vectors for texts: from a cache where they are there, and otherwise from the model, fetched if need be.
 
 use crate::app::project::config::Config;
-use crate::app::project::files;
-use crate::app::project::job::{Job, Task};
+use crate::app::project::job::{Cancelled, Job, Task};
+use crate::app::project::{failures, files};
 use crate::domain::settings::NO_MODEL;
 use crate::domain::text::digest;
 use crate::embed::{Download, Embedder, Model, checksum, runtime};
@@ -33,6 +33,23 @@ pub fn shared_cache(config: &Config) -> Result<Project> {
     Project::open_or_create(&path)
         .and_then(|_| Project::reopen_patiently(&path))
         .with_context(|| format!("{} (a cache: it can be deleted)", path.display()))
+}
+
+/// What to say as ranking goes on without the model. Stopping, or a project that fails, is no reason to.
+pub fn words_alone(error: anyhow::Error) -> Result<String> {
+    if error.is::<Cancelled>() || failures::is_about_project(&error) {
+        return Err(error);
+    }
+    Ok(format!("Ranking on words alone, because {error:#}"))
+}
+
+pub struct KnownModel {
+    pub name: String,
+    pub about: String,
+}
+
+pub fn known_models() -> Vec<KnownModel> {
+    crate::embed::model_names().into_iter().map(|(name, about)| KnownModel { name, about }).collect()
 }
 
 /// The name to store for a model, if there is such a model. A folder's is its full path.
@@ -158,6 +175,6 @@ impl Vectoriser {
         if download.digest.is_none() {
             checksum::note(&download.file, &body)?;
         }
-        files::write(&download.file, true, |out| Ok(out.write_all(&body)?))
+        files::write(&download.file, files::Existing::Overwrite, |out| Ok(out.write_all(&body)?))
     }
 }

@@ -1,9 +1,9 @@
 //! Ordering a project's stories with the learning cycle.
 
 use crate::app::project::config::Config;
-use crate::app::project::job::{Cancelled, Job, Task};
+use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
-use crate::app::ranking::embedding::Vectoriser;
+use crate::app::ranking::embedding::{Vectoriser, words_alone};
 use crate::domain::decision::{RankedBy, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
@@ -103,6 +103,12 @@ impl Digested {
             copies,
         }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Unembedded {
+    pub record: RecordId,
+    pub text_digest: i64,
 }
 
 /// Why a story is where it is in the queue.
@@ -291,16 +297,20 @@ impl RankEngine {
         SavedRanking { stamp, on_headlines, ranked_by: self.ranked_by.clone(), scored }.into()
     }
 
-    /// The stories with no vector yet, and the digests of their texts: decided ones first, then in queue order.
-    pub fn unembedded(&self, review: &Review, ranking: &Ranking) -> Vec<(RecordId, i64)> {
+    /// The records with no vector yet: decided ones first, then in queue order.
+    pub fn unembedded(&self, review: &Review, ranking: &Ranking) -> Vec<Unembedded> {
+        let mut wanted = Vec::new();
         if !review.settings.ranker.uses_embeddings() || review.settings.model == NO_MODEL {
-            return Vec::new();
+            return wanted;
         }
-        let lacks = |&(id, _): &(RecordId, f32)| {
-            Some((id, self.stories.get(&id)?.input.filter(|input| !self.vectors.contains_key(input))?))
-        };
-        let mut wanted: Vec<_> = ranking.scored.iter().filter_map(lacks).collect();
-        wanted.sort_by_cached_key(|&(id, _)| review.standing(id).label().is_none());
+        for &(record, _) in &ranking.scored {
+            if let Some(text_digest) = self.stories.get(&record).and_then(|digested| digested.input)
+                && !self.vectors.contains_key(&text_digest)
+            {
+                wanted.push(Unembedded { record, text_digest });
+            }
+        }
+        wanted.sort_by_cached_key(|item| review.standing(item.record).label().is_none());
         wanted
     }
 
@@ -347,16 +357,12 @@ pub fn embed_records(
     vectoriser.vectors(&review.project, &texts, job).map(drop)
 }
 
-pub fn words_alone(error: &anyhow::Error) -> String {
-    format!("Ranking on words alone, because {error:#}")
-}
-
 /// Embeds what is missing, ranks, and saves the order. Without the model, the words alone rank.
 pub fn embed_and_rank(review: &mut Review, config: &Config, job: &Job) -> Result<(RankEngine, Ranking)> {
     review.refresh()?;
     let mut engine = RankEngine::synced(review, config)?;
     let first = engine.rank(review);
-    let wanted: Vec<_> = engine.unembedded(review, &first).into_iter().map(|(id, _)| id).collect();
+    let wanted: Vec<_> = engine.unembedded(review, &first).into_iter().map(|item| item.record).collect();
     let embed = || {
         let vectoriser = Vectoriser::new(&review.settings.model, config)?
             .filter(|_| review.settings.ranker.uses_embeddings());
@@ -369,10 +375,8 @@ pub fn embed_and_rank(review: &mut Review, config: &Config, job: &Job) -> Result
         }
         anyhow::Ok(())
     };
-    match embed() {
-        Err(error) if error.is::<Cancelled>() || error.is::<crate::store::StoreError>() => return Err(error),
-        Err(error) => job.note(words_alone(&error)),
-        Ok(()) => {}
+    if let Err(error) = embed() {
+        job.note(words_alone(error)?);
     }
     review.refresh()?;
     engine.sync(review)?;

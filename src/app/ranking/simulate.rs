@@ -2,11 +2,10 @@
 
 use crate::app::collect::import::parse_file;
 use crate::app::project::config::Config;
-use crate::app::project::job::{Cancelled, Job, Task};
+use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
-use crate::app::ranking::embedding::{Vectoriser, shared_cache};
+use crate::app::ranking::embedding::{Vectoriser, shared_cache, words_alone};
 use crate::app::ranking::simulation::Simulation;
-use crate::app::ranking::words_alone;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::search::SearchRank;
@@ -18,7 +17,6 @@ use crate::learn::features::{Evidence, Features, Vocabulary};
 use crate::learn::replay::{Replay, Run};
 use crate::learn::terms::Terms;
 use crate::learn::triage::DEFAULT_SENSITIVITY;
-use crate::store::Project;
 use anyhow::{Context, Result, bail};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -132,7 +130,7 @@ impl Dataset {
     fn features(
         &self,
         settings: &Settings,
-        store: Option<&Project>,
+        review: Option<&Review>,
         config: &Config,
         job: &Job,
     ) -> Result<(Features, String)> {
@@ -146,15 +144,13 @@ impl Dataset {
         if let Some(mut vectoriser) =
             Vectoriser::new(&settings.model, config)?.filter(|_| settings.ranker.uses_embeddings())
         {
-            let embedded = match store {
-                Some(project) => vectoriser.vectors(project, &texts, job),
+            let embedded = match review {
+                Some(review) => vectoriser.vectors(&review.project, &texts, job),
                 None => shared_cache(config).and_then(|cache| vectoriser.vectors(&cache, &texts, job)),
             };
             match embedded {
                 Ok(found) => (vectors, model) = (found, settings.model.clone()),
-                Err(error) if settings.ranker == Ranker::Hybrid && !error.is::<Cancelled>() => {
-                    job.note(words_alone(&error))
-                }
+                Err(error) if settings.ranker == Ranker::Hybrid => job.note(words_alone(error)?),
                 Err(error) => return Err(error),
             }
         }
@@ -203,11 +199,11 @@ impl Dataset {
     }
 }
 
-/// `store` is the project that the records came from, whose vectors then serve.
+/// `review` is the project that the records came from, whose vectors then serve.
 pub fn simulate(
     dataset: &Dataset,
     options: &Options,
-    store: Option<&Project>,
+    review: Option<&Review>,
     config: &Config,
     job: &Job,
 ) -> Result<Simulation> {
@@ -220,7 +216,7 @@ pub fn simulate(
     let seeds = (0..options.runs as u64).map(|run| settings.seed.wrapping_add(run));
     let starts: Vec<_> =
         seeds.map(|seed| Ok((seed, dataset.known_at_start(options, seed)?))).collect::<Result<_>>()?;
-    let (features, model) = dataset.features(settings, store, config, job)?;
+    let (features, model) = dataset.features(settings, review, config, job)?;
     let labels: Vec<_> = rows.iter().map(|row| row.include).collect();
     let on_headlines = rows.iter().filter(|row| row.document.body().is_empty()).count() * 2 > rows.len();
     let replay = Replay {

@@ -1,6 +1,6 @@
 //! The results of a simulation, as text, SVG and CSV.
 
-use crate::app::project::files;
+use crate::app::project::files::{self, Existing};
 use crate::domain::settings::Ranker;
 use crate::domain::text::counted;
 use crate::formats::chart::GainChart;
@@ -52,12 +52,12 @@ impl Simulation {
         GainChart::new(curves, self.runs.first().map_or(0, |run| run.gain.total))
     }
 
-    pub fn write_svg(&self, path: &Path, overwrite: bool) -> Result<()> {
-        files::write_text(path, overwrite, &self.chart().to_svg().into_string())
+    pub fn write_svg(&self, path: &Path, existing: Existing) -> Result<()> {
+        files::write_text(path, existing, &self.chart().to_svg().into_string())
     }
 
     /// A row for each record shown in each run.
-    pub fn write_runs(&self, path: &Path, overwrite: bool) -> Result<()> {
+    pub fn write_runs(&self, path: &Path, existing: Existing) -> Result<()> {
         let header = ["run", "seed", "position", "row", "label", "after_stop"].map(String::from);
         let rows = self.runs.iter().enumerate().flat_map(|(number, run)| {
             (1..).zip(&run.order).map(move |(position, &row)| {
@@ -75,7 +75,7 @@ impl Simulation {
                 ]
             })
         });
-        files::write(path, overwrite, |out| Ok(table::write(out, TableType::Csv, &header, rows).map(drop)?))
+        files::write(path, existing, |out| Ok(table::write(out, TableType::Csv, &header, rows).map(drop)?))
     }
 }
 
@@ -102,10 +102,6 @@ impl std::fmt::Display for Simulation {
                 counted(warned, "run")
             )?;
         }
-        write!(
-            f,
-            "\nIncludes found against records screened (dots: reading at random)\n{}",
-            self.chart().to_text(72, 13)
-        )
+        Ok(())
     }
 }

@@ -1,19 +1,18 @@
-//! Finding records and past decisions.
+//! Lists of records, and the filters that narrow them.
 
+use super::shown::Shown;
 use crate::app::project::review::Review;
-use crate::app::project::wording::local_time;
 use crate::app::ranking::Ranking;
-use crate::app::table::Tabular;
 use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
-use crate::domain::decision::history::Step;
 use crate::domain::ids::RecordId;
-use crate::domain::record::TextStatus;
-use crate::store::{Listing, Stamp};
+use crate::domain::record::{Kind, TextStatus};
+use crate::store::Listing;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::cmp::Reverse;
+use std::fmt;
 use strum::{Display, EnumIter, EnumString};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, EnumIter)]
@@ -30,39 +29,58 @@ pub enum Sort {
 /// Every part that is set must hold.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
+    /// Any of these.
     pub decisions: Vec<Standing>,
-    pub tag: String,
+    /// All of these.
+    pub tags: Vec<String>,
     pub query: String,
     pub outlet: String,
     pub from: Option<PartialDate>,
     pub to: Option<PartialDate>,
     pub text_status: Option<TextStatus>,
-    /// Words to find in the records or their notes.
+    /// Words to find in the records, their notes or their tags.
     pub words: String,
     /// Only what the latest run brought.
     pub new: bool,
 }
 
-impl std::fmt::Display for Filter {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let shown = |date: Option<PartialDate>| date.map(|date| date.to_string()).unwrap_or_default();
-        let parts = [
+impl Filter {
+    fn looks_at_listings(&self) -> bool {
+        !self.outlet.is_empty() || self.from.is_some() || self.to.is_some() || self.text_status.is_some()
+    }
+
+    fn admits(&self, listing: &Listing) -> bool {
+        let is_late_enough =
+            |from: PartialDate| listing.date.is_some_and(|date| date.last_day() >= from.first_day());
+        let is_early_enough =
+            |to: PartialDate| listing.date.is_some_and(|date| date.first_day() <= to.last_day());
+        contains(&listing.outlet, &self.outlet.to_lowercase())
+            && self.text_status.is_none_or(|status| listing.status == Some(status))
+            && self.from.is_none_or(is_late_enough)
+            && self.to.is_none_or(is_early_enough)
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let day = |date: Option<PartialDate>| date.map(|date| date.to_string()).unwrap_or_default();
+        let mut parts = Vec::new();
+        for (name, value) in [
             ("", self.decisions.iter().map(ToString::to_string).collect::<Vec<_>>().join("/")),
             ("", if self.new { "new".into() } else { String::new() }),
             ("search: ", self.words.clone()),
-            ("tag: ", self.tag.clone()),
+            ("tag: ", self.tags.join(" and ")),
             ("query: ", self.query.clone()),
             ("outlet: ", self.outlet.clone()),
-            ("from ", shown(self.from)),
-            ("to ", shown(self.to)),
+            ("from ", day(self.from)),
+            ("to ", day(self.to)),
             ("text: ", self.text_status.map(|status| status.label().into()).unwrap_or_default()),
-        ];
-        let set: Vec<_> = parts
-            .iter()
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(name, value)| format!("{name}{value}"))
-            .collect();
-        f.write_str(&set.join(", "))
+        ] {
+            if !value.is_empty() {
+                parts.push(format!("{name}{value}"));
+            }
+        }
+        f.write_str(&parts.join(", "))
     }
 }
 
@@ -70,235 +88,157 @@ impl std::fmt::Display for Filter {
 pub struct ListRow {
     pub key: RecordId,
     pub decision: Standing,
-    pub date: Option<String>,
+    pub date: Option<PartialDate>,
     pub outlet: String,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub tags: Vec<String>,
     pub title: String,
+    #[serde(skip)]
+    pub shown: Shown,
 }
 
-impl Tabular for ListRow {
-    const HEADER: &[&str] = &["Key", "Decision", "Date", "Outlet", "Title"];
-
-    fn cells(&self) -> Vec<String> {
-        let decision =
-            if self.decision == Standing::Unscreened { "-".into() } else { self.decision.to_string() };
-        vec![
-            self.key.to_string(),
-            decision,
-            self.date.clone().unwrap_or_default(),
-            self.outlet.clone(),
-            self.title.clone(),
-        ]
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct HistoryRow {
-    #[serde(flatten)]
-    pub step: Step,
-    pub title: String,
-}
-
-impl Tabular for HistoryRow {
-    const HEADER: &[&str] = &["When", "Who", "What", "Key", "Title"];
-
-    fn cells(&self) -> Vec<String> {
-        let key = self.step.record.map(|record| record.to_string()).unwrap_or_default();
-        vec![
-            local_time(self.step.at),
-            self.step.reviewer.clone(),
-            self.step.to_string(),
+impl ListRow {
+    fn new(review: &Review, key: RecordId, listing: Listing) -> Self {
+        Self {
             key,
-            self.title.clone(),
-        ]
+            decision: review.standing(key),
+            date: listing.date,
+            outlet: listing.outlet,
+            kind: listing.kind,
+            tags: review.annotations.tags_on(key).to_vec(),
+            title: title_or_placeholder(listing.title),
+            shown: Shown::now(review, key),
+        }
     }
+}
+
+fn title_or_placeholder(title: String) -> String {
+    if title.is_empty() { "(no title)".to_owned() } else { title }
+}
+
+pub(super) fn contains(text: &str, lower_case_part: &str) -> bool {
+    lower_case_part.is_empty() || text.to_lowercase().contains(lower_case_part)
+}
+
+/// The records that no run before the latest one had brought.
+pub fn new_records(review: &Review) -> Result<FxHashSet<RecordId>> {
+    let Some(first) = review.project.first_record_of_last_run()? else { return Ok(FxHashSet::default()) };
+    Ok(review.records.iter().copied().filter(|&record| record >= first).collect())
+}
+
+/// The rows of a few records, read one by one.
+pub fn few_rows(review: &Review, records: impl Iterator<Item = RecordId>) -> Result<Vec<ListRow>> {
+    review
+        .project
+        .read(|| records.map(|key| Ok(ListRow::new(review, key, review.project.listing(key)?))).collect())
+}
+
+/// A whole query means that one; a part means every query that has it.
+fn found_by(review: &Review, query: &str) -> Result<FxHashSet<RecordId>> {
+    let wanted = query.to_lowercase();
+    let is_whole = review.project.searches()?.iter().any(|search| search.query.to_lowercase() == wanted);
+    let is_meant =
+        |query: &str| if is_whole { query.to_lowercase() == wanted } else { contains(query, &wanted) };
+    let mut hits = review.query_hits(None)?;
+    hits.retain(|_, hits| hits.queries.iter().any(|query| is_meant(query)));
+    Ok(hits.into_keys().collect())
+}
+
+fn mentioning(review: &Review, words: &str) -> Result<FxHashSet<RecordId>> {
+    let mut found: FxHashSet<_> =
+        review.project.matching(words)?.into_iter().map(|record| review.groups.kept(record)).collect();
+    let words = words.trim().to_lowercase();
+    for (&record, notes) in &review.annotations.notes {
+        if notes.iter().any(|note| contains(&note.text, &words)) {
+            found.insert(record);
+        }
+    }
+    for (&record, tags) in &review.annotations.tags {
+        if tags.iter().any(|tag| contains(tag, &words)) {
+            found.insert(record);
+        }
+    }
+    Ok(found)
 }
 
 /// What lists show of each record, kept between one list and the next.
 #[derive(Default)]
 pub struct Catalogue {
     listings: FxHashMap<RecordId, Listing>,
-    stamp: Stamp,
-}
-
-fn contains(text: &str, lower_case_part: &str) -> bool {
-    lower_case_part.is_empty() || text.to_lowercase().contains(lower_case_part)
-}
-
-/// The stories that no run before the latest one had brought.
-pub fn new_records(review: &Review) -> Result<FxHashSet<RecordId>> {
-    let first = review.project.first_record_of_last_run()?;
-    Ok(review.records.iter().copied().filter(|&story| first.is_some_and(|first| story >= first)).collect())
+    revision: i64,
 }
 
 impl Catalogue {
-    fn refresh(&mut self, review: &Review) -> Result<()> {
-        if self.stamp.records != review.stamp.records {
-            self.listings.extend(review.project.listings_since(self.stamp.records)?);
-            self.stamp = review.stamp;
+    pub(super) fn refresh(&mut self, review: &Review) -> Result<()> {
+        if self.revision != review.stamp.records {
+            self.listings.extend(review.project.listings_since(self.revision)?);
+            self.revision = review.stamp.records;
         }
         Ok(())
     }
 
-    fn title(&self, record: RecordId) -> String {
-        let title = self
-            .listings
-            .get(&record)
-            .map(|listing| listing.title.as_str())
-            .filter(|title| !title.is_empty());
-        title.unwrap_or("(no title)").to_owned()
+    pub(super) fn title(&self, record: RecordId) -> String {
+        title_or_placeholder(
+            self.listings.get(&record).map(|listing| listing.title.clone()).unwrap_or_default(),
+        )
     }
 
-    fn row(&self, review: &Review, key: RecordId) -> ListRow {
-        let Listing { outlet, date, .. } = self.listings.get(&key).cloned().unwrap_or_default();
-        ListRow {
-            key,
-            decision: review.standing(key),
-            date: date.map(|date| date.to_string()),
-            outlet,
-            title: self.title(key),
-        }
-    }
-
-    pub fn rows(&mut self, review: &Review, stories: impl Iterator<Item = RecordId>) -> Result<Vec<ListRow>> {
+    /// The records that pass the filter, best-ranked first.
+    pub fn select(&mut self, review: &Review, ranking: &Ranking, filter: &Filter) -> Result<Vec<RecordId>> {
         self.refresh(review)?;
-        Ok(stories.map(|story| self.row(review, story)).collect())
-    }
-
-    pub fn select(
-        &mut self,
-        review: &Review,
-        ranking: &Ranking,
-        filter: &Filter,
-        sort: Sort,
-    ) -> Result<Vec<RecordId>> {
-        self.refresh(review)?;
-        let mut stories: Vec<_> = ranking.order(review).collect();
-        let (outlet, query, words) =
-            (filter.outlet.to_lowercase(), filter.query.to_lowercase(), filter.words.to_lowercase());
-        stories.retain(|&story| {
-            filter.decisions.is_empty() || filter.decisions.contains(&review.standing(story))
-        });
-        stories.retain(|&story| filter.tag.is_empty() || review.annotations.has_tag(story, &filter.tag));
-        if !outlet.is_empty() || filter.from.is_some() || filter.to.is_some() || filter.text_status.is_some()
-        {
-            let fits = |listing: &Listing| {
-                contains(&listing.outlet, &outlet)
-                    && filter.text_status.is_none_or(|status| listing.status == Some(status))
-                    && filter.from.is_none_or(|from| {
-                        listing.date.is_some_and(|date| date.last_day() >= from.first_day())
-                    })
-                    && filter
-                        .to
-                        .is_none_or(|to| listing.date.is_some_and(|date| date.first_day() <= to.last_day()))
-            };
-            stories.retain(|&story| {
-                review.groups.members(story).any(|member| self.listings.get(&member).is_some_and(fits))
-            });
+        let mut records: Vec<_> = ranking.order(review).collect();
+        if !filter.decisions.is_empty() {
+            records.retain(|&record| filter.decisions.contains(&review.standing(record)));
         }
-        if !query.is_empty() {
-            let query_hits = review.query_hits(None)?;
-            let found_by = |story, is_it: &dyn Fn(&str) -> bool| {
-                query_hits.get(&story).is_some_and(|seen| seen.queries.iter().any(|text| is_it(text)))
-            };
-            // A whole query means that one; a part means every query that has it.
-            let is_whole = |text: &str| text.to_lowercase() == query;
-            let names_one = review.project.searches()?.iter().any(|search| is_whole(&search.query));
-            stories.retain(|&story| {
-                if names_one {
-                    found_by(story, &is_whole)
-                } else {
-                    found_by(story, &|text| contains(text, &query))
-                }
-            });
+        for tag in &filter.tags {
+            records.retain(|&record| review.annotations.has_tag(record, tag));
         }
-        if !words.trim().is_empty() {
-            let found: FxHashSet<_> = review
-                .project
-                .matching(&filter.words)?
-                .into_iter()
-                .map(|record| review.groups.kept(record))
-                .collect();
-            stories.retain(|&story| {
-                found.contains(&story)
-                    || review.annotations.notes_on(story).iter().any(|note| contains(&note.text, &words))
-            });
+        if filter.looks_at_listings() {
+            let is_admitted = |copy| self.listings.get(&copy).is_some_and(|listing| filter.admits(listing));
+            records.retain(|&record| review.groups.members(record).any(is_admitted));
+        }
+        let mut keep_only = |wanted: FxHashSet<RecordId>| records.retain(|record| wanted.contains(record));
+        if !filter.query.is_empty() {
+            keep_only(found_by(review, &filter.query)?);
+        }
+        if !filter.words.trim().is_empty() {
+            keep_only(mentioning(review, &filter.words)?);
         }
         if filter.new {
-            let new = new_records(review)?;
-            stories.retain(|story| new.contains(story));
+            keep_only(new_records(review)?);
         }
-        let listing = |story: &RecordId| self.listings.get(story);
-        match sort {
-            Sort::Rank => stories.sort_by_cached_key(|&story| review.standing(story) != Standing::Unscreened),
-            Sort::Date => {
-                stories.sort_by_cached_key(|story| Reverse(listing(story).and_then(|listing| listing.date)))
-            }
-            Sort::Title => {
-                stories.sort_by_cached_key(|story| listing(story).map(|listing| listing.title.to_lowercase()))
-            }
-            Sort::Outlet => stories
-                .sort_by_cached_key(|story| listing(story).map(|listing| listing.outlet.to_lowercase())),
-            Sort::Decision => stories.sort_by_cached_key(|&story| review.standing(story) as u8),
-        }
-        Ok(stories)
+        Ok(records)
     }
 
-    /// Every change that this screener may see, newest first; only those that mention `words`, if any.
-    pub fn history(&mut self, review: &Review, words: &str) -> Result<Vec<HistoryRow>> {
+    pub(super) fn sort(&self, records: &mut [RecordId], sort: Sort, review: &Review) {
+        let listing = |record: &RecordId| self.listings.get(record);
+        match sort {
+            Sort::Rank => {
+                records.sort_by_cached_key(|&record| review.standing(record) != Standing::Unscreened)
+            }
+            Sort::Date => {
+                records.sort_by_cached_key(|record| Reverse(listing(record).and_then(|listing| listing.date)))
+            }
+            Sort::Title => records
+                .sort_by_cached_key(|record| listing(record).map(|listing| listing.title.to_lowercase())),
+            Sort::Outlet => records
+                .sort_by_cached_key(|record| listing(record).map(|listing| listing.outlet.to_lowercase())),
+            Sort::Decision => records.sort_by_cached_key(|&record| review.standing(record) as u8),
+        }
+    }
+
+    /// The rows of those of `records` that are still kept records, in that order.
+    pub(super) fn rows(&mut self, review: &Review, records: &[RecordId]) -> Result<Vec<ListRow>> {
         self.refresh(review)?;
-        let in_text = review.project.matching(words)?;
-        let words = words.trim().to_lowercase();
-        let mentions = |record: RecordId| {
-            let notes = review.annotations.notes_on(review.groups.kept(record));
-            in_text.contains(&record) || notes.iter().any(|note| contains(&note.text, &words))
-        };
-        let mut rows = Vec::new();
-        for step in review.project.steps(0..=i64::MAX)?.into_iter().rev() {
-            let is_wanted = words.is_empty()
-                || step.record.is_some_and(mentions)
-                || contains(&format!("{} {step}", step.reviewer), &words);
-            if is_wanted && review.may_see_step(&step) {
-                let title = step.record.map(|record| self.title(record)).unwrap_or_default();
-                rows.push(HistoryRow { step, title });
+        let mut rows = Vec::with_capacity(records.len());
+        for &key in records {
+            if let Some(listing) = self.listings.get(&key)
+                && review.is_kept(key)
+            {
+                rows.push(ListRow::new(review, key, listing.clone()));
             }
         }
         Ok(rows)
-    }
-
-    /// The stories on which screeners, or copies, disagree. A blind screener sees only those that they have read.
-    pub fn conflicts(&mut self, review: &Review) -> Result<Conflicts> {
-        self.refresh(review)?;
-        let ledger = review.whole_ledger()?;
-        let is_open = |story: &RecordId| {
-            ledger.standing(*story) == Standing::Conflict && review.standing(*story).was_read()
-        };
-        let row = |key| ConflictRow { key, verdicts: ledger.verdicts(key), title: self.title(key) };
-        let conflicts = review.records.iter().copied().filter(is_open).map(row).collect();
-        let mut agreements = ledger.agreements();
-        if let Some(own) = review.only_own() {
-            agreements.retain(|agreement| agreement.reviewers.iter().any(|name| name == own));
-        }
-        Ok(Conflicts { conflicts, agreements })
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Conflicts {
-    pub conflicts: Vec<ConflictRow>,
-    pub agreements: Vec<crate::domain::ledger::Agreement>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct ConflictRow {
-    pub key: RecordId,
-    pub verdicts: Vec<String>,
-    pub title: String,
-}
-
-impl Tabular for ConflictRow {
-    const HEADER: &[&str] = &["Key", "Decisions", "Title"];
-
-    fn cells(&self) -> Vec<String> {
-        vec![self.key.to_string(), self.verdicts.join(", "), self.title.clone()]
     }
 }

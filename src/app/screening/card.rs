@@ -1,12 +1,12 @@
 //! One story with all that a screener is shown of it.
 
+use super::shown::Shown;
 use crate::app::project::review::Review;
 use crate::app::project::versions::{Change, changes_of};
 use crate::app::project::wording::local_day;
-use crate::app::screening::session::Shown;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::record::{Document, Record, TextStatus};
+use crate::domain::record::{Document, Kind, Record, TextStatus};
 use crate::domain::text::{counted, digest};
 use crate::domain::vote::{Vote, voted_text};
 use crate::store::Note;
@@ -18,6 +18,8 @@ const COPIES_SHOWN: usize = 30;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Card {
     pub key: RecordId,
+    #[serde(rename = "type")]
+    pub kind: Kind,
     pub title: String,
     /// Outlet, date and authors on one line.
     pub source: String,
@@ -48,6 +50,12 @@ pub struct Card {
 pub struct Fact {
     pub name: &'static str,
     pub value: String,
+}
+
+impl Fact {
+    pub(super) fn all_of(record: &Record) -> Vec<Self> {
+        record.fact_lines().into_iter().map(|(name, value)| Self { name, value }).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -138,13 +146,9 @@ impl Card {
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
             key: story,
+            kind: document.record.kind,
             changes: changes_of(project, &review.groups, story)?,
-            facts: document
-                .record
-                .fact_lines()
-                .into_iter()
-                .map(|(name, value)| Fact { name, value })
-                .collect(),
+            facts: Fact::all_of(&document.record),
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
             address: address(&document),
@@ -189,9 +193,8 @@ impl Card {
 
     /// What has been said about the story, to show above its text.
     pub fn remarks(&self) -> Vec<(&'static str, String)> {
-        let reason = if self.reason.is_empty() { String::new() } else { format!(" ({})", self.reason) };
         let decided = (self.decision != Standing::Unscreened)
-            .then(|| format!("{}{reason} · {}", self.decision, self.verdicts.join(", ")));
+            .then(|| format!("{} · {}", self.decision, self.verdicts.join(", ")));
         let outlets = self.copies.iter().map(|copy| {
             if copy.outlet.is_empty() { format!("record {}", copy.key) } else { copy.outlet.clone() }
         });
@@ -217,11 +220,7 @@ impl Card {
 
     /// Where the story came from, to show below its text.
     pub fn provenance(&self) -> Vec<(&'static str, String)> {
-        let lines = [
-            ("Keywords", self.keywords.join("; ")),
-            ("Found by", self.found_by.clone()),
-            ("Address", self.address.clone()),
-        ];
+        let lines = [("Keywords", self.keywords.join("; ")), ("Found by", self.found_by.clone())];
         lines.into_iter().filter(|(_, value)| !value.is_empty()).collect()
     }
 }

@@ -1,10 +1,10 @@
 //! A person's say on duplicates.
 
 use crate::app::project::review::Review;
-use crate::app::screening::card::source_line;
+use crate::app::screening::card::Fact;
 use crate::app::screening::session::ScreeningSession;
-use crate::app::table::Tabular;
 use crate::domain::decision::{Decision, Origin, Standing};
+use crate::domain::fields::Field;
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
 use crate::store::{Action, By, Change};
@@ -17,14 +17,6 @@ pub struct PairRow {
     pub pair: Pair,
     pub why: &'static str,
     pub title: String,
-}
-
-impl Tabular for PairRow {
-    const HEADER: &[&str] = &["Keys", "Why", "Title"];
-
-    fn cells(&self) -> Vec<String> {
-        vec![format!("{} {}", self.pair.0, self.pair.1), self.why.into(), self.title.clone()]
-    }
 }
 
 fn rows(review: &Review, pairs: impl Iterator<Item = (Pair, &'static str)>) -> Result<Vec<PairRow>> {
@@ -61,8 +53,16 @@ pub fn linked(review: &Review) -> Result<Vec<PairRow>> {
     rows(review, pairs.map(|pair| (pair, rules.get(&pair.1).map_or("linked by hand", |rule| rule.label()))))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Likeness {
+    Linked,
+    Separate,
+}
+
 /// Says that two records are one, or are not. It outranks the rules, now and later.
-pub fn rule(session: &mut ScreeningSession, pair: Pair, same: bool) -> Result<()> {
+pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> Result<()> {
+    let same = likeness == Likeness::Linked;
     if pair.0 == pair.1 {
         bail!("name two different records");
     }
@@ -110,32 +110,45 @@ fn restored_by_link(review: &Review, kept: Pair) -> Vec<Change> {
 }
 
 /// One record of a pair, as it is set beside the other.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Side {
+    pub key: RecordId,
+    pub decision: Standing,
     pub title: String,
-    pub facts: Vec<String>,
+    pub facts: Vec<Fact>,
     pub text: String,
 }
 
-pub fn side(review: &Review, id: RecordId) -> Result<Side> {
-    let document = review.project.document(id)?.unwrap_or_default();
-    let (record, details) = (&document.record, &document.record.details);
-    let place = [
-        ("vol. ", &details.volume),
-        ("no. ", &details.issue),
-        ("pp. ", &details.pages),
-        ("doi ", &record.doi),
-    ];
-    let place = place
+/// What tells citations apart, besides the title, the text and the facts.
+const COMPARED: [Field; 8] = [
+    Field::Outlet,
+    Field::Date,
+    Field::Authors,
+    Field::Volume,
+    Field::Issue,
+    Field::Pages,
+    Field::Doi,
+    Field::Url,
+];
+
+pub fn sides(review: &Review, pair: Pair) -> Result<[Side; 2]> {
+    Ok([side(review, pair.0)?, side(review, pair.1)?])
+}
+
+fn side(review: &Review, key: RecordId) -> Result<Side> {
+    let document = review.project.document(key)?.unwrap_or_default();
+    let record = &document.record;
+    let mut facts: Vec<_> = COMPARED
         .iter()
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(name, value)| format!("{name}{value}"))
-        .collect::<Vec<_>>()
-        .join(", ");
-    let decision = format!("Record {id}, {}", review.standing(review.groups.kept(id)));
-    let facts = [source_line(record), place, record.url.clone(), decision]
-        .into_iter()
-        .filter(|fact| !fact.is_empty())
+        .map(|&field| Fact { name: field.label(), value: record.get(field).into_owned() })
         .collect();
-    Ok(Side { title: record.heading().to_owned(), facts, text: document.body().to_owned() })
+    facts.retain(|fact| !fact.value.is_empty());
+    facts.extend(Fact::all_of(record));
+    Ok(Side {
+        key,
+        decision: review.standing(review.groups.kept(key)),
+        title: record.heading().to_owned(),
+        facts,
+        text: document.body().to_owned(),
+    })
 }

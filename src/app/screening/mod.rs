@@ -2,6 +2,10 @@
 
 pub mod browse;
 pub mod card;
+pub mod conflicts;
 pub mod duplicates;
+pub mod history;
 pub mod session;
+mod shown;
 pub mod status;
+pub mod tags;

@@ -68,7 +68,7 @@ impl std::fmt::Display for Counts {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Status {
     #[serde(flatten)]
     pub counts: Counts,

@@ -27,3 +27,7 @@ CREATE TABLE replaced_facts (
     newest_record INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX replaced_facts_record ON replaced_facts (record);
+
+-- Lists show each record's kind too.
+DROP INDEX records_listing;
+CREATE INDEX records_listing ON records (id, revision, has_abstract, has_page, kind, date, outlet, title);

@@ -1,13 +1,13 @@
 //! The thread that fetches text just ahead of the screener.
 
-use super::Setting;
+use super::message::Message;
+use super::thread::Background;
 use crate::app::fulltext::scrape::{self, Scraper};
+use crate::app::project::failures;
 use crate::app::project::job::{Cancelled, lower_priority};
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::domain::ids::RecordId;
-use crate::store::{Project, StoreError};
-use crate::tui::state::Tone;
 use anyhow::Result;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,101 +20,103 @@ const BUSY_PAUSE: Duration = Duration::from_secs(3);
 const STOPPED_PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default)]
-struct Wish {
+struct FetchRequest {
     ranking: Arc<Ranking>,
-    in_hand: Vec<RecordId>,
-    /// Rises each time that every text is asked for.
-    everything: u32,
+    /// The record on the screen, and those about to be.
+    first: Vec<RecordId>,
+    /// How often every text has been asked for.
+    requests_for_all: u32,
 }
 
 #[derive(Clone)]
-pub struct ScraperHandle(watch::Sender<Wish>);
+pub struct ScraperHandle(watch::Sender<FetchRequest>);
 
 impl ScraperHandle {
-    pub fn look_ahead(&self, ranking: Arc<Ranking>, in_hand: Vec<RecordId>) {
-        self.0.send_modify(|wish| (wish.ranking, wish.in_hand) = (ranking, in_hand));
+    pub(super) fn look_ahead(&self, ranking: Arc<Ranking>, first: Vec<RecordId>) {
+        self.0.send_modify(|request| {
+            request.ranking = ranking;
+            request.first = first;
+        });
     }
 
     pub fn fetch_everything(&self) {
-        self.0.send_modify(|wish| wish.everything += 1);
+        self.0.send_modify(|request| request.requests_for_all += 1);
     }
 }
 
-pub(super) fn start(setting: &Setting) -> ScraperHandle {
-    let (sender, wishes) = watch::channel(Wish::default());
-    setting.spawn(move |setting, review| {
+pub(super) fn start(background: &Background) -> ScraperHandle {
+    let (sender, requests) = watch::channel(FetchRequest::default());
+    background.spawn("fetching text", move |background, review| {
         lower_priority();
-        setting
-            .job
-            .block_on(serve(setting, review, wishes))
-            .or_else(|error| if error.is::<Cancelled>() { Ok(()) } else { Err(error) })
+        background.job.block_on(serve(background, review, requests))
     });
     ScraperHandle(sender)
 }
 
-fn order(review: &mut Review, wish: &Wish, takes_all: bool) -> Result<Vec<RecordId>> {
+/// `ahead` is `None` for every record.
+fn wanted(review: &mut Review, request: &FetchRequest, ahead: Option<usize>) -> Result<Vec<RecordId>> {
     review.refresh()?;
-    if review.settings.full_text {
-        scrape::wanted(review, &wish.ranking, &wish.in_hand, (!takes_all).then_some(AHEAD))
-    } else {
-        Ok(Vec::new())
+    if !review.settings.full_text {
+        return Ok(Vec::new());
     }
+    scrape::wanted(review, &request.ranking, &request.first, ahead)
 }
 
-async fn serve(setting: &Setting, mut review: Review, mut wishes: watch::Receiver<Wish>) -> Result<()> {
-    let (scraper, project) = (Scraper::new(&setting.config), Project::reopen_patiently(&setting.path)?);
-    let mut fetched_all = 0;
-    while wishes.changed().await.is_ok() {
-        let wish = wishes.borrow_and_update().clone();
-        let takes_all = wish.everything > fetched_all;
-        let mut first = Some(order(&mut review, &wish, takes_all)?).filter(|order| !order.is_empty());
-        if first.is_none() {
-            fetched_all = wish.everything;
+/// A new list for a run that is under way, if the screener has moved on.
+fn newer_order(
+    review: &mut Review,
+    requests: &mut watch::Receiver<FetchRequest>,
+    takes_all: bool,
+) -> Result<Option<Vec<RecordId>>> {
+    if !requests.has_changed().unwrap_or(false) {
+        return Ok(None);
+    }
+    let request = requests.borrow_and_update().clone();
+    let order = wanted(review, &request, Some(AHEAD))?;
+    // A run through everything keeps its list, unless full text has been switched off.
+    Ok(if takes_all && review.settings.full_text { None } else { Some(order) })
+}
+
+async fn serve(
+    background: &Background,
+    mut review: Review,
+    mut requests: watch::Receiver<FetchRequest>,
+) -> Result<()> {
+    let scraper = Scraper::new(review.path(), &background.config)?;
+    let mut runs_through_all = 0;
+    while requests.changed().await.is_ok() {
+        let request = requests.borrow_and_update().clone();
+        let takes_all = request.requests_for_all > runs_through_all;
+        let order = wanted(&mut review, &request, if takes_all { None } else { Some(AHEAD) })?;
+        if order.is_empty() {
+            runs_through_all = request.requests_for_all;
             continue;
         }
-        let mut latest = wishes.clone();
-        let reorder = || {
-            first.take().or_else(|| {
-                let wish = latest
-                    .has_changed()
-                    .ok()
-                    .filter(|&changed| changed)
-                    .map(|_| latest.borrow_and_update().clone())?;
-                let order = order(&mut review, &wish, false).ok()?;
-                // A run through everything keeps its list, unless full text has been switched off.
-                (!takes_all || !review.settings.full_text).then_some(order)
-            })
-        };
-        let pause = match scraper.run(&project, reorder, false, &setting.job).await {
+        let mut latest = requests.clone();
+        let reorder = || newer_order(&mut review, &mut latest, takes_all);
+        let pause = match scraper.run(order, reorder, &background.job).await {
             Ok(summary) => {
-                fetched_all = wish.everything;
-                let pause = summary.stopped.is_some().then_some(STOPPED_PAUSE);
-                setting.outbox.reply(move |app| {
-                    if takes_all {
-                        app.note(Tone::Plain, summary.to_string());
-                    }
-                    app.session
-                        .iter_mut()
-                        .for_each(|session| session.scrape_failure.clone_from(&summary.stopped));
-                });
-                pause
+                runs_through_all = request.requests_for_all;
+                if takes_all {
+                    background.job.note(summary.to_string());
+                }
+                background.outbox.send(Message::FetchingStopped(summary.stopped.clone()));
+                if summary.stopped.is_none() {
+                    continue;
+                }
+                STOPPED_PAUSE
             }
-            Err(error) if error.is::<Cancelled>() => return Ok(()),
-            Err(error) if matches!(error.downcast_ref(), Some(StoreError::Running(..))) => Some(BUSY_PAUSE),
+            Err(error) if error.is::<Cancelled>() => return Err(error),
+            Err(error) if failures::is_running_elsewhere(&error) => BUSY_PAUSE,
             Err(error) => {
-                setting
-                    .outbox
-                    .deliver(Err(error.context("fetching text failed, and will be tried again")), |_, ()| {});
-                Some(STOPPED_PAUSE)
+                background.outbox.report(&error.context("fetching text failed, and will be tried again"));
+                STOPPED_PAUSE
             }
         };
-        if let Some(pause) = pause {
-            // After a refusal, pages whose addresses are known are still fetched as they are wanted.
-            let is_cooling_off = project.paused_until(crate::store::Service::Google)?.is_some();
-            if !is_cooling_off {
-                tokio::time::sleep(pause).await;
-                wishes.mark_changed();
-            }
+        // After a refusal, pages whose addresses are known are still fetched as they are wanted.
+        if !scraper.is_cooling_off()? {
+            tokio::time::sleep(pause).await;
+            requests.mark_changed();
         }
     }
     Ok(())

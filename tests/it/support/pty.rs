@@ -125,7 +125,7 @@ impl Tui {
 
     /// The key of the record on the screen.
     pub fn record(&self) -> Option<u64> {
-        self.screen().lines().find_map(|line| line.strip_suffix(" ─")?.rsplit_once("record ")?.1.parse().ok())
+        self.screen().split_once(" · record ")?.1.split_once(" ─")?.0.parse().ok()
     }
 
     pub fn resize(&self, cols: u16, rows: u16) {

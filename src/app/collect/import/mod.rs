@@ -23,6 +23,7 @@ use crate::app::collect::intake::Intake;
 use crate::app::project::files;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::Job;
+use crate::app::project::review::Review;
 use crate::domain::decision::Standing;
 use crate::domain::ids::SearchId;
 use crate::domain::search::{Outcome, Source};
@@ -62,13 +63,9 @@ struct Stored {
 }
 
 /// Adds every file, or none.
-pub fn import(
-    project: &Project,
-    reviewer: &str,
-    files: Vec<(String, Reading)>,
-    job: &Job,
-) -> Result<Vec<Imported>> {
-    let importer = project.screener(reviewer)?;
+pub fn import(review: &Review, files: Vec<(String, Reading)>, job: &Job) -> Result<Vec<Imported>> {
+    let project = &review.project;
+    let importer = review.reviewer.clone();
     let revision = project.stamp()?.records;
     let stored = project.write(|| {
         let is_blind = project.settings()?.blind;

@@ -187,7 +187,7 @@ impl fmt::Display for Imported {
             write!(f, " Nothing changed.")?;
         }
         if let Some(number) = self.import {
-            write!(f, " This is import {number}.")?;
+            write!(f, " It is number {number} in the list of searches and imports.")?;
         }
         write!(f, "{}", self.changes)
     }

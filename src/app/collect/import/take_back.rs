@@ -3,6 +3,7 @@
 use super::parts;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::Job;
+use crate::app::project::review::Review;
 use crate::domain::ids::{RecordId, SearchId};
 use crate::domain::text::counted;
 use crate::store::Project;
@@ -32,7 +33,8 @@ impl fmt::Display for TakenBack {
 }
 
 /// Whatever another import or a search also brought stays, and so does all that screeners did here.
-pub fn take_back(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBack> {
+pub fn take_back(review: &Review, import: SearchId) -> Result<TakenBack> {
+    let Review { project, reviewer, .. } = review;
     let taken_back = project.write(|| remove(project, reviewer, import))?;
     index_changes(project, &Job::silent())?;
     project.write(|| recount_new_records(project, import))?;

@@ -5,16 +5,18 @@ mod due;
 use crate::app::collect::search::{self, SearchSummary};
 use crate::app::fulltext::scrape::{self, ScrapeSummary};
 use crate::app::project::config::Config;
-use crate::app::project::job::Job;
+use crate::app::project::files;
+use crate::app::project::job::{Cancelled, Job};
 use crate::app::project::review::Review;
 use crate::app::ranking::{Ranking, embed_and_rank};
-use crate::app::screening::browse::{Catalogue, ListRow, new_records};
+use crate::app::screening::browse::{ListRow, few_rows, new_records};
 use crate::domain::search::Outcome;
 use crate::domain::text::counted;
 use crate::store::{Project, Stage, StoreError};
 use anyhow::{Result, bail};
 use jiff::civil::Date;
 use serde::Serialize;
+use std::path::PathBuf;
 
 const DIGEST_LENGTH: usize = 5;
 
@@ -90,7 +92,7 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
             "the project has no saved search; run a search first, or use `lookout route` to bring it new records"
         );
     }
-    let search = search::run(&project, config, &searches, job)?;
+    let search = search::run(review, config, &searches, job)?;
     review.refresh()?;
     let mut scrape = None;
     if review.settings.full_text {
@@ -99,7 +101,7 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
         let new = new_records(review)?;
         let mut order = scrape::wanted(review, &ranking, &[], Some(usize::MAX))?;
         order.sort_by_key(|&record| !new.contains(&review.groups.kept(record)));
-        match scrape::fetch_all(&project, config, order, false, job) {
+        match scrape::fetch_all(review, config, order, scrape::AfterRefusal::Wait, job) {
             Err(error) if matches!(error.downcast_ref(), Some(StoreError::Running(..))) => {
                 job.note("An open session is fetching the texts.")
             }
@@ -109,6 +111,43 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
     let (_, ranking) = embed_and_rank(review, config, job)?;
     let new = new_records(review)?;
     let likeliest = ranking.queue(review).filter(|story| new.contains(story)).take(DIGEST_LENGTH);
-    let likeliest = Catalogue::default().rows(review, likeliest)?;
+    let likeliest = few_rows(review, likeliest)?;
     Ok(Updated { search, scrape, new: new.len(), likeliest, misdated })
+}
+
+/// What came of updating one of many projects.
+#[derive(Serialize)]
+pub struct Digest {
+    pub project: PathBuf,
+    #[serde(flatten)]
+    pub updated: Option<Updated>,
+    pub error: Option<String>,
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: ", self.project.display())?;
+        match &self.updated {
+            Some(updated) => updated.fmt(f),
+            None => f.write_str(self.error.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
+/// A project that fails stops no other.
+pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<Digest> {
+    let mut digests = Vec::new();
+    for path in projects {
+        let mut digest = Digest { project: path.clone(), updated: None, error: None };
+        match Review::open(path, config, job).and_then(|mut review| update(&mut review, config, job)) {
+            Ok(updated) => digest.updated = Some(updated),
+            Err(error) if error.is::<Cancelled>() => break,
+            Err(error) => {
+                let named = format!("{}: ", files::project_path(path).display());
+                digest.error = Some(format!("{error:#}").trim_start_matches(&named).to_owned());
+            }
+        }
+        digests.push(digest);
+    }
+    digests
 }

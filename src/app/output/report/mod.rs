@@ -8,7 +8,7 @@ pub use flow::Flow;
 
 use crate::app::output::yields::{Yield, yields};
 use crate::app::project::config::Config;
-use crate::app::project::files;
+use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::project::versions::{Change, changes_of};
 use crate::app::project::wording::{exact_percent, local_time, percent};
@@ -82,7 +82,7 @@ impl Report {
             votes_were_used,
             changes: changes(review)?,
             measures: status.gain.measures(),
-            yields: yields(review, ledger)?,
+            yields: yields(review)?,
             name: files::project_name(review.project.path()),
             criteria: review.settings.criteria.clone(),
             includes: listed(review, ledger, &[Standing::Include])?,
@@ -97,16 +97,16 @@ impl Report {
     }
 }
 
-pub fn write(review: &Review, config: &Config, path: &Path, overwrite: bool) -> Result<Report> {
+pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) -> Result<Report> {
     if !path
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
     {
         anyhow::bail!("{}: the report is a web page; end the name in .html", path.display());
     }
-    files::check_target(path, overwrite)?;
+    files::check_target(path, existing)?;
     let report = Report { plane: plane(review, config)?, ..Report::new(review)? };
-    files::write_text(path, overwrite, &page::render(&report).into_string()).map(|()| report)
+    files::write_text(path, existing, &page::render(&report).into_string()).map(|()| report)
 }
 
 impl std::fmt::Display for Report {

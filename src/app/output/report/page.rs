@@ -3,7 +3,6 @@
 use super::{Listed, Report};
 use crate::app::project::versions::Change;
 use crate::app::project::wording::{local_day, local_time, percent};
-use crate::app::table::Tabular;
 use crate::domain::search::SearchEntry;
 use crate::formats::chart::scatter_svg;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -53,7 +52,7 @@ pub fn render(report: &Report) -> Markup {
                     h2 { "Yield of each query" }
                     table {
                         thead { tr { @for name in ["Hits", "Unique records", "Found only by it", "Includes", "Includes found only by it", "Query"] { th { (name) } } } }
-                        @for row in &report.yields { tr { @for cell in row.cells() { td { (cell) } } } }
+                        @for row in &report.yields { tr { @for count in [row.hits, row.unique, row.only_this, row.includes, row.includes_only_this] { td { (count) } } td { (row.query) } } }
                     }
                 }
                 @if !report.includes.is_empty() { section.pair {

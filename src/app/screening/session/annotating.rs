@@ -41,7 +41,7 @@ impl ScreeningSession {
             remove_tags(review, records, &annotation.remove_tags, By::Action(action))
         })?;
         if text.is_some() {
-            self.match_again()?;
+            self.index_new_text()?;
         }
         Ok(())
     }

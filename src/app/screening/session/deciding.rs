@@ -1,6 +1,6 @@
 //! Writing verdicts down. A verdict replaces only those of the screener's decisions that they were shown.
 
-use super::ScreeningSession;
+use super::{QueueKind, ScreeningSession, Shown};
 use crate::app::project::review::Review;
 use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
@@ -11,48 +11,35 @@ use anyhow::{Result, bail};
 use std::borrow::Cow;
 use std::fmt;
 
-/// A verdict on some records. It names them, so it can never land on whatever is at some position by then.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
-    pub stories: Vec<RecordId>,
-    pub verdict: Option<Verdict>,
-    pub reason: String,
-    pub origin: Origin,
+/// Where a verdict was given. That settles what it counts as: a draw from the queue, a resolution, and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecidedIn {
+    Queue,
+    Maybes,
+    List,
+    Conflicts,
+    Triage,
 }
 
-/// A record as the screener had it before them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Shown {
-    pub record: RecordId,
-    copies: usize,
-    /// Decisions of this action and later ones were not yet made.
-    before_action: i64,
-}
-
-impl Shown {
-    pub fn now(review: &Review, record: RecordId) -> Self {
-        let before_action =
-            if review.standing(record) == Standing::Unscreened { 0 } else { review.next_action() };
-        let shown = Self { record, copies: review.groups.copies(record).len(), before_action };
-        // Whoever names a copy knows what was said about that copy, and no more.
-        if review.groups.is_kept(record) {
-            shown
-        } else {
-            Self { before_action: review.next_action(), ..shown }
+impl DecidedIn {
+    pub fn queue(kind: QueueKind) -> Self {
+        match kind {
+            QueueKind::Unscreened => Self::Queue,
+            QueueKind::Maybes => Self::Maybes,
         }
     }
-
-    /// Whether the record has been linked or separated since.
-    pub fn is_regrouped(self, review: &Review) -> bool {
-        !review.groups.is_kept(self.record) || review.groups.copies(self.record).len() != self.copies
-    }
-
-    fn includes(self, decision: &Decision, review: &Review) -> bool {
-        decision.action < self.before_action && (decision.record == self.record || !self.is_regrouped(review))
-    }
 }
 
-/// What came of a ruling, where that is not simply what was asked for.
+/// A verdict on some records. It names them, so it can never land on whatever is at some position by then.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewDecision {
+    pub records: Vec<Shown>,
+    pub verdict: Option<Verdict>,
+    pub reason: String,
+    pub place: DecidedIn,
+}
+
+/// What came of a decision, where that is not simply what was asked for.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Decided {
     /// Records on which the screener had said something else.
@@ -92,83 +79,84 @@ impl fmt::Display for Decided {
 }
 
 impl ScreeningSession {
-    /// Decides records as they stand now.
-    pub fn decide(&mut self, ruling: &Ruling) -> Result<()> {
-        self.review.refresh()?;
-        let shown: Vec<_> = ruling.stories.iter().map(|&record| Shown::now(&self.review, record)).collect();
-        self.decide_shown(ruling, &shown)?;
-        Ok(())
-    }
-
-    /// Decides records by their keys alone, as a script or someone at a shell does.
-    pub fn decide_keys(&mut self, mut ruling: Ruling) -> Result<Decided> {
-        let dealt = self.review.project.place(&self.review.reviewer)?.record;
-        let mut shown: Vec<_> =
-            ruling.stories.iter().map(|&record| Shown::now(&self.review, record)).collect();
-        if ruling.origin == Origin::Resolution {
-            for item in &mut shown {
-                *item = Shown::now(&self.review, self.review.kept_record(item.record)?);
-            }
-        } else if let [only] = &mut shown[..]
-            && Some(only.record) == dealt
-            && ruling.verdict.is_some()
-        {
-            let log = self.review.ledger.log(self.review.kept_record(only.record)?);
-            let last = log.iter().rfind(|decision| decision.record == only.record);
-            if last.is_none_or(|decision| decision.verdict.is_none()) {
-                // It was dealt undecided, whatever has been linked to it since.
-                only.before_action = 0;
-                ruling.origin = Origin::Queue;
-            }
+    /// A decision on records that are known by their keys alone, as they are to a script or at a shell.
+    pub fn decision_on(
+        &self,
+        keys: &[RecordId],
+        verdict: Option<Verdict>,
+        mut place: DecidedIn,
+    ) -> Result<NewDecision> {
+        let review = &self.review;
+        let mut records = Vec::new();
+        for &key in keys {
+            let kept = review.kept_record(key)?;
+            records.push(Shown::now(review, if place == DecidedIn::Conflicts { kept } else { key }));
         }
-        self.decide_shown(&ruling, &shown)
+        if let [only] = &mut records[..]
+            && place == DecidedIn::List
+            && verdict.is_some()
+            && self.came_up_undecided(only.record)?
+        {
+            *only = only.undecided();
+            place = DecidedIn::Queue;
+        }
+        Ok(NewDecision { records, verdict, reason: String::new(), place })
     }
 
-    /// Returns once the ruling is on disk.
-    pub fn decide_shown(&mut self, ruling: &Ruling, shown: &[Shown]) -> Result<Decided> {
-        let mut decided = self.act(|session| session.write_ruling(ruling, shown))?;
-        for item in shown {
+    /// Whether the queue brought this record up last, and nothing has been said about that very copy.
+    fn came_up_undecided(&self, record: RecordId) -> Result<bool> {
+        let review = &self.review;
+        let last =
+            review.ledger.log(review.groups.kept(record)).iter().rfind(|decision| decision.record == record);
+        Ok(review.project.place(&review.reviewer)?.record == Some(record)
+            && last.is_none_or(|decision| decision.verdict.is_none()))
+    }
+
+    /// Returns once the decision is on disk.
+    pub fn decide(&mut self, new: &NewDecision) -> Result<Decided> {
+        let mut decided = self.act(|session| session.write_decision(new))?;
+        for item in &new.records {
+            if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {
+                self.still_maybe.push(item.record);
+            }
             match self.review.standing(self.review.groups.kept(item.record)) {
                 Standing::Conflict => decided.conflicts.push(item.record),
                 Standing::Unscreened => {}
-                _ if ruling.verdict.is_none() => decided.still_decided.push(item.record),
+                _ if new.verdict.is_none() => decided.still_decided.push(item.record),
                 _ => {}
             }
         }
         Ok(decided)
     }
 
-    fn write_ruling(&self, ruling: &Ruling, shown: &[Shown]) -> Result<Decided> {
+    fn write_decision(&self, new: &NewDecision) -> Result<Decided> {
         let review = &self.review;
-        let origin = self.origin_of(ruling, shown);
+        let origin = self.origin_of(new);
         let ledger = match origin {
             Origin::Resolution => review.whole_ledger()?,
             _ => Cow::Borrowed(&review.ledger),
         };
-        let reason = clean_line(&ruling.reason);
+        let reason = clean_line(&new.reason);
         let mut decided = Decided::default();
         let mut changes = Vec::new();
-        for &item in shown {
+        for &item in &new.records {
             let kept = review.kept_record(item.record)?;
             let mut records = vec![item.record];
             if origin == Origin::Resolution {
-                check_resolution(review, &ledger, item, ruling)?;
+                check_resolution(review, &ledger, item, new)?;
             } else {
-                let replaced = replaced_decisions(review, kept, item, ruling)?;
-                if replaced
-                    .iter()
-                    .any(|old| old.verdict != ruling.verdict && old.origin != Origin::Automation)
-                {
+                let replaced = replaced_decisions(review, kept, item, new)?;
+                if replaced.iter().any(|old| old.verdict != new.verdict && old.origin != Origin::Automation) {
                     decided.changed.push(item.record);
                 }
                 records.extend(replaced.iter().map(|old| old.record));
             }
             for record in records {
-                changes.push(Change { record, verdict: ruling.verdict, reason: reason.clone() });
+                changes.push(Change { record, verdict: new.verdict, reason: reason.clone() });
             }
         }
         let action = Action {
-            ranked_by: self.ranking.ranked_by.as_ref().filter(|_| origin == Origin::Queue),
+            ranked_by: if origin == Origin::Queue { self.ranking.ranked_by.as_ref() } else { None },
             newest_record: self.ranking.newest,
             on_headlines: self.ranking.on_headlines,
             ..Action::new(&review.reviewer, origin)
@@ -177,36 +165,42 @@ impl ScreeningSession {
         Ok(decided)
     }
 
-    fn origin_of(&self, ruling: &Ruling, shown: &[Shown]) -> Origin {
+    fn origin_of(&self, new: &NewDecision) -> Origin {
         let review = &self.review;
-        let was_skipped = shown.iter().any(|item| self.is_skipped(item.record));
-        let overrules_only_oneself = |item: &Shown| {
-            let kept = review.groups.kept(item.record);
-            review.ledger.in_force(kept).any(|decision| decision.origin == Origin::Resolution)
-                && review.ledger.log(kept).iter().all(|decision| decision.reviewer == review.reviewer)
-        };
-        match ruling.origin {
-            // Such a record is no draw from the queue, and so no evidence for stopping.
-            Origin::Queue if was_skipped || review.focus_tag.is_some() => Origin::Picked,
-            Origin::Picked if shown.iter().all(overrules_only_oneself) => Origin::Resolution,
-            origin => origin,
+        match (new.place, &new.records[..]) {
+            (DecidedIn::Conflicts, _) => Origin::Resolution,
+            (DecidedIn::Triage, _) if new.verdict.is_some() => Origin::Automation,
+            (DecidedIn::Triage, _) | (_, [] | [_, _, ..]) => Origin::Bulk,
+            // A skipped record, or one ranked towards a tag, is no evidence for stopping.
+            (DecidedIn::Queue, [only]) if !self.is_skipped(only.record) && review.focus_tag.is_none() => {
+                Origin::Queue
+            }
+            (_, [only]) if overrules_only_oneself(review, only.record) => Origin::Resolution,
+            _ => Origin::Picked,
         }
     }
 }
 
-/// The decisions that give way to this ruling. Any other stands beside it, and a disagreement is a conflict.
+/// Whether the screener resolved this record themselves, with nobody else involved.
+fn overrules_only_oneself(review: &Review, record: RecordId) -> bool {
+    let kept = review.groups.kept(record);
+    review.ledger.in_force(kept).any(|decision| decision.origin == Origin::Resolution)
+        && review.ledger.log(kept).iter().all(|decision| decision.reviewer == review.reviewer)
+}
+
+/// The decisions that give way to this verdict. Any other stands beside it, and a disagreement is a conflict.
 fn replaced_decisions<'a>(
     review: &'a Review,
     kept: RecordId,
     shown: Shown,
-    ruling: &Ruling,
+    new: &NewDecision,
 ) -> Result<Vec<&'a Decision>> {
     let mut replaced = Vec::new();
     for decision in review.ledger.in_force(kept) {
         let is_own = decision.reviewer == review.reviewer && decision.origin != Origin::Resolution;
         if decision.verdict == Some(Verdict::SetAside) || (is_own && shown.includes(decision, review)) {
             replaced.push(decision);
-        } else if is_own && decision.record == shown.record && decision.verdict != ruling.verdict {
+        } else if is_own && decision.record == shown.record && decision.verdict != new.verdict {
             bail!(
                 "not saved, because record {} was decided under your name ({}) after it was shown; open it to change that",
                 shown.record,
@@ -218,14 +212,14 @@ fn replaced_decisions<'a>(
 }
 
 /// A resolution needs a disagreement, and replaces every decision, so all of them must have been shown.
-fn check_resolution(review: &Review, ledger: &Ledger, shown: Shown, ruling: &Ruling) -> Result<()> {
+fn check_resolution(review: &Review, ledger: &Ledger, shown: Shown, new: &NewDecision) -> Result<()> {
     let record = shown.record;
     let kept = review.groups.kept(record);
     let in_force: Vec<_> = ledger.in_force(kept).collect();
     let is_disputed = ledger.standing(kept) == Standing::Conflict
         || in_force.iter().any(|decision| decision.origin == Origin::Resolution);
     let overrules_colleague = !ledger.own_standing(kept, &review.reviewer).was_read()
-        && in_force.iter().any(|decision| decision.verdict != ruling.verdict);
+        && in_force.iter().any(|decision| decision.verdict != new.verdict);
     // A blind screener learns nothing about a record that they have not read.
     if !review.standing(kept).was_read() || !(is_disputed || overrules_colleague) {
         bail!("record {record} has no conflict to settle; give your own decision instead");

@@ -1,7 +1,7 @@
 //! Undo and redo of whatever a screener did last.
 
 use super::deciding::naming;
-use super::{ScreeningSession, Skip};
+use super::{DecidedIn, ScreeningSession, Skip};
 use crate::domain::decision::Origin;
 use crate::domain::decision::history::{Step, Work};
 use crate::domain::ids::RecordId;
@@ -28,11 +28,11 @@ pub struct Reversed {
 
 impl Reversed {
     /// Where one record was decided or skipped: that record, and how it had come up.
-    pub fn single_verdict(&self) -> Option<(RecordId, Origin)> {
+    pub fn single_verdict(&self) -> Option<(RecordId, DecidedIn)> {
         let [record] = self.records[..] else { return None };
         match self.steps.first().map(|step| &step.work) {
-            None => Some((record, Origin::Queue)),
-            Some(Work::Decision { origin, .. }) => Some((record, *origin)),
+            None | Some(Work::Decision { origin: Origin::Queue, .. }) => Some((record, DecidedIn::Queue)),
+            Some(Work::Decision { .. }) => Some((record, DecidedIn::List)),
             Some(_) => None,
         }
     }
@@ -128,7 +128,7 @@ impl ScreeningSession {
         }
         self.catch_up();
         if steps.iter().any(|step| step.work == Work::Text) {
-            self.match_again()?;
+            self.index_new_text()?;
         }
         let mut records: Vec<_> = steps
             .iter()

@@ -1,0 +1,45 @@
+//! Everything that screeners have done.
+
+use super::browse::contains;
+use super::session::{ScreeningSession, Shown};
+use crate::domain::decision::history::Step;
+use crate::domain::ids::RecordId;
+use anyhow::Result;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct HistoryRow {
+    #[serde(flatten)]
+    pub step: Step,
+    pub title: String,
+    #[serde(skip)]
+    pub shown: Option<Shown>,
+}
+
+impl ScreeningSession {
+    /// Every step that this screener may see, newest first; only those that mention `words`, if any.
+    pub fn history(&mut self, words: &str) -> Result<Vec<HistoryRow>> {
+        let review = &self.review;
+        self.catalogue.refresh(review)?;
+        let in_text = review.project.matching(words)?;
+        let words = words.trim().to_lowercase();
+        let mentions = |record: RecordId| {
+            let notes = review.annotations.notes_on(review.groups.kept(record));
+            in_text.contains(&record) || notes.iter().any(|note| contains(&note.text, &words))
+        };
+        let mut rows = Vec::new();
+        for step in review.project.steps(0..=i64::MAX)?.into_iter().rev() {
+            let is_wanted = words.is_empty()
+                || step.record.is_some_and(mentions)
+                || contains(&format!("{} {step}", step.reviewer), &words);
+            if is_wanted && review.may_see_step(&step) {
+                rows.push(HistoryRow {
+                    title: step.record.map(|record| self.catalogue.title(record)).unwrap_or_default(),
+                    shown: step.record.map(|record| Shown::now(review, review.groups.kept(record))),
+                    step,
+                });
+            }
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,138 @@
+//! Which records come up next. They are claimed, so that no other screener gets them meanwhile.
+
+use super::undoing::Direction;
+use super::{ScreeningSession, Skip};
+use crate::app::screening::browse::{ListRow, few_rows};
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::store::Place;
+use anyhow::{Result, bail};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum QueueKind {
+    #[default]
+    Unscreened,
+    Maybes,
+}
+
+impl ScreeningSession {
+    /// The next `count` records after the one `showing`. Those `prefetched` earlier stay claimed too.
+    pub fn next_records(
+        &mut self,
+        showing: Option<RecordId>,
+        prefetched: &[RecordId],
+        count: usize,
+    ) -> Result<Vec<RecordId>> {
+        self.review.refresh()?;
+        let next = self.waiting(showing, count)?;
+        let review = &self.review;
+        let place = review.project.place(&review.reviewer)?;
+        let is_same_place =
+            self.queue_kind == QueueKind::Maybes || place.record == showing.or(next.first().copied());
+        if is_same_place && next.iter().all(|record| self.claimed.contains(record)) {
+            return Ok(next);
+        }
+        let mut claims: Vec<_> = showing.iter().chain(prefetched).copied().collect();
+        let next = review.project.write(|| {
+            // Chosen again under the lock, in case another screener has just taken or decided one.
+            let mut decided = review.project.decisions_from(review.next_action())?;
+            decided.retain(|decision| review.may_see(decision));
+            let mut next = self.waiting(showing, count + decided.len())?;
+            next.retain(|&record| {
+                decided.iter().all(|decision| review.groups.kept(decision.record) != record)
+            });
+            next.truncate(count);
+            claims.extend(&next);
+            review.project.claim(&review.reviewer, &claims)?;
+            if self.queue_kind == QueueKind::Unscreened {
+                let record = showing.or(next.first().copied());
+                review.project.set_place(&review.reviewer, &Place { record, ..place })?;
+            }
+            anyhow::Ok(next)
+        })?;
+        self.claimed = claims;
+        Ok(next)
+    }
+
+    /// A glance down the queue. Nothing is claimed.
+    pub fn rows_ahead(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<ListRow>> {
+        few_rows(&self.review, self.waiting(showing, count)?.into_iter())
+    }
+
+    pub fn has_unscreened(&self) -> bool {
+        self.review.with_standing(Standing::Unscreened).next().is_some()
+    }
+
+    /// Where the screener left off, then the ranking's order, then what they put off.
+    fn waiting(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<RecordId>> {
+        let review = &self.review;
+        let taken = review.project.claimed_by_others(review.only_own())?;
+        let wanted = match self.queue_kind {
+            QueueKind::Unscreened => Standing::Unscreened,
+            QueueKind::Maybes => Standing::Maybe,
+        };
+        let is_waiting = |&record: &RecordId| {
+            Some(record) != showing
+                && review.is_kept(record)
+                && review.standing(record) == wanted
+                && !review.groups.members(record).any(|copy| taken.contains(&copy))
+        };
+        let left_at = if showing.is_none() { review.project.place(&review.reviewer)?.record } else { None };
+        let later = self.left_for_later();
+        let ranked = self.ranking.order(review).filter(|&record| Some(record) != left_at);
+        let fresh = left_at.into_iter().chain(ranked).filter(|record| !later.contains(record));
+        Ok(fresh.chain(later.iter().copied()).filter(is_waiting).take(count).collect())
+    }
+
+    pub fn forget_place(&self) -> Result<()> {
+        self.start_from_best(self.review.focus_tag.clone())
+    }
+
+    fn start_from_best(&self, focus_tag: Option<String>) -> Result<()> {
+        Ok(self.review.project.set_place(&self.review.reviewer, &Place { record: None, focus_tag })?)
+    }
+
+    /// Ranks this screener's queue towards a tag, or with `None` towards the includes again.
+    pub fn focus(&mut self, tag: Option<String>) -> Result<()> {
+        let annotations = &self.review.annotations;
+        if let Some(tag) = &tag
+            && !annotations.tags.keys().any(|&record| annotations.has_tag(record, tag))
+        {
+            bail!("no record has the tag \"{tag}\"; tag a few examples first");
+        }
+        if self.review.focus_tag != tag {
+            self.start_from_best(tag)?;
+        }
+        self.review.refresh()
+    }
+
+    pub fn skip(&mut self, record: RecordId) -> Result<()> {
+        self.last_done = None;
+        let after_action = self.review.project.action_to_undo(&self.review.reviewer)?;
+        self.skips.push(Skip { record, after_action });
+        self.undone_skips.clear();
+        self.last_done = Some(Direction::Redo);
+        Ok(())
+    }
+
+    /// Each once, the one put off last at the end.
+    fn left_for_later(&self) -> Vec<RecordId> {
+        let mut later = Vec::new();
+        for record in self.still_maybe.iter().copied().chain(self.skips.iter().map(|skip| skip.record)) {
+            later.retain(|&other| other != record);
+            later.push(record);
+        }
+        later
+    }
+
+    pub(super) fn is_skipped(&self, record: RecordId) -> bool {
+        self.skips.iter().any(|skip| skip.record == record)
+    }
+
+    pub fn skipped_count(&self) -> usize {
+        let review = &self.review;
+        let is_open =
+            |&record: &RecordId| review.is_kept(record) && review.standing(record) == Standing::Unscreened;
+        self.left_for_later().into_iter().filter(is_open).count()
+    }
+}

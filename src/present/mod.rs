@@ -1,0 +1,6 @@
+//! How results look in a terminal. Both front ends use these.
+
+pub mod chart;
+pub mod meter;
+mod rows;
+pub mod table;

@@ -1,0 +1,178 @@
+//! The columns of the lists that both front ends show.
+
+use super::table::{Cell, Column, Tabular};
+use crate::app::living::overview::ProjectRow;
+use crate::app::living::route::Delivery;
+use crate::app::output::yields::Yield;
+use crate::app::project::files;
+use crate::app::project::wording::{local_day, local_time};
+use crate::app::screening::browse::ListRow;
+use crate::app::screening::conflicts::ConflictRow;
+use crate::app::screening::duplicates::PairRow;
+use crate::app::screening::history::HistoryRow;
+use crate::app::screening::tags::TagRow;
+use crate::domain::search::{SearchEntry, Source};
+
+impl Tabular for ListRow {
+    fn columns() -> Vec<Column> {
+        vec![
+            Column::new("Key"),
+            Column::new("Decision"),
+            Column::optional("Date"),
+            Column::optional("Outlet"),
+            Column::optional("Type"),
+            Column::optional("Tags"),
+            Column::main("Title"),
+        ]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::Number(self.key.0),
+            Cell::Decision(self.decision),
+            Cell::optional(self.date.as_ref()),
+            Cell::text(&self.outlet),
+            Cell::text(self.kind),
+            Cell::text(self.tags.join(", ")),
+            Cell::text(&self.title),
+        ]
+    }
+}
+
+impl Tabular for HistoryRow {
+    fn columns() -> Vec<Column> {
+        vec![
+            Column::new("When"),
+            Column::new("Who"),
+            Column::new("What"),
+            Column::new("Key"),
+            Column::main("Title"),
+        ]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::text(local_time(self.step.at)),
+            Cell::text(&self.step.reviewer),
+            Cell::text(&self.step),
+            Cell::optional(self.step.record),
+            Cell::text(&self.title),
+        ]
+    }
+}
+
+impl Tabular for ConflictRow {
+    fn columns() -> Vec<Column> {
+        vec![Column::new("Key"), Column::new("Decisions"), Column::main("Title")]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![Cell::Number(self.key.0), Cell::text(self.verdicts.join(", ")), Cell::text(&self.title)]
+    }
+}
+
+impl Tabular for PairRow {
+    fn columns() -> Vec<Column> {
+        vec![Column::new("Keys"), Column::new("Why"), Column::main("Title")]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::text(format!("{} {}", self.pair.0, self.pair.1)),
+            Cell::text(self.why),
+            Cell::text(&self.title),
+        ]
+    }
+}
+
+impl Tabular for TagRow {
+    fn columns() -> Vec<Column> {
+        vec![Column::new("Records"), Column::new("Included"), Column::main("Tag")]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![Cell::count(self.records), Cell::count(self.included), Cell::text(&self.tag)]
+    }
+}
+
+impl Tabular for SearchEntry {
+    fn columns() -> Vec<Column> {
+        let mut columns = ["No.", "Date", "Where", "Hits", "New", "Outcome"].map(Column::new).to_vec();
+        columns.push(Column::main("Query or file"));
+        columns
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let place = match self.source {
+            Source::GoogleNews => Cell::text(&self.edition),
+            source => Cell::text(source),
+        };
+        let query = match self.note.as_str() {
+            "" => Cell::text(&self.query),
+            note => Cell::text(format!("{} ({note})", self.query)),
+        };
+        vec![
+            Cell::Number(self.id.0),
+            Cell::text(local_day(self.searched_at)),
+            place,
+            Cell::count(self.retrieved),
+            Cell::count(self.new_unique),
+            Cell::text(self.outcome_label()),
+            query,
+        ]
+    }
+}
+
+impl Tabular for Yield {
+    fn columns() -> Vec<Column> {
+        let mut columns =
+            ["Hits", "Unique", "Sole finds", "Includes", "Sole includes"].map(Column::new).to_vec();
+        columns.push(Column::main("Query"));
+        columns
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let counts = [self.hits, self.unique, self.only_this, self.includes, self.includes_only_this];
+        let mut cells = counts.map(Cell::count).to_vec();
+        cells.push(Cell::text(&self.query));
+        cells
+    }
+}
+
+impl Tabular for ProjectRow {
+    fn columns() -> Vec<Column> {
+        let mut columns = ["New", "Unscreened", "Included", "Last run"].map(Column::new).to_vec();
+        columns.push(Column::main("Project"));
+        columns
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let name = files::short_name(&self.project);
+        if let Some(error) = &self.error {
+            let mut cells = vec![Cell::text("-"); 4];
+            cells.push(Cell::text(format!("{name}: {error}")));
+            return cells;
+        }
+        vec![
+            Cell::count(self.new),
+            Cell::count(self.counts.unscreened),
+            Cell::count(self.counts.included),
+            Cell::optional(self.last_run.map(local_time)),
+            Cell::text(name),
+        ]
+    }
+}
+
+impl Tabular for Delivery {
+    fn columns() -> Vec<Column> {
+        vec![Column::new("Recommended"), Column::new("Delivered"), Column::main("Project")]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let name = match &self.error {
+            Some(error) => Cell::text(format!("{}: {error}", self.project)),
+            None => Cell::text(&self.project),
+        };
+        vec![Cell::count(self.recommended), Cell::count(self.delivered), name]
+    }
+}

@@ -1,0 +1,12 @@
+//! What several screens are built from.
+
+pub mod annotating;
+pub mod deciding;
+pub mod filtering;
+pub mod form_screen;
+pub mod loaded_table;
+pub mod page;
+pub mod reader;
+pub mod record_list;
+pub mod saving;
+pub mod window;

@@ -1,0 +1,209 @@
+//! A record that is being read, with the keys that act on it.
+
+use super::annotating::{self, NOTE, PASTE_TEXT, TAGS};
+use super::page::{Findings, Page};
+use crate::app::ranking::Why;
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{DecidedIn, Shown};
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::domain::record::TextStatus;
+use crate::tui::context::{Context, Request};
+use crate::tui::keys::Command;
+use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height, take_top};
+use crate::tui::widgets::card::{CardStyle, Extent, WrappedCard};
+use crate::tui::widgets::scroll::Scroll;
+use crate::tui::widgets::text::{Lines, clipped, labelled, two_columns};
+use crate::tui::workers::Pending;
+use ratatui::layout::Rect;
+
+pub const NEXT_MATCH: Command = Command::new("next-match", "f", "Jump to the next highlighted term");
+pub const WHY: Command = Command::new("why", "w", "Show why this record came up").in_footer("why");
+pub const COPY_ADDRESS: Command = Command::new("copy-address", "y", "Show and copy the address");
+pub const COMMANDS: &[Command] = &[NOTE, TAGS, WHY, NEXT_MATCH, COPY_ADDRESS, PASTE_TEXT];
+
+/// A match is shown this far below the top, so that its sentence shows.
+const LINES_ABOVE_MATCH: usize = 2;
+const FACT_LINES: usize = 3;
+const WHY_LINES: usize = 2;
+
+pub struct Reader {
+    pub card: Card,
+    /// The record as it first came up. A verdict replaces no decision that has appeared since.
+    pub shown: Shown,
+    pub place: DecidedIn,
+    first_decision: Standing,
+    first_copies: usize,
+    wrapped: Option<WrappedCard>,
+    scroll: Scroll,
+    shows_why: bool,
+    why: Option<Why>,
+    awaited_why: Pending<Why>,
+}
+
+impl Reader {
+    pub fn new(card: Card, place: DecidedIn) -> Self {
+        Self {
+            shown: card.shown,
+            place,
+            first_decision: card.decision,
+            first_copies: card.copies.len(),
+            card,
+            wrapped: None,
+            scroll: Scroll::default(),
+            shows_why: false,
+            why: None,
+            awaited_why: Pending::default(),
+        }
+    }
+
+    /// `card` is what has become of `record`.
+    pub fn renew(&mut self, record: RecordId, card: Card) {
+        if self.shown.record == record && self.card != card {
+            self.card = card;
+            self.wrapped = None;
+        }
+    }
+
+    pub fn shows_why(&self) -> bool {
+        self.shows_why
+    }
+
+    pub fn toggle_why(&mut self, cx: &Context) {
+        self.shows_why = !self.shows_why;
+        let record = self.card.key;
+        if let Some(workers) = cx.workers()
+            && self.shows_why
+        {
+            self.awaited_why = workers.ranker.ask(move |engine, review| engine.why(review, record));
+        }
+    }
+
+    pub fn take_answers(&mut self) {
+        if let Some(why) = self.awaited_why.take() {
+            self.why = Some(why);
+        }
+    }
+
+    /// Runs one of [`COMMANDS`], or a movement.
+    pub fn run(&mut self, command: Command, cx: &mut Context) {
+        match command {
+            NOTE => annotating::note_form(&self.card, cx),
+            TAGS => annotating::tags_form("Tags", vec![self.card.shown], self.card.tags.clone(), cx),
+            PASTE_TEXT => annotating::text_form(&self.card, cx),
+            WHY => self.toggle_why(cx),
+            NEXT_MATCH => self.next_match(cx),
+            COPY_ADDRESS => self.copy_address(cx),
+            movement => self.scroll.move_by(movement),
+        }
+    }
+
+    fn next_match(&mut self, cx: &mut Context) {
+        let matches = self.wrapped.as_ref().map(|wrapped| wrapped.matches.as_slice()).unwrap_or_default();
+        let Some(&first) = matches.first() else { return cx.say("No highlighted term is in this text.") };
+        let below = matches.iter().copied().find(|&line| line >= self.scroll.shown().end);
+        self.scroll.jump_to(below.unwrap_or(first).saturating_sub(LINES_ABOVE_MATCH));
+        if below.is_none() {
+            cx.say("No more matches below; this is the first.");
+        }
+    }
+
+    fn copy_address(&self, cx: &mut Context) {
+        let address = &self.card.address;
+        if address.is_empty() {
+            return cx.say("This record has no address.");
+        }
+        let hint = "It was sent to the clipboard. In tmux, `set -g set-clipboard on` lets it through.";
+        cx.open(Page::new("Address", Findings::new(format!("{address}\n\n{hint}"))));
+        cx.request(Request::Copy(address.clone()));
+    }
+
+    /// What has happened to the record while it was being read.
+    pub fn news(&self) -> Option<String> {
+        let card = &self.card;
+        let own = self.shown.record;
+        let linked = match card.copies.last() {
+            _ if card.key != own => Some(card.key),
+            Some(copy) if card.copies.len() > self.first_copies => Some(copy.key),
+            _ => None,
+        };
+        let link = linked.map(|other| format!("Record {own} was just linked to record {other}. "));
+        if card.decision == self.first_decision || !card.decision.was_read() {
+            return link;
+        }
+        let verdicts = card.verdicts.join(", ");
+        Some(format!(
+            "{}It is decided already ({verdicts}); another verdict makes a conflict.",
+            link.unwrap_or_default()
+        ))
+    }
+
+    /// What to say where the text is missing or incomplete.
+    fn about_text(&self, cx: &Context) -> String {
+        match (self.card.text_status, &cx.activity.fetch_failure) {
+            (Some(TextStatus::Full), _) => String::new(),
+            (None, _) if !self.card.text.is_empty() => String::new(),
+            (None, _) => "This record has no abstract.".into(),
+            (Some(TextStatus::NotTried), _) if !cx.snapshot.settings.full_text => {
+                "Full text is switched off for this scan.".into()
+            }
+            (Some(TextStatus::NotTried), Some(why)) => why.clone(),
+            (Some(TextStatus::NotTried), None) => {
+                "Fetching the text. You can decide on the headline meanwhile.".into()
+            }
+            (Some(_), _) => {
+                format!(
+                    "To read it elsewhere, {} copies the address; {} then takes its text.",
+                    cx.key(COPY_ADDRESS),
+                    cx.key(PASTE_TEXT)
+                )
+            }
+        }
+    }
+
+    /// `area` is that of the card's panel.
+    pub fn fit(&mut self, area: Rect, extent: Extent, cx: &Context) {
+        let inner = inside(area);
+        let style = CardStyle {
+            width: inner.width,
+            extent,
+            highlighter: cx.highlighter.clone(),
+            about_text: self.about_text(cx),
+        };
+        self.wrapped.take_if(|wrapped| wrapped.style != style);
+        let wrapped = self.wrapped.get_or_insert_with(|| WrappedCard::new(&self.card, style, &cx.theme));
+        wrapped.fit(&mut self.scroll, inner);
+    }
+
+    pub fn draw(&self, footer: &str, area: Rect, canvas: &mut Canvas) {
+        let title = format!("{} · record {}", self.card.kind.label(), self.card.key);
+        let text_label = self.card.text_label();
+        let inner = canvas.panel(&Panel::main(&title).remark(&text_label).footer(footer), area);
+        if let Some(wrapped) = &self.wrapped {
+            wrapped.draw(&self.scroll, inner, canvas);
+        }
+    }
+
+    pub fn why_lines(&self, width: u16, cx: &Context) -> Lines {
+        let mut lines = Vec::new();
+        if let Some(why) = &self.why
+            && self.shows_why
+        {
+            for (name, value) in why.lines() {
+                lines.extend(clipped(labelled(name, &value, width, &cx.theme), WHY_LINES, width));
+            }
+        }
+        lines
+    }
+
+    /// Draws the facts, and why the record came up, at the top of `side`, and leaves the rest.
+    pub fn draw_side(&self, side: &mut Rect, canvas: &mut Canvas, cx: &Context) {
+        let width = inside(*side).width;
+        let mut rows = self.card.fact_lines();
+        rows.extend(self.card.provenance());
+        let facts = two_columns(&rows, FACT_LINES, width, &cx.theme);
+        for (title, lines) in [("Why it came up", self.why_lines(width, cx)), ("Facts", facts)] {
+            canvas.panel_of(&Panel::side(title), &lines, take_top(side, panel_height(&lines)));
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Screening the queue.
+//!
+//! The record on the screen is pinned: a new ranking changes only what follows it. The cards that follow are
+//! fetched ahead, so a key never waits for the disk or the ranker.
+
+mod view;
+
+use super::parts::reader::{self, Reader};
+use super::parts::{annotating, deciding};
+use super::{duplicates, record, records};
+use crate::app::screening::browse::ListRow;
+use crate::app::screening::card::Card;
+use crate::app::screening::session::{DecidedIn, QueueKind};
+use crate::domain::ids::RecordId;
+use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen, Subject};
+use crate::tui::keys::common::{MOVES, QUEUE, UNDO};
+use crate::tui::keys::{Command, Guarded, Press};
+use crate::tui::widgets::canvas::Canvas;
+use crate::tui::workers::{Event, NextRecords, NextRequest, Pending, Saved};
+use anyhow::Result;
+use ratatui::layout::Rect;
+use std::collections::VecDeque;
+
+pub const SKIP: Command = Command::new("skip", "s", "Skip for now").in_footer("skip").guarded(Guarded::Verdict);
+const LAST_RECORD: Command = Command::new("last-record", "v", "View the record just decided, with its vote");
+const MAYBES: Command = Command::new("maybes", "M", "Switch between the queue and the maybes");
+
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(QUEUE, open).under("Screen", "Queue")],
+    commands: &[deciding::COMMANDS, &[SKIP], reader::COMMANDS, &[records::LIKE, duplicates::COPIES, LAST_RECORD, MAYBES], MOVES],
+};
+
+fn open(cx: &mut Context) -> Result<()> {
+    cx.request(Request::GoToQueue);
+    Ok(())
+}
+
+/// A request for the next records that is under way.
+#[derive(Default)]
+struct Asked {
+    answer: Pending<NextRecords>,
+    showing: Option<RecordId>,
+    /// What has left the screen since it was sent, and so must not come back with the answer.
+    gone: Vec<RecordId>,
+    /// Something has changed since it was sent.
+    is_outdated: bool,
+}
+
+#[derive(Default)]
+pub struct Queue {
+    kind: QueueKind,
+    current: Option<Reader>,
+    prefetched: VecDeque<Card>,
+    ahead: Vec<ListRow>,
+    asked: Asked,
+    has_had_answer: bool,
+    last_decided: Option<RecordId>,
+    shows_why: bool,
+    is_covered: bool,
+    /// A search is filling the queue behind another screen, so its first record has not been seen.
+    is_filling_unseen: bool,
+}
+
+impl Queue {
+    fn show(&mut self, card: Option<Card>, place: DecidedIn, cx: &Context) {
+        self.current = card.map(|card| Reader::new(card, place));
+        if let Some(reader) = &mut self.current {
+            self.ahead.retain(|row| row.key != reader.card.key);
+            if self.shows_why {
+                reader.toggle_why(cx);
+            }
+        }
+    }
+
+    fn show_next(&mut self, cx: &Context) {
+        let card = self.prefetched.pop_front();
+        self.show(card, DecidedIn::queue(self.kind), cx);
+    }
+
+    fn showing(&self) -> Option<RecordId> {
+        self.current.as_ref().map(|reader| reader.shown.record)
+    }
+
+    fn pass(&mut self, records: &[RecordId], cx: &Context) {
+        self.prefetched.retain(|card| !records.contains(&card.key));
+        self.asked.gone.extend(records);
+        if self.showing().is_some_and(|record| records.contains(&record)) {
+            self.show_next(cx);
+        }
+    }
+
+    /// Forgets the records fetched so far, and any answer that is on its way.
+    fn start_afresh(&mut self) {
+        self.current = None;
+        self.prefetched.clear();
+        self.asked = Asked::default();
+        self.has_had_answer = false;
+    }
+
+    /// Asks for the records that follow, and for any news of the one on the screen.
+    /// One request is under way at a time, so that every card fetched is claimed.
+    fn ask_for_next(&mut self, cx: &Context) {
+        if self.asked.answer.is_waiting() {
+            self.asked.is_outdated = true;
+        } else if let Some(workers) = cx.workers() {
+            let showing = self.showing();
+            let prefetched = self.prefetched.iter().map(|card| card.key).collect();
+            let answer = workers.session.next_records(NextRequest { kind: self.kind, showing, prefetched });
+            self.asked = Asked { answer, showing, ..Asked::default() };
+        }
+    }
+
+    fn take_answers(&mut self, cx: &Context) {
+        if let Some(reader) = &mut self.current {
+            reader.take_answers();
+        }
+        let Some(outcome) = self.asked.answer.take_outcome() else { return };
+        if let Ok(next) = outcome {
+            self.take_next(next, cx);
+        }
+        if self.asked.is_outdated {
+            self.ask_for_next(cx);
+        }
+    }
+
+    fn take_next(&mut self, next: NextRecords, cx: &Context) {
+        self.has_had_answer = true;
+        if let (Some(reader), Some(asked_about)) = (&mut self.current, self.asked.showing) {
+            match next.current {
+                Some(card) => reader.renew(asked_about, card),
+                // It was taken back with its import.
+                None if reader.shown.record == asked_about => self.current = None,
+                None => {}
+            }
+        }
+        let showing = self.showing();
+        let is_to_come = |record| Some(record) != showing && !self.asked.gone.contains(&record);
+        self.prefetched = next.cards.into_iter().filter(|card| is_to_come(card.key)).collect();
+        self.ahead = next.ahead.into_iter().filter(|row| is_to_come(row.key)).collect();
+        if showing.is_none() {
+            self.show_next(cx);
+        }
+    }
+
+    fn come_into_view(&mut self, cx: &Context) {
+        self.is_covered = false;
+        if std::mem::take(&mut self.is_filling_unseen) {
+            // Start from the best record there is now, not the best of the first query to return.
+            self.start_afresh();
+            if let Some(workers) = cx.workers() {
+                workers.session.forget_place();
+            }
+        }
+        self.ask_for_next(cx);
+    }
+
+    fn run_on_record(&mut self, press: Press, cx: &mut Context) -> Result<()> {
+        let Some(reader) = &mut self.current else { return Ok(()) };
+        let record = reader.shown.record;
+        match press.command {
+            SKIP => {
+                self.pass(&[record], cx);
+                cx.write(move |session| {
+                    session.skip(record)?;
+                    Ok(Saved::saying("Skipped; it comes back at the end."))
+                });
+            }
+            command if command.guarded == Guarded::Verdict => {
+                deciding::save(deciding::decision_for(press, vec![reader.shown], reader.place, cx)?, cx);
+            }
+            records::LIKE => records::open_like(reader.card.key, cx),
+            duplicates::COPIES => duplicates::open_copies(reader.card.key, cx),
+            command => {
+                reader.run(command, cx);
+                self.shows_why = reader.shows_why();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Screen for Queue {
+    fn commands(&self) -> Vec<Command> {
+        ENTRY.commands.concat()
+    }
+
+    fn footer(&self, _: &Context) -> Vec<Key> {
+        if self.current.is_none() {
+            return Key::of(&[UNDO]);
+        }
+        Key::of(&[deciding::COMMANDS, &[SKIP, UNDO, annotating::NOTE, annotating::TAGS, reader::WHY]].concat())
+    }
+
+    fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
+        match (press.command, self.last_decided) {
+            (LAST_RECORD, Some(last)) => record::open(last, DecidedIn::List, cx),
+            (LAST_RECORD, None) => cx.say("Nothing has been decided in this sitting."),
+            (MAYBES, _) => {
+                self.kind = if self.kind == QueueKind::Maybes { QueueKind::Unscreened } else { QueueKind::Maybes };
+                self.start_afresh();
+                self.ask_for_next(cx);
+            }
+            _ => self.run_on_record(press, cx)?,
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn update(&mut self, event: &Event, cx: &mut Context) -> Flow {
+        match event {
+            Event::Answered => self.take_answers(cx),
+            Event::Changed | Event::Reordered => self.ask_for_next(cx),
+            Event::Decided(records) => {
+                self.last_decided = records.first().copied();
+                self.pass(records, cx);
+            }
+            Event::Returned(card, place) if *place == DecidedIn::Queue || !self.is_covered => {
+                self.start_afresh();
+                self.show(Some(Card::clone(card)), *place, cx);
+            }
+            Event::Returned(..) => {}
+            Event::Searching => self.is_filling_unseen = self.current.is_none(),
+            Event::Shown => self.come_into_view(cx),
+            Event::Hidden => self.is_covered = true,
+        }
+        Flow::Stay
+    }
+
+    fn opened_by(&self) -> Option<Command> {
+        Some(QUEUE)
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        self.current.as_ref().map(|reader| Subject::Record(reader.card.key))
+    }
+
+    fn fit(&mut self, area: Rect, cx: &Context) {
+        let areas = view::Areas::new(self, area, cx);
+        if let Some(reader) = &mut self.current {
+            reader.fit(areas.card, areas.extent(), cx);
+        }
+    }
+
+    fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
+        view::draw(self, area, canvas, cx);
+    }
+}

@@ -1,0 +1,183 @@
+//! What every frame has around its screen: the header, the tabs, the status line and the keys.
+
+use super::input::Shell;
+use super::registry::{NEXT_TAB, NEXT_VIEW, PREVIOUS_VIEW};
+use crate::app::project::files;
+use crate::domain::decision::Standing;
+use crate::present::meter::bar;
+use crate::present::table::fit;
+use crate::tui::context::{Key, Scope};
+use crate::tui::keys::common::{BACK, HELP, PALETTE};
+use crate::tui::widgets::canvas::{Canvas, WIDE, take_bottom, take_top};
+use crate::tui::widgets::text::{Lines, clipped, plain, spread, wrapped};
+use crate::tui::workers::{Notice, Tone};
+use ratatui::layout::{Margin, Rect, Size};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+const SMALLEST: Size = Size::new(40, 12);
+const NOTICE_LINES: usize = 4;
+const KEY_GAP: &str = "  ";
+
+pub fn is_readable(area: Rect) -> bool {
+    area.width >= SMALLEST.width && area.height >= SMALLEST.height
+}
+
+/// Lets the screens fit themselves to their room, and then draws everything.
+pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
+    let mut canvas = Canvas::new(area, shell.cx.theme);
+    if !is_readable(area) {
+        canvas.put(&plain("The window is too small for Lookout.", area.width), area);
+        return canvas;
+    }
+    let width = area.width - 2;
+    let above = header(shell, width);
+    let mut below = status(shell, width);
+    below.push(footer(shell, width));
+    let mut body = area;
+    canvas.put(&above, take_top(&mut body, above.len()).inner(Margin::new(1, 0)));
+    canvas.put(&below, take_bottom(&mut body, below.len()).inner(Margin::new(1, 0)));
+    shell.stack.fit(body, &shell.cx);
+    shell.stack.draw(body, &mut canvas, &shell.cx);
+    canvas
+}
+
+fn header(shell: &Shell, width: u16) -> Lines {
+    let cx = &shell.cx;
+    let bar_width = if width + 2 >= WIDE { 16 } else { 6 };
+    let work = cx.activity.lines(bar_width).into_iter().next().unwrap_or_default();
+    let Some(path) = cx.project_path() else {
+        return vec![spread(Span::styled("Lookout", cx.theme.strong), vec![Span::raw(work)], width)];
+    };
+    let blind = if cx.snapshot.settings.blind { " (blind)" } else { "" };
+    let name = format!("{} · {}{blind}", files::project_name(path), cx.snapshot.reviewer);
+    let mut tabs = tabs(shell);
+    let room = usize::from(width).saturating_sub(tabs.width() + 2);
+    let work = match work.width() <= room {
+        true => work,
+        false => fit(&cx.activity.lines(0).concat().replace("  ", " "), room),
+    };
+    tabs.push_span(format!("  {work:>room$}"));
+    let mut lines = vec![spread(Span::styled(name, cx.theme.strong), counts(shell, bar_width), width), tabs];
+    lines.extend(views(shell));
+    lines
+}
+
+fn counts(shell: &Shell, bar_width: usize) -> Vec<Span<'static>> {
+    let theme = shell.cx.theme;
+    let counts = shell.cx.snapshot.status.counts;
+    let [filled, empty] = bar(counts.records - counts.unscreened, counts.records, bar_width);
+    let mut spans = vec![Span::raw(filled), Span::styled(empty, theme.quiet), Span::raw(" ")];
+    for (count, word, standing) in [
+        (counts.included, "in", Standing::Include),
+        (counts.excluded, "out", Standing::Exclude),
+        (counts.maybe, "maybe", Standing::Maybe),
+        (counts.conflicts, "conflict", Standing::Conflict),
+        (counts.set_aside, "set aside", Standing::SetAside),
+    ] {
+        if count > 0 || standing.label().is_some() {
+            spans.push(Span::styled(format!("{count} {word}"), theme.decision(standing)));
+            spans.push(Span::styled(" · ", theme.quiet));
+        }
+    }
+    spans.push(Span::raw(format!("{} left", counts.unscreened)));
+    spans
+}
+
+fn tabs(shell: &Shell) -> Line<'static> {
+    let theme = shell.cx.theme;
+    let current = shell.position().map(|(tab, _)| tab);
+    let mut line = Line::default();
+    for (at, tab) in shell.tabs.iter().enumerate() {
+        let style = if Some(at) == current { theme.accent.reversed() } else { Style::new() };
+        line.push_span(Span::styled(format!(" {} ", tab.name), style));
+    }
+    line
+}
+
+/// The views of the present tab, if it has several.
+fn views(shell: &Shell) -> Option<Line<'static>> {
+    let cx = &shell.cx;
+    let (tab, current) = shell.position()?;
+    let views @ [_, _, ..] = &shell.tabs[tab].views[..] else { return None };
+    let mut line = Line::default();
+    for (at, (name, _)) in views.iter().enumerate() {
+        line.push_span(Span::styled(if at == 0 { " " } else { " · " }, cx.theme.quiet));
+        line.push_span(Span::styled(
+            *name,
+            if at == current { cx.theme.accent.underlined() } else { Style::new() },
+        ));
+    }
+    let keys = [PREVIOUS_VIEW, NEXT_VIEW].map(|command| cx.keymap.keys(command).join(" "));
+    if keys == ["left", "right"] {
+        line.push_span(Span::styled("   ← →", cx.theme.quiet));
+    }
+    Some(line)
+}
+
+fn status(shell: &Shell, width: u16) -> Lines {
+    let cx = &shell.cx;
+    if let Some(why) = &cx.activity.write_failure {
+        let text = format!("NOT SAVED: {why}. Your change is held and tried again; screening waits.");
+        return wrapped(&text, width, cx.theme.attention);
+    }
+    let mut lines = Vec::new();
+    if let Some(press) = shell.subject().and_then(|subject| shell.guard.ignored_on(subject)) {
+        let key = cx.keymap.keys(press.command).get(press.key_index).copied().unwrap_or_default();
+        let text = format!(
+            "Ignored: {}. This is still undecided; press {key} again if you meant it.",
+            press.command.name
+        );
+        lines = wrapped(&text, width, cx.theme.attention);
+    }
+    let Some(Notice { tone, text }) = &cx.notice else {
+        if lines.is_empty() {
+            lines.push(Line::default());
+        }
+        return lines;
+    };
+    let (style, most) = match tone {
+        Tone::Plain => (Style::new(), NOTICE_LINES),
+        Tone::Attention => (cx.theme.attention, NOTICE_LINES),
+        Tone::Verdict => (Style::new(), 1),
+        Tone::Included => (cx.theme.include, 1),
+    };
+    lines.extend(clipped(wrapped(text, width, style), most, width));
+    lines
+}
+
+/// As many of the screen's keys as fit. The last few lead to all the others, so they always stay.
+fn footer(shell: &Shell, width: u16) -> Line<'static> {
+    let cx = &shell.cx;
+    let Some(screen) = shell.stack.top() else { return Line::default() };
+    let mut own = screen.footer(cx);
+    let mut always = Vec::new();
+    if !screen.takes_text() {
+        if !shell.stack.is_at_queue() {
+            always.push(Key::new(BACK, if shell.stack.is_at_bottom() { "quit" } else { "back" }));
+        }
+        if !screen.is_overlay() {
+            if shell.stack.scope() == Scope::Project {
+                own.push(Key::new(NEXT_TAB, "next tab"));
+            }
+            always.extend([Key::new(PALETTE, "commands"), Key::new(HELP, "help")]);
+        }
+    }
+    let spans_of = |keys: &[Key]| {
+        let mut spans = Vec::new();
+        for key in keys {
+            if let Some(name) = cx.keymap.keys(key.command).first() {
+                spans.push(Span::styled(name.to_string(), cx.theme.accent));
+                spans.push(Span::raw(format!(" {}{KEY_GAP}", key.label)));
+            }
+        }
+        spans
+    };
+    loop {
+        let line = Line::from([spans_of(&own), spans_of(&always)].concat());
+        if line.width() <= usize::from(width) + KEY_GAP.len() || own.pop().is_none() {
+            return line;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What the screens show of the project as a whole.
+
+use crate::app::collect::search;
+use crate::app::output::yields::query_terms;
+use crate::app::screening::session::ScreeningSession;
+use crate::app::screening::status::Status;
+use crate::app::screening::tags;
+use crate::domain::date::Window;
+use crate::domain::search::SearchEntry;
+use crate::domain::settings::Settings;
+use anyhow::Result;
+
+#[derive(Default)]
+pub struct Snapshot {
+    pub reviewer: String,
+    pub status: Status,
+    pub settings: Settings,
+    pub focus_tag: Option<String>,
+    /// The screener's own terms, or else those of the queries.
+    pub include_terms: Vec<String>,
+    /// The latest run of queries; imports do not count.
+    pub last_searches: Vec<SearchEntry>,
+    /// From the first day that any query has covered to the last.
+    pub searched_days: Option<Window>,
+    pub tags: Vec<String>,
+}
+
+impl Snapshot {
+    pub(super) fn new(session: &ScreeningSession) -> Result<Self> {
+        let review = &session.review;
+        let mut include_terms = review.settings.include_terms.clone();
+        if include_terms.is_empty() {
+            include_terms = query_terms(review)?;
+        }
+        let history = search::history(review)?;
+        Ok(Self {
+            reviewer: review.reviewer.clone(),
+            status: Status::new(review, session.skipped_count())?,
+            settings: review.settings.clone(),
+            focus_tag: review.focus_tag.clone(),
+            include_terms,
+            searched_days: search::days_covered(&history),
+            last_searches: search::last_run(history),
+            tags: tags::in_use(review),
+        })
+    }
+}
