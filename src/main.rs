@@ -6,7 +6,10 @@ fn main() -> ExitCode {
     #[cfg(feature = "specter")]
     // SAFETY: no other thread exists yet. This is the only way to tell fastembed where a checkpoint lies.
     unsafe {
-        std::env::set_var("HF_HOME", lookout::app::project::config::cache_folder().join("models"));
+        std::env::set_var(
+            "HF_HOME",
+            lookout::app::project::config::cache_folder().join("models"),
+        );
     }
     // SAFETY: a plain system call. Past a limit on file size, a write should fail with a message, not kill.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };

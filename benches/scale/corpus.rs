@@ -29,14 +29,23 @@ pub fn prose(topic: usize, words: usize, rng: &mut StdRng) -> String {
         true => 500 + topic * TOPIC_WORDS / 2 + rng.random_range(0..TOPIC_WORDS),
         false => VOCABULARY.powf(rng.random()) as usize,
     };
-    (0..words).map(|_| word(pick())).collect::<Vec<_>>().join(" ")
+    (0..words)
+        .map(|_| word(pick()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn paper(number: usize, topic: usize) -> Document {
     let rng = &mut StdRng::seed_from_u64(number as u64);
-    let (title, summary, page) = (prose(topic, 12, rng), prose(topic, 200, rng), rng.random_range(1..900));
+    let (title, summary, page) = (
+        prose(topic, 12, rng),
+        prose(topic, 200, rng),
+        rng.random_range(1..900),
+    );
     let details = Details {
-        authors: (0..4).map(|_| format!("{}, A.", word(rng.random_range(5_000..90_000)))).collect(),
+        authors: (0..4)
+            .map(|_| format!("{}, A.", word(rng.random_range(5_000..90_000))))
+            .collect(),
         volume: rng.random_range(1..80).to_string(),
         pages: format!("{page}-{}", page + 9),
         ..Details::default()
@@ -45,16 +54,42 @@ pub fn paper(number: usize, topic: usize) -> Document {
         format!("Journal of {}", word(rng.random_range(100..900))),
         rng.random_range(2000..2026).to_string().parse().ok(),
     );
-    Record { kind: Kind::Paper, title, summary, outlet, date, details, ..Record::default() }.into()
+    Record {
+        kind: Kind::Paper,
+        title,
+        summary,
+        outlet,
+        date,
+        details,
+        ..Record::default()
+    }
+    .into()
 }
 
 /// One row in thirty repeats an earlier one. The first topic is the relevant one, and `labelled` rows say so.
-pub fn write_table(path: &Path, rows: impl Iterator<Item = (usize, usize)>, labelled: usize) -> Result<()> {
+pub fn write_table(
+    path: &Path,
+    rows: impl Iterator<Item = (usize, usize)>,
+    labelled: usize,
+) -> Result<()> {
     let mut writer = csv::Writer::from_path(path)?;
-    writer.write_record(["title", "abstract", "authors", "journal", "year", "volume", "pages", "label"])?;
+    writer.write_record([
+        "title", "abstract", "authors", "journal", "year", "volume", "pages", "label",
+    ])?;
     for (row, (number, topic)) in rows.enumerate() {
-        let Record { title, summary, outlet, date, details, .. } = paper(number, topic).record;
-        let label = if row < labelled { u8::from(topic == 0).to_string() } else { String::new() };
+        let Record {
+            title,
+            summary,
+            outlet,
+            date,
+            details,
+            ..
+        } = paper(number, topic).record;
+        let label = if row < labelled {
+            u8::from(topic == 0).to_string()
+        } else {
+            String::new()
+        };
         let year = date.map(|date| date.to_string()).unwrap_or_default();
         writer.write_record([
             title,
@@ -71,7 +106,9 @@ pub fn write_table(path: &Path, rows: impl Iterator<Item = (usize, usize)>, labe
 }
 
 pub fn review_rows(count: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..count).map(|row| if row % 30 == 29 { row / 2 } else { row }).map(|number| (number, number % TOPICS))
+    (0..count)
+        .map(|row| if row % 30 == 29 { row / 2 } else { row })
+        .map(|number| (number, number % TOPICS))
 }
 
 /// Stores a vector near its topic's, so that nothing but embedding is left out of a timing.
@@ -84,8 +121,15 @@ pub fn store_vector(store: &Project, document: &Document, topic: usize) -> Resul
             .unwrap_or_default()
     });
     let text = digest(&document.embedding_input());
-    let noise = |seed: u64| StdRng::seed_from_u64(seed).random_iter::<f32>().map(|value| (value - 0.5) / 8.0);
-    let vector: Vec<f32> =
-        noise(topic as u64).zip(noise(text.cast_unsigned())).map(|(a, b)| a + b).take(DIMENSIONS).collect();
+    let noise = |seed: u64| {
+        StdRng::seed_from_u64(seed)
+            .random_iter::<f32>()
+            .map(|value| (value - 0.5) / 8.0)
+    };
+    let vector: Vec<f32> = noise(topic as u64)
+        .zip(noise(text.cast_unsigned()))
+        .map(|(a, b)| a + b)
+        .take(DIMENSIONS)
+        .collect();
     Ok(store.save_vector(&MODEL, text, &vector)?)
 }

@@ -29,25 +29,36 @@ pub fn run() -> Result<()> {
 fn import_copies(copies: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    let row = "Cooling caps after a first stroke in adults,\"Hesk, U.\",2020,Care,4,10-19,include\n";
-    let table = format!("title,authors,year,journal,volume,pages,decision\n{}", row.repeat(copies));
+    let row =
+        "Cooling caps after a first stroke in adults,\"Hesk, U.\",2020,Care,4,10-19,include\n";
+    let table = format!(
+        "title,authors,year,journal,volume,pages,decision\n{}",
+        row.repeat(copies)
+    );
     std::fs::write(folder.join("copies.csv"), table)?;
     let first = lookout(folder, "import scan.lookout copies.csv")?;
     let again = lookout(folder, "import scan.lookout copies.csv")?;
     lookout(folder, "settings scan.lookout --model none")?;
     lookout(folder, "export scan.lookout export.csv --duplicates")?;
     let returned = lookout(folder, "import scan.lookout export.csv")?;
-    println!("| {copies} | {:.2} s | {:.2} s | {:.2} s |", first.seconds, again.seconds, returned.seconds);
+    println!(
+        "| {copies} | {:.2} s | {:.2} s | {:.2} s |",
+        first.seconds, again.seconds, returned.seconds
+    );
     Ok(())
 }
 
 fn search(queries: usize, address: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    let lines: Vec<String> = (0..queries).map(|number| format!("topic{number}")).collect();
+    let lines: Vec<String> = (0..queries)
+        .map(|number| format!("topic{number}"))
+        .collect();
     std::fs::write(folder.join("queries.txt"), lines.join("\n"))?;
-    let mut search =
-        command(folder, "search scan.lookout queries.txt --from 2026-03-01 --to 2026-03-31 --delay 0");
+    let mut search = command(
+        folder,
+        "search scan.lookout queries.txt --from 2026-03-01 --to 2026-03-31 --delay 0",
+    );
     search.env("LOOKOUT_NEWS_URL", address);
     let cost = cost(search)?;
     // The time on the clock is mostly spent waiting for the server and the disk.
@@ -70,7 +81,11 @@ fn serve_news() -> Result<String> {
 fn feed(query: usize) -> String {
     let mut items = String::new();
     for number in query * HITS_PER_QUERY..(query + 1) * HITS_PER_QUERY {
-        let title = prose(query % 25, 10, &mut StdRng::seed_from_u64(number as u64 / 2));
+        let title = prose(
+            query % 25,
+            10,
+            &mut StdRng::seed_from_u64(number as u64 / 2),
+        );
         let _ = write!(
             items,
             "<item><title>{title} - Fen Post</title><link>https://news.google.com/rss/articles/id{number}</link>\

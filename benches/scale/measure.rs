@@ -27,7 +27,10 @@ pub fn environment(folder: &Path) -> [(&'static str, String); 4] {
 
 pub fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(BINARY);
-    command.args(line.split(' ')).current_dir(folder).envs(environment(folder));
+    command
+        .args(line.split(' '))
+        .current_dir(folder)
+        .envs(environment(folder));
     command
 }
 
@@ -39,7 +42,11 @@ pub fn cost(mut command: Command) -> Result<Cost> {
     // A child's peak memory starts from this process's, so that is brought down to what it holds now.
     let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
-    let id = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?.id();
+    let id = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()?
+        .id();
     // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
     let (status, usage) = unsafe {
         let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());

@@ -14,28 +14,43 @@ const PAGES: usize = 200;
 pub fn run(options: &Options) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    for (name, given, size) in
-        [("labelled.csv", &options.labelled, 2_000), ("citations.csv", &options.citations, 5_000)]
-    {
+    for (name, given, size) in [
+        ("labelled.csv", &options.labelled, 2_000),
+        ("citations.csv", &options.citations, 5_000),
+    ] {
         match given {
             Some(path) => drop(std::fs::copy(path, folder.join(name))?),
             None => corpus::write_table(&folder.join(name), review_rows(size), size)?,
         }
     }
-    let pages = options
-        .pages
-        .as_ref()
-        .map_or_else(|| made_up_pages(folder), |given| Ok(std::path::absolute(given)?))?;
+    let pages = options.pages.as_ref().map_or_else(
+        || made_up_pages(folder),
+        |given| Ok(std::path::absolute(given)?),
+    )?;
     let mut extract = command(folder, "extract --json");
-    extract.args(std::fs::read_dir(&pages)?.flatten().map(|entry| entry.path()));
+    extract.args(
+        std::fs::read_dir(&pages)?
+            .flatten()
+            .map(|entry| entry.path()),
+    );
 
     lookout(folder, "doctor")?;
     lookout(folder, "import e labelled.csv --no-labels")?;
     let simulate = "simulate labelled.csv --prior-includes 1";
     lookout(folder, simulate)?;
     let works: [(&str, &str, &Path, Cost); 4] = [
-        ("Simulation", "asreview", "labelled.csv".as_ref(), lookout(folder, simulate)?),
-        ("Embedding", "sentence-transformers", "labelled.csv".as_ref(), lookout(folder, "rank e")?),
+        (
+            "Simulation",
+            "asreview",
+            "labelled.csv".as_ref(),
+            lookout(folder, simulate)?,
+        ),
+        (
+            "Embedding",
+            "sentence-transformers",
+            "labelled.csv".as_ref(),
+            lookout(folder, "rank e")?,
+        ),
         ("Text extraction", "trafilatura", &pages, cost(extract)?),
         (
             "De-duplication",
@@ -49,9 +64,18 @@ pub fn run(options: &Options) -> Result<()> {
     );
     for (work, peer, input, ours) in works {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers.py");
-        let output =
-            Command::new(&options.python).args([script, peer]).arg(input).current_dir(folder).output()?;
-        let last_line = |bytes| String::from_utf8_lossy(bytes).lines().last().unwrap_or_default().to_owned();
+        let output = Command::new(&options.python)
+            .args([script, peer])
+            .arg(input)
+            .current_dir(folder)
+            .output()?;
+        let last_line = |bytes| {
+            String::from_utf8_lossy(bytes)
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .to_owned()
+        };
         let theirs = match serde_json::from_str::<[f64; 2]>(&last_line(&output.stdout)) {
             Ok([wall, processor]) => format!(
                 "{wall:.2} s, {processor:.2} s | {:.1}, {:.1}",
@@ -60,25 +84,41 @@ pub fn run(options: &Options) -> Result<()> {
             ),
             Err(_) => format!("not run: {} |", last_line(&output.stderr)),
         };
-        println!("| {work} | {peer} | {:.2} s, {:.2} s | {theirs} |", ours.seconds, ours.processor_seconds);
+        println!(
+            "| {work} | {peer} | {:.2} s, {:.2} s | {theirs} |",
+            ours.seconds, ours.processor_seconds
+        );
     }
     Ok(())
 }
 
 fn made_up_pages(folder: &Path) -> Result<PathBuf> {
-    let (pages, rng) = (folder.join("pages"), &mut rand::rngs::StdRng::seed_from_u64(1));
+    let (pages, rng) = (
+        folder.join("pages"),
+        &mut rand::rngs::StdRng::seed_from_u64(1),
+    );
     std::fs::create_dir(&pages)?;
     for number in 0..PAGES {
         let mut repeated = |count, tag: &str, words| {
             (0..count)
-                .map(|_| format!("<div><{tag}>{}.</{tag}></div>", corpus::prose(1, words, rng)))
+                .map(|_| {
+                    format!(
+                        "<div><{tag}>{}.</{tag}></div>",
+                        corpus::prose(1, words, rng)
+                    )
+                })
                 .collect::<String>()
         };
-        let (scripts, links, text) =
-            (repeated(20, "script", 900), repeated(300, "a", 4), repeated(20, "p", 45));
+        let (scripts, links, text) = (
+            repeated(20, "script", 900),
+            repeated(300, "a", 4),
+            repeated(20, "p", 45),
+        );
         std::fs::write(
             pages.join(format!("{number}.html")),
-            format!("<html><body>{scripts}<nav>{links}</nav><article>{text}</article></body></html>"),
+            format!(
+                "<html><body>{scripts}<nav>{links}</nav><article>{text}</article></body></html>"
+            ),
         )?;
     }
     Ok(pages)

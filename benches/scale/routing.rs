@@ -17,15 +17,25 @@ const NEW_RECORDS: usize = 10_000;
 pub fn run(reviews: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    ["reviews", "cache"].iter().try_for_each(|name| std::fs::create_dir(folder.join(name)))?;
+    ["reviews", "cache"]
+        .iter()
+        .try_for_each(|name| std::fs::create_dir(folder.join(name)))?;
     (0..reviews).into_par_iter().try_for_each(|topic| {
-        let includes: Vec<_> =
-            (0..5 + topic % 31).map(|at| paper(NEW_RECORDS + 100 * topic + at, topic)).collect();
+        let includes: Vec<_> = (0..5 + topic % 31)
+            .map(|at| paper(NEW_RECORDS + 100 * topic + at, topic))
+            .collect();
         let project = Project::open_or_create(&folder.join(format!("reviews/{topic}.lookout")))?;
-        project.write(|| includes.iter().try_for_each(|document| store_vector(&project, document, topic)))?;
+        project.write(|| {
+            includes
+                .iter()
+                .try_for_each(|document| store_vector(&project, document, topic))
+        })?;
         let entries = includes
             .into_iter()
-            .map(|document| Entry { standing: Standing::Include, ..document.into() })
+            .map(|document| Entry {
+                standing: Standing::Include,
+                ..document.into()
+            })
             .collect();
         import(
             &Review::new(project, "bench")?,
@@ -40,16 +50,24 @@ pub fn run(reviews: usize) -> Result<()> {
     cache.write(|| {
         batch().try_for_each(|(number, topic)| store_vector(&cache, &paper(number, topic), topic))
     })?;
-    println!("\n| {NEW_RECORDS} records against {reviews} reviews | Time | Memory |\n|---|--:|--:|");
+    println!(
+        "\n| {NEW_RECORDS} records against {reviews} reviews | Time | Memory |\n|---|--:|--:|"
+    );
     for (name, line) in [
-        ("Dry run, making the profiles", "route new.csv reviews --dry-run"),
+        (
+            "Dry run, making the profiles",
+            "route new.csv reviews --dry-run",
+        ),
         ("Profiles cached, delivering", "route new.csv reviews"),
         ("Overview", "projects reviews"),
     ] {
         let mut route = command(folder, line);
         route.env("LOOKOUT_CACHE_DIR", folder.join("cache"));
         let cost = cost(route)?;
-        println!("| {name} | {:.1} s | {:.0} MB |", cost.seconds, cost.megabytes);
+        println!(
+            "| {name} | {:.1} s | {:.0} MB |",
+            cost.seconds, cost.megabytes
+        );
     }
     Ok(())
 }

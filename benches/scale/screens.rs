@@ -21,7 +21,9 @@ struct Screen {
 
 impl Screen {
     fn text(&mut self) -> String {
-        self.output.try_iter().for_each(|bytes| self.emulator.process(&bytes));
+        self.output
+            .try_iter()
+            .for_each(|bytes| self.emulator.process(&bytes));
         self.emulator.screen().contents()
     }
 
@@ -51,7 +53,9 @@ pub fn run(folder: &Path) -> Result<Figures> {
     let mut command = CommandBuilder::new(BINARY);
     command.arg("p");
     command.cwd(folder);
-    environment(folder).iter().for_each(|(name, value)| command.env(name, value));
+    environment(folder)
+        .iter()
+        .for_each(|(name, value)| command.env(name, value));
     let (mut source, (sender, output)) = (pair.master.try_clone_reader()?, channel());
     std::thread::spawn(move || {
         let mut buffer = [0; 65_536];
@@ -75,13 +79,16 @@ pub fn run(folder: &Path) -> Result<Figures> {
     for turn in 0..KEYS {
         std::thread::sleep(BETWEEN_KEYS);
         let before = record(&screen.text());
-        keys.push(
-            screen.time(["i", "e"][turn % 2], |text| record(text).is_some_and(|now| Some(now) != before))?,
-        );
+        keys.push(screen.time(["i", "e"][turn % 2], |text| {
+            record(text).is_some_and(|now| Some(now) != before)
+        })?);
     }
     times.extend([
         ("Key to next record, median", percentile(&mut keys, 0.5)),
-        ("Key to next record, 99th percentile", percentile(&mut keys, 0.99)),
+        (
+            "Key to next record, 99th percentile",
+            percentile(&mut keys, 0.99),
+        ),
     ]);
     std::thread::sleep(Duration::from_secs(1));
     let steps = [
@@ -91,18 +98,30 @@ pub fn run(folder: &Path) -> Result<Figures> {
         ("Search it", "/kani\r", "search: kani"),
     ];
     for (name, keys, title) in steps {
-        times.push((name, screen.time(keys, |text| text.contains(title) && text.contains("1 of "))?));
+        times.push((
+            name,
+            screen.time(keys, |text| text.contains(title) && text.contains("1 of "))?,
+        ));
     }
-    let facts = std::fs::read_to_string(format!("/proc/{}/status", child.process_id().unwrap_or_default()))
-        .unwrap_or_default();
-    let peak = facts
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    let facts = std::fs::read_to_string(format!(
+        "/proc/{}/status",
+        child.process_id().unwrap_or_default()
+    ))
+    .unwrap_or_default();
+    let peak = facts.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse::<f64>()
+            .ok()
+    });
     screen.keyboard.write_all(b"\x03")?;
     child.wait()?;
     let memory = (
         "Peak memory while screening".to_owned(),
-        peak.map_or("unknown".into(), |kilobytes| format!("{:.0} MB", kilobytes / 1024.0)),
+        peak.map_or("unknown".into(), |kilobytes| {
+            format!("{:.0} MB", kilobytes / 1024.0)
+        }),
     );
     Ok(times
         .into_iter()

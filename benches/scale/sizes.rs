@@ -29,16 +29,27 @@ const COMMANDS: [(&str, &str); 10] = [
 pub type Figures = Vec<(String, String)>;
 
 pub fn run(sizes: &[usize]) -> Result<()> {
-    let columns = sizes.iter().map(|&size| at_size(size)).collect::<Result<Vec<_>>>()?;
+    let columns = sizes
+        .iter()
+        .map(|&size| at_size(size))
+        .collect::<Result<Vec<_>>>()?;
     println!(
         "| Records | {} |\n|---|{}",
-        sizes.iter().map(ToString::to_string).collect::<Vec<_>>().join(" | "),
+        sizes
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join(" | "),
         "--:|".repeat(sizes.len())
     );
     for (row, (name, _)) in columns.first().into_iter().flatten().enumerate() {
         println!(
             "| {name} | {} |",
-            columns.iter().map(|column| column[row].1.as_str()).collect::<Vec<_>>().join(" | ")
+            columns
+                .iter()
+                .map(|column| column[row].1.as_str())
+                .collect::<Vec<_>>()
+                .join(" | ")
         );
     }
     Ok(())
@@ -48,10 +59,18 @@ fn at_size(size: usize) -> Result<Figures> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     let timed = |name: &str, line| {
-        lookout(folder, line)
-            .map(|cost| (format!("`{name}`"), format!("{:.2} s, {:.0} MB", cost.seconds, cost.megabytes)))
+        lookout(folder, line).map(|cost| {
+            (
+                format!("`{name}`"),
+                format!("{:.2} s, {:.0} MB", cost.seconds, cost.megabytes),
+            )
+        })
     };
-    corpus::write_table(&folder.join("in.csv"), review_rows(size), (size / 2).min(2_000))?;
+    corpus::write_table(
+        &folder.join("in.csv"),
+        review_rows(size),
+        (size / 2).min(2_000),
+    )?;
     let mut figures = vec![timed("import, with de-duplication", "import p in.csv")?];
     let project = Project::open(&folder.join("p.lookout"))?;
     project.write(|| {
@@ -73,7 +92,10 @@ fn reranking(path: &Path) -> Result<Figures> {
     let mut engine = RankEngine::synced(&session.review, &Config::load(None, None)?)?;
     let (mut ranking, mut times) = (engine.rank(&session.review), [Vec::new(), Vec::new()]);
     for turn in 0..40 {
-        let story = ranking.queue(&session.review).next().context("the queue ran out")?;
+        let story = ranking
+            .queue(&session.review)
+            .next()
+            .context("the queue ran out")?;
         let verdict = Some([Verdict::Include, Verdict::Exclude][turn % 2]);
         session.decide(&session.decision_on(&[story], verdict, DecidedIn::Queue)?)?;
         let start = Instant::now();
@@ -83,7 +105,10 @@ fn reranking(path: &Path) -> Result<Figures> {
     let named = ["an include", "an exclude"].into_iter().zip(times);
     Ok(named
         .map(|(what, mut times)| {
-            (format!("Re-rank after {what}, median"), format!("{:.1} ms", percentile(&mut times, 0.5)))
+            (
+                format!("Re-rank after {what}, median"),
+                format!("{:.1} ms", percentile(&mut times, 0.5)),
+            )
         })
         .collect())
 }

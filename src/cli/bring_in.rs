@@ -73,7 +73,9 @@ impl Search {
             max: self.max as usize,
         };
         let searches = plan.searches()?;
-        search::warnings(&searches).into_iter().for_each(|warning| out.job.note(warning));
+        search::warnings(&searches)
+            .into_iter()
+            .for_each(|warning| out.job.note(warning));
         let settings = ScanSettings {
             criteria: self.criteria,
             full_text: if self.no_full_text { Some(false) } else { None },
@@ -81,7 +83,9 @@ impl Search {
         let review = out.about(search::start_scan(&self.project, &settings, config)?);
         let summary = search::run(&review, &self.pace.config(config), &searches, &out.job)?;
         Ok(out
-            .show_as(&summary, || format!("{}\n{summary}", table(&summary.searches, "")))?
+            .show_as(&summary, || {
+                format!("{}\n{summary}", table(&summary.searches, ""))
+            })?
             .partly_if(summary.unanswered > 0))
     }
 }
@@ -118,7 +122,11 @@ impl Scrape {
             &review,
             &self.pace.config(config),
             order,
-            if self.now { scrape::AfterRefusal::TryNow } else { scrape::AfterRefusal::Wait },
+            if self.now {
+                scrape::AfterRefusal::TryNow
+            } else {
+                scrape::AfterRefusal::Wait
+            },
             &out.job,
         )?;
         Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
@@ -140,7 +148,10 @@ pub struct Import {
 impl Import {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         if let Some(number) = self.undo {
-            return out.show(&import::take_back(&out.review(&self.project, config)?, SearchId(number))?);
+            return out.show(&import::take_back(
+                &out.review(&self.project, config)?,
+                SearchId(number),
+            )?);
         }
         let choices = Choices::from(self.columns);
         let read = self
@@ -151,10 +162,16 @@ impl Import {
         let review = out.about(Review::open_or_create(&self.project, config)?);
         let imported = import::import(&review, read, &out.job)?;
         for file in &imported {
-            file.warnings.iter().for_each(|warning| out.job.note(format!("{}: {warning}", file.file)));
+            file.warnings
+                .iter()
+                .for_each(|warning| out.job.note(format!("{}: {warning}", file.file)));
         }
         out.show_named("files", &imported, || {
-            imported.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+            imported
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join("\n")
         })
     }
 }
@@ -168,8 +185,11 @@ pub struct Enrich {
 
 impl Enrich {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let summary =
-            enrich::enrich(&out.review(&self.project, config)?, &self.pace.config(config), &out.job)?;
+        let summary = enrich::enrich(
+            &out.review(&self.project, config)?,
+            &self.pace.config(config),
+            &out.job,
+        )?;
         Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
     }
 }
@@ -184,14 +204,26 @@ pub struct Extract {
 impl Extract {
     pub fn run(self, out: &Output) -> Result<Exit> {
         let page = |path: &PathBuf| {
-            Ok(article::extract(&files::read(path, 4 * article::MAX_PAGE_BYTES as u64)?, None).into())
+            Ok(article::extract(
+                &files::read(path, 4 * article::MAX_PAGE_BYTES as u64)?,
+                None,
+            )
+            .into())
         };
-        let extraction = Extraction { pages: self.files.par_iter().map(page).collect::<Result<_>>()? };
+        let extraction = Extraction {
+            pages: self.files.par_iter().map(page).collect::<Result<_>>()?,
+        };
         out.show_as(&extraction, || {
             let pages = self.files.iter().zip(&extraction.pages);
             pages
                 .map(|(path, page)| {
-                    format!("== {}: {} {}\n{}", path.display(), page.status.label(), page.detail, page.text)
+                    format!(
+                        "== {}: {} {}\n{}",
+                        path.display(),
+                        page.status.label(),
+                        page.detail,
+                        page.text
+                    )
                 })
                 .collect::<Vec<_>>()
                 .join("\n\n")

@@ -27,9 +27,17 @@ impl Doctor {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let checks = doctor::check(config, self.live, &out.job)?;
         out.show_named("checks", &checks, || {
-            checks.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+            checks
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join("\n")
         })?;
-        Ok(if checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
+        Ok(if checks.iter().all(|check| check.ok) {
+            Exit::Done
+        } else {
+            Exit::Failed
+        })
     }
 }
 
@@ -50,8 +58,9 @@ impl Completions {
 pub fn man(out: &Output) -> Result<Exit> {
     let (command, mut page) = (Cli::command(), Vec::new());
     clap_mangen::Man::new(command.clone()).render(&mut page)?;
-    for subcommand in
-        command.get_subcommands().filter(|subcommand| subcommand.get_arguments().next().is_some())
+    for subcommand in command
+        .get_subcommands()
+        .filter(|subcommand| subcommand.get_arguments().next().is_some())
     {
         let mut options = Vec::new();
         clap_mangen::Man::new(subcommand.clone()).render_options_section(&mut options)?;
@@ -75,20 +84,37 @@ fn generated(bytes: &[u8], out: &Output) -> Result<Exit> {
 pub fn models(out: &Output) -> Result<Exit> {
     let models = crate::embed::model_names();
     let line = |(name, about): &(String, String)| format!("{name:30} {about}");
-    out.show_named("models", &models.iter().cloned().collect::<BTreeMap<_, _>>(), || {
-        models.iter().map(line).collect::<Vec<_>>().join("\n")
-    })
+    out.show_named(
+        "models",
+        &models.iter().cloned().collect::<BTreeMap<_, _>>(),
+        || models.iter().map(line).collect::<Vec<_>>().join("\n"),
+    )
 }
 
 /// With no terminal, the demo searches, scrapes and ranks, and prints the top of its queue.
 pub fn demo(config: &Config, out: &Output) -> Result<Exit> {
-    let Demo { config, project, searches, .. } = &Demo::start(config)?;
+    let Demo {
+        config,
+        project,
+        searches,
+        ..
+    } = &Demo::start(config)?;
     let mut review = Review::open(project, config, &out.job)?;
-    out.job.note(format!("A fictional scan. {}", search::run(&review, config, searches, &out.job)?));
+    out.job.note(format!(
+        "A fictional scan. {}",
+        search::run(&review, config, searches, &out.job)?
+    ));
     review.refresh()?;
-    let order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], Some(DEMO_PAGES))?;
-    out.job
-        .note(scrape::fetch_all(&review, config, order, scrape::AfterRefusal::Wait, &out.job)?.to_string());
+    let order = scrape::wanted(
+        &review,
+        &Ranking::current(&review, config)?,
+        &[],
+        Some(DEMO_PAGES),
+    )?;
+    out.job.note(
+        scrape::fetch_all(&review, config, order, scrape::AfterRefusal::Wait, &out.job)?
+            .to_string(),
+    );
     let (_, ranking) = embed_and_rank(&mut review, config, &out.job)?;
     let top = few_rows(&review, ranking.queue(&review).take(10))?;
     out.show_named("top", &top, || table(&top, ""))

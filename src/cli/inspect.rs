@@ -45,13 +45,18 @@ impl Status {
                 standing.with_text,
                 counted(counts.duplicates, "duplicate")
             );
-            let chart =
-                (!status.gain.found_at.is_empty()).then(|| crate::present::chart::text(&status.chart(), 10));
-            [size, counts.to_string(), status.recall_line(), status.advice()]
-                .into_iter()
-                .chain(chart)
-                .collect::<Vec<_>>()
-                .join("\n")
+            let chart = (!status.gain.found_at.is_empty())
+                .then(|| crate::present::chart::text(&status.chart(), 10));
+            [
+                size,
+                counts.to_string(),
+                status.recall_line(),
+                status.advice(),
+            ]
+            .into_iter()
+            .chain(chart)
+            .collect::<Vec<_>>()
+            .join("\n")
         })
     }
 }
@@ -81,8 +86,8 @@ impl List {
         let mut rows = session.list(&self.filters.into(), self.sort)?;
         if let Some(example) = self.like {
             let selected: FxHashSet<_> = rows.iter().map(|row| row.key).collect();
-            let mut similar =
-                RankEngine::synced(&session.review, config)?.most_like(session.review.kept_record(example)?);
+            let mut similar = RankEngine::synced(&session.review, config)?
+                .most_like(session.review.kept_record(example)?);
             similar.retain(|record| selected.contains(record));
             rows = session.rows(&similar)?;
         }
@@ -95,13 +100,19 @@ impl List {
 pub struct History {
     project: PathBuf,
     /// Only changes whose record, screener, decision or note mentions this
-    #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "WORDS",
+        default_value = "",
+        hide_default_value = true
+    )]
     search: String,
 }
 
 impl History {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let rows = ScreeningSession::new(out.review(&self.project, config)?)?.history(&self.search)?;
+        let rows =
+            ScreeningSession::new(out.review(&self.project, config)?)?.history(&self.search)?;
         out.show_named("history", &rows, || table(&rows, "Nothing matches."))
     }
 }
@@ -129,8 +140,10 @@ impl Queries {
                 table(&searches, "Nothing has been searched or imported.")
             });
         }
-        let found =
-            Yields { queries: yields::yields(&review)?, suggested_terms: yields::suggested_terms(&review)? };
+        let found = Yields {
+            queries: yields::yields(&review)?,
+            suggested_terms: yields::suggested_terms(&review)?,
+        };
         out.show_as(&found, || {
             format!(
                 "{}\n{}",
@@ -160,12 +173,10 @@ impl Conflicts {
             agreements: conflicts::agreements(&session.review)?,
         };
         out.show_as(&found, || {
-            found
-                .agreements
-                .iter()
-                .fold(table(&found.conflicts, "There are no conflicts."), |text, agreement| {
-                    format!("{text}\n{agreement}")
-                })
+            found.agreements.iter().fold(
+                table(&found.conflicts, "There are no conflicts."),
+                |text, agreement| format!("{text}\n{agreement}"),
+            )
         })
     }
 }
@@ -193,14 +204,27 @@ impl Duplicates {
             duplicates::judge(
                 &mut ScreeningSession::new(review)?,
                 pair,
-                if same { duplicates::Likeness::Linked } else { duplicates::Likeness::Separate },
+                if same {
+                    duplicates::Likeness::Linked
+                } else {
+                    duplicates::Likeness::Separate
+                },
             )?;
             return out.show_named("saved", &pair, || {
-                format!("Records {a} and {b} are {}.", if same { "linked" } else { "separate" })
+                format!(
+                    "Records {a} and {b} are {}.",
+                    if same { "linked" } else { "separate" }
+                )
             });
         }
-        let pairs = if self.linked { duplicates::linked(&review)? } else { duplicates::doubtful(&review)? };
-        out.show_named("pairs", &pairs, || table(&pairs, "There are no such pairs."))
+        let pairs = if self.linked {
+            duplicates::linked(&review)?
+        } else {
+            duplicates::doubtful(&review)?
+        };
+        out.show_named("pairs", &pairs, || {
+            table(&pairs, "There are no such pairs.")
+        })
     }
 }
 
@@ -216,7 +240,11 @@ impl Tags {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         if let [from, to] = &self.rename[..] {
-            return out.show(&tags::rename(&mut ScreeningSession::new(review)?, from, to)?);
+            return out.show(&tags::rename(
+                &mut ScreeningSession::new(review)?,
+                from,
+                to,
+            )?);
         }
         let rows = tags::overview(&review);
         out.show_named("tags", &rows, || table(&rows, "No record has a tag yet."))

@@ -21,7 +21,11 @@ use std::path::PathBuf;
 
 /// Done if all went well, failed if nothing did, and otherwise partly done.
 fn exit_of(failed: usize, all: usize) -> Exit {
-    if failed == all { Exit::Failed } else { Exit::Done.partly_if(failed > 0) }
+    if failed == all {
+        Exit::Failed
+    } else {
+        Exit::Done.partly_if(failed > 0)
+    }
 }
 
 #[derive(Args)]
@@ -46,9 +50,18 @@ impl Update {
             }
         }
         out.show_named("projects", &digests, || lines.join("\n"))?;
-        let is_partial = digests.iter().filter_map(|digest| digest.updated.as_ref()).any(Updated::is_partial);
-        Ok(exit_of(digests.iter().filter(|digest| digest.error.is_some()).count(), digests.len())
-            .partly_if(is_partial))
+        let is_partial = digests
+            .iter()
+            .filter_map(|digest| digest.updated.as_ref())
+            .any(Updated::is_partial);
+        Ok(exit_of(
+            digests
+                .iter()
+                .filter(|digest| digest.error.is_some())
+                .count(),
+            digests.len(),
+        )
+        .partly_if(is_partial))
     }
 }
 
@@ -77,9 +90,16 @@ impl Triage {
             });
         }
         let (engine, _) = embed_and_rank(&mut session.review, config, &out.job)?;
-        let advice =
-            triage::advise(&session.review, &engine, self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY))?;
-        let next = match advice.threshold.as_ref().filter(|found| !found.could_set_aside.is_empty()) {
+        let advice = triage::advise(
+            &session.review,
+            &engine,
+            self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY),
+        )?;
+        let next = match advice
+            .threshold
+            .as_ref()
+            .filter(|found| !found.could_set_aside.is_empty())
+        {
             Some(found) if self.set_aside => format!(
                 "\nSet aside {}; --restore brings them back.",
                 triage::set_aside(&mut session, &found.could_set_aside)?
@@ -128,9 +148,13 @@ impl Route {
         let projects = files::projects_in(&self.projects)?;
         let batch = match (self.openalex, self.dates.window()) {
             (_, Err(message)) => return Ok(out.wrong_usage(&message)),
-            (true, Ok(window)) => {
-                Batch::from_openalex(&self.file.to_string_lossy(), window, self.max, config, &out.job)?
-            }
+            (true, Ok(window)) => Batch::from_openalex(
+                &self.file.to_string_lossy(),
+                window,
+                self.max,
+                config,
+                &out.job,
+            )?,
             (false, _) => Batch::from_file(&self.file, self.columns.into(), &out.job)?,
         };
         let (recall, dry_run) = (self.recall.unwrap_or(DEFAULT_RECALL), self.dry_run);
@@ -143,7 +167,14 @@ impl Route {
         };
         let routing = route::route(&batch, &projects, &options, config, &out.job)?;
         out.show_as(&routing, || table(&routing.projects, ""))?;
-        Ok(exit_of(routing.projects.iter().filter(|project| project.error.is_some()).count(), projects.len()))
+        Ok(exit_of(
+            routing
+                .projects
+                .iter()
+                .filter(|project| project.error.is_some())
+                .count(),
+            projects.len(),
+        ))
     }
 }
 

@@ -45,7 +45,12 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Global options")]
     threads: Option<u16>,
     /// Who is screening [default: the login name]
-    #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        help_heading = "Global options"
+    )]
     reviewer: Option<String>,
 }
 
@@ -132,8 +137,11 @@ pub enum Screens {
 pub fn run(screens: impl FnOnce(Screens, Config) -> Result<()>) -> Exit {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
-            return Output::new(true).wrong_usage(error.to_string().trim_start_matches("error: ").trim_end());
+        Err(error)
+            if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") =>
+        {
+            return Output::new(true)
+                .wrong_usage(error.to_string().trim_start_matches("error: ").trim_end());
         }
         Err(error) => error.exit(),
     };

@@ -19,22 +19,39 @@ use strum::IntoEnumIterator;
 /// Parses one of an enum's names, and lists them all if it is none of them.
 pub fn named<T: IntoEnumIterator + FromStr + ToString>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| {
-        format!("choose from {}", T::iter().map(|value| value.to_string()).collect::<Vec<_>>().join(", "))
+        format!(
+            "choose from {}",
+            T::iter()
+                .map(|value| value.to_string())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     })
 }
 
 /// What `--force` asks for.
 pub fn existing(force: bool) -> Existing {
-    if force { Existing::Overwrite } else { Existing::Keep }
+    if force {
+        Existing::Overwrite
+    } else {
+        Existing::Keep
+    }
 }
 
 pub fn key(text: &str) -> Result<RecordId, String> {
-    text.parse().map(RecordId).map_err(|_| "a key is a whole number, as `lookout list` shows it".into())
+    text.parse()
+        .map(RecordId)
+        .map_err(|_| "a key is a whole number, as `lookout list` shows it".into())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=3_600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| "give seconds, from 0 to 3600".into())
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=3_600.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "give seconds, from 0 to 3600".into())
 }
 
 #[derive(Args)]
@@ -46,7 +63,10 @@ pub struct Pace {
 
 impl Pace {
     pub fn config(&self, config: &Config) -> Config {
-        Config { delay: self.delay, ..config.clone() }
+        Config {
+            delay: self.delay,
+            ..config.clone()
+        }
     }
 }
 

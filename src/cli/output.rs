@@ -43,7 +43,11 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Standard error may be closed, and then there is nobody to tell.
 fn say(text: &str) {
-    let clear = if std::io::stderr().is_terminal() { CLEAR_LINE } else { "" };
+    let clear = if std::io::stderr().is_terminal() {
+        CLEAR_LINE
+    } else {
+        ""
+    };
     let _ = writeln!(std::io::stderr(), "{clear}{}", printable(text));
 }
 
@@ -53,7 +57,10 @@ fn show_progress(progress: Progress, meter: &mut Option<Meter>) {
         Progress::Note(text) => say(&text),
         Progress::Step { task, done, total } if std::io::stderr().is_terminal() => {
             *meter = Meter::after_step(meter.take(), task, done, total);
-            let line = meter.as_ref().map(|meter| meter.text(BAR_WIDTH)).unwrap_or_default();
+            let line = meter
+                .as_ref()
+                .map(|meter| meter.text(BAR_WIDTH))
+                .unwrap_or_default();
             let _ = write!(std::io::stderr(), "{CLEAR_LINE}{line}");
         }
         Progress::Step { .. } => {}
@@ -76,9 +83,16 @@ impl Output {
     pub fn new(json: bool) -> Self {
         let meter = Mutex::new(None);
         let job = Job::new(move |progress| {
-            show_progress(progress, &mut meter.lock().unwrap_or_else(PoisonError::into_inner))
+            show_progress(
+                progress,
+                &mut meter.lock().unwrap_or_else(PoisonError::into_inner),
+            )
         });
-        Self { json, job, project: RefCell::default() }
+        Self {
+            json,
+            job,
+            project: RefCell::default(),
+        }
     }
 
     pub fn review(&self, name: &Path, config: &Config) -> Result<Review> {
@@ -102,7 +116,10 @@ impl Output {
             true => serde_json::to_writer(&mut stdout, value).map_err(Into::into),
             false => stdout.write_all(printable(&text()).as_bytes()),
         };
-        match written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()) {
+        match written
+            .and_then(|()| writeln!(stdout))
+            .and_then(|()| stdout.flush())
+        {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(anyhow::Error::from(error).context("the output could not be written"))
             }

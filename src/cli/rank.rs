@@ -41,12 +41,16 @@ pub struct Method {
 impl Method {
     /// The change to make, once the model's name is known to be good.
     pub fn change(self, config: &Config) -> Result<impl FnOnce(&mut Settings)> {
-        let model = self.model.map(|name| embedding::checked_model_name(&name, config)).transpose()?;
+        let model = self
+            .model
+            .map(|name| embedding::checked_model_name(&name, config))
+            .transpose()?;
         Ok(move |settings: &mut Settings| {
             settings.ranker = self.ranker.unwrap_or(settings.ranker);
             settings.seed = self.seed.unwrap_or(settings.seed);
             model.inspect(|model| settings.model.clone_from(model));
-            self.criteria.inspect(|criteria| settings.criteria = clean_text(criteria));
+            self.criteria
+                .inspect(|criteria| settings.criteria = clean_text(criteria));
         })
     }
 }
@@ -83,11 +87,16 @@ impl Rank {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         lower_priority();
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
-        session.review.change_settings(self.method.change(config)?)?;
+        session
+            .review
+            .change_settings(self.method.change(config)?)?;
         session.focus(self.tag)?;
         language_advice(&session.review, config)?.inspect(|advice| out.job.note(advice));
         let (_, ranking) = embed_and_rank(&mut session.review, config, &out.job)?;
-        let top = few_rows(&session.review, ranking.queue(&session.review).take(TOP_SHOWN))?;
+        let top = few_rows(
+            &session.review,
+            ranking.queue(&session.review).take(TOP_SHOWN),
+        )?;
         out.show_named("top", &top, || table(&top, "Nothing is left in the queue."))
     }
 }
@@ -129,7 +138,13 @@ impl Vote {
         } else {
             Scope::Queue
         };
-        let ballot = vote::plan(&review, &Ranking::current(&review, config)?, &endpoint, scope, self.limit)?;
+        let ballot = vote::plan(
+            &review,
+            &Ranking::current(&review, config)?,
+            &endpoint,
+            scope,
+            self.limit,
+        )?;
         if self.dry_run {
             return out.show(&ballot);
         }
@@ -200,18 +215,29 @@ impl Simulate {
             .chain(&self.csv)
             .try_for_each(|path| files::check_target(path, existing(self.force)))?;
         let is_project = files::names_a_project(&self.file);
-        let review = is_project.then(|| out.review(&self.file, config)).transpose()?;
+        let review = is_project
+            .then(|| out.review(&self.file, config))
+            .transpose()?;
         let (dataset, mut settings) = match &review {
             Some(review) => (Dataset::from_project(review)?, review.settings.clone()),
             None => (
-                Dataset::from_file(&self.file, self.columns.into(), self.vote_column.as_deref(), &out.job)?,
+                Dataset::from_file(
+                    &self.file,
+                    self.columns.into(),
+                    self.vote_column.as_deref(),
+                    &out.job,
+                )?,
                 Settings::default(),
             ),
         };
         self.method.change(config)?(&mut settings);
         self.stopping.apply(&mut settings);
-        let (prior, prior_includes, runs, update_after) =
-            (self.prior, self.prior_includes, self.runs.into(), self.update_after);
+        let (prior, prior_includes, runs, update_after) = (
+            self.prior,
+            self.prior_includes,
+            self.runs.into(),
+            self.update_after,
+        );
         let options = Options {
             settings,
             prior,
@@ -221,8 +247,14 @@ impl Simulate {
             sensitivity: self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY),
         };
         let simulation = simulate::simulate(&dataset, &options, review.as_ref(), config, &out.job)?;
-        self.svg.iter().try_for_each(|path| simulation.write_svg(path, existing(self.force)))?;
-        self.csv.iter().try_for_each(|path| simulation.write_runs(path, existing(self.force)))?;
-        out.show_as(&simulation, || crate::present::chart::simulation_text(&simulation))
+        self.svg
+            .iter()
+            .try_for_each(|path| simulation.write_svg(path, existing(self.force)))?;
+        self.csv
+            .iter()
+            .try_for_each(|path| simulation.write_runs(path, existing(self.force)))?;
+        out.show_as(&simulation, || {
+            crate::present::chart::simulation_text(&simulation)
+        })
     }
 }

@@ -38,7 +38,9 @@ struct Shown {
 
 impl std::fmt::Display for Shown {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Some(card) = &self.record else { return write!(f, "Nothing is waiting to be screened.") };
+        let Some(card) = &self.record else {
+            return write!(f, "Nothing is waiting to be screened.");
+        };
         writeln!(
             f,
             "{}\n{}\nRecord {} · {}\n\n{}\n",
@@ -53,9 +55,16 @@ impl std::fmt::Display for Shown {
             .into_iter()
             .chain(card.remarks())
             .chain(card.provenance())
-            .chain(Some(("Address", card.address.clone())).filter(|(_, address)| !address.is_empty()))
+            .chain(
+                Some(("Address", card.address.clone())).filter(|(_, address)| !address.is_empty()),
+            )
             .chain(self.why.iter().flat_map(Why::lines));
-        f.write_str(&facts.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("\n"))
+        f.write_str(
+            &facts
+                .map(|(name, value)| format!("{name}: {value}"))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 }
 
@@ -64,15 +73,27 @@ impl Show {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let mut story = self.key;
         if story.is_none() {
-            session.queue_kind = if self.maybes { QueueKind::Maybes } else { QueueKind::Unscreened };
+            session.queue_kind = if self.maybes {
+                QueueKind::Maybes
+            } else {
+                QueueKind::Unscreened
+            };
             session.ranking = Ranking::current(&session.review, config)?.into();
             session.ranking.save(&session.review)?;
             story = session.next_records(None, &[], 1)?.pop();
         }
         let record = story.map(|story| session.card(story)).transpose()?;
-        let explain =
-            |card: &Card| RankEngine::synced(&session.review, config)?.why(&session.review, card.key);
-        out.show(&Shown { why: record.as_ref().filter(|_| self.why).map(explain).transpose()?, record })
+        let explain = |card: &Card| {
+            RankEngine::synced(&session.review, config)?.why(&session.review, card.key)
+        };
+        out.show(&Shown {
+            why: record
+                .as_ref()
+                .filter(|_| self.why)
+                .map(explain)
+                .transpose()?,
+            record,
+        })
     }
 }
 
@@ -110,20 +131,34 @@ impl Decide {
             Word::Clear => None,
         };
         if verdict != Some(Verdict::Exclude) && !self.reason.is_empty() {
-            return Ok(out.wrong_usage("--reason goes with exclude; `lookout annotate --note` adds a note"));
+            return Ok(out
+                .wrong_usage("--reason goes with exclude; `lookout annotate --note` adds a note"));
         }
-        let place = if self.resolve { DecidedIn::Conflicts } else { DecidedIn::List };
+        let place = if self.resolve {
+            DecidedIn::Conflicts
+        } else {
+            DecidedIn::List
+        };
         let numbered = self
             .reason
             .parse::<usize>()
             .ok()
             .and_then(|number| session.review.settings.reasons.get(number.checked_sub(1)?));
         let reason = numbered.cloned().unwrap_or(self.reason);
-        let decided =
-            session.decide(&NewDecision { reason, ..session.decision_on(&self.keys, verdict, place)? })?;
-        let saved = Saved { saved: self.keys, decided };
+        let decided = session.decide(&NewDecision {
+            reason,
+            ..session.decision_on(&self.keys, verdict, place)?
+        })?;
+        let saved = Saved {
+            saved: self.keys,
+            decided,
+        };
         out.show_as(&saved, || {
-            format!("Saved for {}.{}", counted(saved.saved.len(), "record"), saved.decided)
+            format!(
+                "Saved for {}.{}",
+                counted(saved.saved.len(), "record"),
+                saved.decided
+            )
         })
     }
 }
@@ -142,10 +177,13 @@ pub struct Reverse {
 
 impl Reverse {
     pub fn run(self, direction: Direction, config: &Config, out: &Output) -> Result<Exit> {
-        let reversed = ScreeningSession::new(out.review(&self.project, config)?)?.reverse(direction)?;
+        let reversed =
+            ScreeningSession::new(out.review(&self.project, config)?)?.reverse(direction)?;
         out.show(&reversed.context(match direction {
             Direction::Undo => "you have nothing left to undo",
-            Direction::Redo => "you have undone nothing since your last change, so there is nothing to redo",
+            Direction::Redo => {
+                "you have undone nothing since your last change, so there is nothing to redo"
+            }
         })?)
     }
 }
@@ -173,9 +211,16 @@ pub struct Annotate {
 impl Annotate {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
-        let stories: Vec<_> =
-            self.keys.iter().map(|&key| session.review.kept_record(key)).collect::<Result<_>>()?;
-        let shown: Vec<_> = self.keys.iter().map(|&key| session::Shown::now(&session.review, key)).collect();
+        let stories: Vec<_> = self
+            .keys
+            .iter()
+            .map(|&key| session.review.kept_record(key))
+            .collect::<Result<_>>()?;
+        let shown: Vec<_> = self
+            .keys
+            .iter()
+            .map(|&key| session::Shown::now(&session.review, key))
+            .collect();
         let annotation = Annotation {
             note: self.note,
             add_tags: split_tags(&self.tag.join(",")),
@@ -183,6 +228,8 @@ impl Annotate {
             text: self.text.as_deref().map(page::text_of_file).transpose()?,
         };
         session.annotate(&shown, &annotation)?;
-        out.show_named("saved", &stories, || format!("Saved for {}.", counted(stories.len(), "record")))
+        out.show_named("saved", &stories, || {
+            format!("Saved for {}.", counted(stories.len(), "record"))
+        })
     }
 }

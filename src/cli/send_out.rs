@@ -37,14 +37,21 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let Target { project, file, force } = self.target;
+        let Target {
+            project,
+            file,
+            force,
+        } = self.target;
         let review = out.review(&project, config)?;
         export::file_type(&file)?;
         files::check_target(&file, existing(force))?;
         if self.searches {
             return out.show(&export::searches(&review, &file, existing(force))?);
         }
-        let selection = Selection { filter: self.filters.into(), duplicates: self.duplicates };
+        let selection = Selection {
+            filter: self.filters.into(),
+            duplicates: self.duplicates,
+        };
         out.show(&export::records(
             &review,
             &Ranking::current(&review, config)?,
@@ -63,7 +70,11 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let Target { project, file, force } = self.target;
+        let Target {
+            project,
+            file,
+            force,
+        } = self.target;
         let review = out.review(&project, config)?;
         let report = report::write(&review, config, &file, existing(force))?;
         out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
@@ -78,9 +89,14 @@ pub struct Backup {
 
 impl Backup {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let Target { project, file, force } = self.target;
+        let Target {
+            project,
+            file,
+            force,
+        } = self.target;
         let file = files::project_path(&file);
-        out.about(Review::open_unindexed(&project, config)?).back_up(&file, existing(force))?;
+        out.about(Review::open_unindexed(&project, config)?)
+            .back_up(&file, existing(force))?;
         out.show_named("file", &file, || format!("Wrote {}.", file.display()))
     }
 }

@@ -2,7 +2,9 @@
 
 use super::output::{Exit, Output};
 use super::rank::{Method, Stopping};
-use crate::app::project::config::{Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting};
+use crate::app::project::config::{
+    Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting,
+};
 use crate::app::project::review::Review;
 use crate::domain::decision::split_tags;
 use crate::domain::text::clean_text;
@@ -67,12 +69,30 @@ impl Settings {
             self.stopping.apply(settings);
             set(&mut settings.full_text, self.full_text);
             set(&mut settings.show_votes, self.show_votes);
-            set(&mut settings.include_terms, self.include_terms.as_deref().map(split_tags));
-            set(&mut settings.exclude_terms, self.exclude_terms.as_deref().map(split_tags));
-            set(&mut settings.reasons, self.reasons.as_deref().map(split_tags));
-            set(&mut settings.prompt.context, self.context.as_deref().map(clean_text));
-            set(&mut settings.prompt.relevant, self.relevant.as_deref().map(clean_text));
-            set(&mut settings.prompt.irrelevant, self.irrelevant.as_deref().map(clean_text));
+            set(
+                &mut settings.include_terms,
+                self.include_terms.as_deref().map(split_tags),
+            );
+            set(
+                &mut settings.exclude_terms,
+                self.exclude_terms.as_deref().map(split_tags),
+            );
+            set(
+                &mut settings.reasons,
+                self.reasons.as_deref().map(split_tags),
+            );
+            set(
+                &mut settings.prompt.context,
+                self.context.as_deref().map(clean_text),
+            );
+            set(
+                &mut settings.prompt.relevant,
+                self.relevant.as_deref().map(clean_text),
+            );
+            set(
+                &mut settings.prompt.irrelevant,
+                self.irrelevant.as_deref().map(clean_text),
+            );
         })?;
         let text = toml::to_string(&review.settings)?;
         out.show_as(&review.settings, || text)
@@ -91,7 +111,10 @@ pub struct Llm {
 
 impl Llm {
     pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        config.change_llm_setting(LlmChange { url: self.url, model: self.model })?;
+        config.change_llm_setting(LlmChange {
+            url: self.url,
+            model: self.model,
+        })?;
         let variables = LlmChange::from_environment();
         let mut overridden_by = Vec::new();
         if variables.url.is_some() {
@@ -100,7 +123,10 @@ impl Llm {
         if variables.model.is_some() {
             overridden_by.push(LLM_MODEL_VARIABLE);
         }
-        out.show(&LlmInUse { used: config.llm_setting()?, overridden_by })
+        out.show(&LlmInUse {
+            used: config.llm_setting()?,
+            overridden_by,
+        })
     }
 }
 
@@ -122,7 +148,10 @@ impl fmt::Display for LlmInUse {
             write!(f, "{model} at {url}")?;
         }
         for variable in &self.overridden_by {
-            write!(f, "\n{variable} is set, and overrides what is saved; unset it to use the saved value.")?;
+            write!(
+                f,
+                "\n{variable} is set, and overrides what is saved; unset it to use the saved value."
+            )?;
         }
         Ok(())
     }

@@ -30,14 +30,28 @@ pub fn canonical(address: &str) -> Option<String> {
     let url = Url::parse(address).ok()?;
     let host = url.host_str()?;
     // An AMP cache carries the publisher's address in its path.
-    let cached = url.path().strip_prefix("/c/s/").filter(|_| host.ends_with(".cdn.ampproject.org"));
-    if let Some(inner) = cached.or(url.path().strip_prefix("/amp/s/")).filter(|_| address.len() < 4096) {
-        return canonical(&format!("https://{inner}?{}", url.query().unwrap_or_default()));
+    let cached = url
+        .path()
+        .strip_prefix("/c/s/")
+        .filter(|_| host.ends_with(".cdn.ampproject.org"));
+    if let Some(inner) = cached
+        .or(url.path().strip_prefix("/amp/s/"))
+        .filter(|_| address.len() < 4096)
+    {
+        return canonical(&format!(
+            "https://{inner}?{}",
+            url.query().unwrap_or_default()
+        ));
     }
     let site = ["www.", "amp.", "m.", "mobile."]
         .iter()
-        .fold(url.authority(), |site, prefix| site.strip_prefix(prefix).unwrap_or(site));
-    let segments = url.path().split('/').filter(|segment| !["", "amp", "index.html"].contains(segment));
+        .fold(url.authority(), |site, prefix| {
+            site.strip_prefix(prefix).unwrap_or(site)
+        });
+    let segments = url
+        .path()
+        .split('/')
+        .filter(|segment| !["", "amp", "index.html"].contains(segment));
     let path = segments.collect::<Vec<_>>().join("/").replace(".amp.", ".");
     let is_tracking = |name: &str| name.starts_with("utm_") || TRACKING.contains(&name);
     let mut query: Vec<_> = url
@@ -47,9 +61,18 @@ pub fn canonical(address: &str) -> Option<String> {
         .collect();
     query.sort();
     // Single-page sites keep the page's name after the hash.
-    let route = url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])).unwrap_or_default();
+    let route = url
+        .fragment()
+        .filter(|fragment| fragment.starts_with(['/', '!']))
+        .unwrap_or_default();
     let names_a_page = !(path.is_empty() && query.is_empty() && route.is_empty());
-    names_a_page.then(|| format!("{site}/{}?{}{route}", path.trim_end_matches(".amp"), query.join("&")))
+    names_a_page.then(|| {
+        format!(
+            "{site}/{}?{}{route}",
+            path.trim_end_matches(".amp"),
+            query.join("&")
+        )
+    })
 }
 
 #[cfg(test)]
@@ -64,9 +87,14 @@ mod tests {
             "https://fen-example.cdn.ampproject.org/c/s/fen.example/news/patch.amp",
         ];
         assert!(
-            variants.iter().all(|variant| canonical(variant) == canonical("https://fen.example/news/patch"))
+            variants
+                .iter()
+                .all(|variant| canonical(variant) == canonical("https://fen.example/news/patch"))
         );
-        assert_ne!(canonical("https://fen.example/?id=1"), canonical("https://fen.example/?id=2"));
+        assert_ne!(
+            canonical("https://fen.example/?id=1"),
+            canonical("https://fen.example/?id=2")
+        );
         assert_eq!(canonical("https://fen.example/"), None);
     }
 }

@@ -7,9 +7,29 @@ use crate::domain::date::{PartialDate, month_number};
 use crate::domain::record::Record;
 use crate::domain::text::{digest, first_chars, words};
 
-const JOURNAL_FILLER: &[&str] =
-    &["the", "of", "and", "in", "on", "for", "de", "fur", "proceedings", "annual"];
-const NAME_FILLER: &[&str] = &["and", "et", "al", "anonymous", "unknown", "null", "jr", "de", "van"];
+const JOURNAL_FILLER: &[&str] = &[
+    "the",
+    "of",
+    "and",
+    "in",
+    "on",
+    "for",
+    "de",
+    "fur",
+    "proceedings",
+    "annual",
+];
+const NAME_FILLER: &[&str] = &[
+    "and",
+    "et",
+    "al",
+    "anonymous",
+    "unknown",
+    "null",
+    "jr",
+    "de",
+    "van",
+];
 const MEETINGS: &[&str] = &["conference", "congress", "symposium", "workshop"];
 
 pub struct Citation {
@@ -23,7 +43,8 @@ pub struct Citation {
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty())
+    text.split(|c: char| !c.is_ascii_digit())
+        .filter(|part| !part.is_empty())
 }
 
 fn first_number(text: &str) -> Option<u32> {
@@ -39,7 +60,11 @@ fn is_mangled(range: &str) -> bool {
 pub fn comparable_doi(doi: &str) -> Option<String> {
     let doi = doi.split(' ').next().filter(|doi| doi.starts_with("10."))?;
     let escapes = ["%2f", "%28", "%29", "%3c", "%3e", "%3a", "%3b"];
-    Some(letters(&escapes.iter().fold(doi.to_lowercase(), |doi, escape| doi.replace(escape, ""))))
+    Some(letters(
+        &escapes
+            .iter()
+            .fold(doi.to_lowercase(), |doi, escape| doi.replace(escape, "")),
+    ))
 }
 
 impl Citation {
@@ -50,14 +75,25 @@ impl Citation {
         let year = record.year().and_then(|year| u32::try_from(year).ok());
         let volume = first_number(&details.volume);
         // In "16 (1)" the volume holds the issue, and the field for the issue may hold anything.
-        let issue = details.volume.split_once('(').and_then(|(_, issue)| first_number(issue));
+        let issue = details
+            .volume
+            .split_once('(')
+            .and_then(|(_, issue)| first_number(issue));
         Self {
             doi: comparable_doi(&record.doi),
             authors: Authors::new(&details.authors),
             date: record.date,
             journal: Journal::new(&record.outlet),
-            volume: if is_fragment || volume == year { None } else { volume },
-            issue: if is_mangled(&details.issue) { issue } else { issue.or(first_number(&details.issue)) },
+            volume: if is_fragment || volume == year {
+                None
+            } else {
+                volume
+            },
+            issue: if is_mangled(&details.issue) {
+                issue
+            } else {
+                issue.or(first_number(&details.issue))
+            },
             pages: Pages::new(&details.pages),
         }
     }
@@ -106,21 +142,36 @@ impl Authors {
     fn new(authors: &[String]) -> Self {
         let all = deunicode::deunicode(first_chars(&authors.join(" "), 1_000)).replace('?', "");
         let is_initials = |word: &str| {
-            word.len() == 1 || (word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
+            word.len() == 1
+                || (word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()))
         };
-        let mut names: Vec<_> =
-            words(&all).filter(|word| !is_initials(word)).map(str::to_ascii_lowercase).collect();
+        let mut names: Vec<_> = words(&all)
+            .filter(|word| !is_initials(word))
+            .map(str::to_ascii_lowercase)
+            .collect();
         names.retain(|name| !NAME_FILLER.contains(&name.as_str()));
-        let first = deunicode::deunicode(first_chars(authors.first().map_or("", String::as_str), 100));
-        let lost_letters = first.split([',', ' ']).next().map_or(0, |name| name.matches('?').count());
+        let first =
+            deunicode::deunicode(first_chars(authors.first().map_or("", String::as_str), 100));
+        let lost_letters = first
+            .split([',', ' '])
+            .next()
+            .map_or(0, |name| name.matches('?').count());
         let mut initials = 0;
-        for letter in words(&first).filter_map(|word| word.bytes().next()).filter(u8::is_ascii_alphabetic) {
+        for letter in words(&first)
+            .filter_map(|word| word.bytes().next())
+            .filter(u8::is_ascii_alphabetic)
+        {
             initials |= 1 << (letter.to_ascii_lowercase() - b'a');
         }
         let mut digests: Vec<_> = names.iter().map(|name| digest(name)).collect();
         digests.sort_unstable();
         digests.dedup();
-        Self { first: names.into_iter().next().unwrap_or_default(), lost_letters, initials, names: digests }
+        Self {
+            first: names.into_iter().next().unwrap_or_default(),
+            lost_letters,
+            initials,
+            names: digests,
+        }
     }
 
     pub fn compare(&self, other: &Self) -> Agreement {
@@ -129,7 +180,8 @@ impl Authors {
             return Agreement::Silent;
         }
         let is_misspelt = self.first.len().min(other.first.len()) > 4
-            && strsim::osa_distance(&self.first, &other.first) <= 1 + self.lost_letters + other.lost_letters;
+            && strsim::osa_distance(&self.first, &other.first)
+                <= 1 + self.lost_letters + other.lost_letters;
         let share_most = shared_count(&self.names, &other.names) * 2 > fewest;
         Agreement::from(self.first == other.first || is_misspelt || share_most)
     }
@@ -146,13 +198,15 @@ pub struct Journal(Vec<String>);
 
 fn abbreviates(short: &str, long: &str) -> bool {
     let mut rest = long.chars();
-    short.chars().next() == long.chars().next() && short.chars().all(|letter| rest.any(|c| c == letter))
+    short.chars().next() == long.chars().next()
+        && short.chars().all(|letter| rest.any(|c| c == letter))
 }
 
 impl Journal {
     fn new(name: &str) -> Self {
         let name = deunicode::deunicode(first_chars(name, 200)).to_ascii_lowercase();
-        let is_telling = |word: &&str| !JOURNAL_FILLER.contains(word) && first_number(word).is_none();
+        let is_telling =
+            |word: &&str| !JOURNAL_FILLER.contains(word) && first_number(word).is_none();
         Self(words(&name).filter(is_telling).map(str::to_owned).collect())
     }
 
@@ -162,16 +216,23 @@ impl Journal {
 
     /// "Am J Cardiol" and "AJC" agree with "American Journal of Cardiology".
     pub fn compare(&self, other: &Self) -> Agreement {
-        let (short, long) =
-            if self.0.len() <= other.0.len() { (&self.0, &other.0) } else { (&other.0, &self.0) };
+        let (short, long) = if self.0.len() <= other.0.len() {
+            (&self.0, &other.0)
+        } else {
+            (&other.0, &self.0)
+        };
         if short.is_empty() {
             return Agreement::Silent;
         }
         let mut rest = long.iter();
-        let is_abbreviated =
-            short.iter().all(|word| rest.any(|other| abbreviates(word, other) || abbreviates(other, word)));
+        let is_abbreviated = short
+            .iter()
+            .all(|word| rest.any(|other| abbreviates(word, other) || abbreviates(other, word)));
         let is_acronym = |word: &str, name: &[String]| {
-            word.len() > 2 && word.chars().eq(name.iter().filter_map(|word| word.chars().next()))
+            word.len() > 2
+                && word
+                    .chars()
+                    .eq(name.iter().filter_map(|word| word.chars().next()))
         };
         Agreement::from(
             is_abbreviated
@@ -196,8 +257,12 @@ impl Pages {
         }
         let mut parts = numbers(pages);
         let first = parts.next().unwrap_or_default();
-        let in_full = |last: &str| format!("{}{last}", &first[..first.len().saturating_sub(last.len())]);
-        Self { first: first.parse().ok(), last: parts.next().and_then(|last| in_full(last).parse().ok()) }
+        let in_full =
+            |last: &str| format!("{}{last}", &first[..first.len().saturating_sub(last.len())]);
+        Self {
+            first: first.parse().ok(),
+            last: parts.next().and_then(|last| in_full(last).parse().ok()),
+        }
     }
 
     /// An online-first or electronic article counts its own pages from 1.
@@ -231,12 +296,16 @@ impl Pages {
 
     /// Too near to be in two issues.
     pub fn are_near(&self, other: &Self) -> bool {
-        self.first.zip(other.first).is_some_and(|(a, b)| a.abs_diff(b) < 10)
+        self.first
+            .zip(other.first)
+            .is_some_and(|(a, b)| a.abs_diff(b) < 10)
     }
 
     /// Whether one keystroke turns one into the other: 101 for 107, or 101-10 for 201-10.
     pub fn are_a_keystroke_apart(&self, other: &Self) -> bool {
-        let (Some(mine), Some(theirs)) = (self.first, other.first) else { return false };
+        let (Some(mine), Some(theirs)) = (self.first, other.first) else {
+            return false;
+        };
         let last_digits = |pages: &Self| pages.last.map(|last| last % 100);
         strsim::osa_distance(&mine.to_string(), &theirs.to_string()) == 1
             && !Agreement::of(&last_digits(self), &last_digits(other)).differs()

@@ -46,8 +46,10 @@ fn proof_of_entry(record: &Record, kind: Kind, number: &str) -> Proof {
     let has_journal = kind == Kind::Trial
         && !details.authors.is_empty()
         && !record.get(Field::Organisation).contains(&record.outlet);
-    let is_publication =
-        has_own_doi || has_journal || !details.volume.is_empty() || !record.get(Field::Pmid).is_empty();
+    let is_publication = has_own_doi
+        || has_journal
+        || !details.volume.is_empty()
+        || !record.get(Field::Pmid).is_empty();
     if is_publication {
         Proof::Nothing
     } else if record.kind == kind && kind != Kind::Funding {
@@ -68,15 +70,35 @@ fn without_kind_code(patent: &str) -> Option<String> {
             .expect("a valid pattern")
     });
     let found = NUMBER.captures(patent)?;
-    Some(found.iter().skip(1).flatten().map(|part| part.as_str()).collect())
+    Some(
+        found
+            .iter()
+            .skip(1)
+            .flatten()
+            .map(|part| part.as_str())
+            .collect(),
+    )
 }
 
 /// The database, with the letters that open its numbers, since each vendor of it has a series of its own.
 fn issuer_of_accession(record: &Record, number: &str) -> Option<String> {
-    let database = letters(record.get(Field::Database).split('<').next().unwrap_or_default());
-    let series: String = number.chars().take_while(char::is_ascii_alphabetic).collect();
+    let database = letters(
+        record
+            .get(Field::Database)
+            .split('<')
+            .next()
+            .unwrap_or_default(),
+    );
+    let series: String = number
+        .chars()
+        .take_while(char::is_ascii_alphabetic)
+        .collect();
     // Rayyan numbers every copy that it is given.
-    if database.is_empty() || series == "rayyan" { None } else { Some(format!("{database} {series}")) }
+    if database.is_empty() || series == "rayyan" {
+        None
+    } else {
+        Some(format!("{database} {series}"))
+    }
 }
 
 impl Identifiers {
@@ -84,7 +106,8 @@ impl Identifiers {
         let mut all = Vec::new();
         for (field, value) in record.identifiers() {
             let value = letters(&value);
-            let is_number = value.len() >= MIN_CHARS && value.contains(|c: char| c.is_ascii_digit());
+            let is_number =
+                value.len() >= MIN_CHARS && value.contains(|c: char| c.is_ascii_digit());
             let its_own = Some(String::new());
             let (proof, issuer) = match field {
                 Field::Pmid | Field::Pmcid => (Proof::Conclusive, its_own),
@@ -108,13 +131,21 @@ impl Identifiers {
                     issuer: issuer.clone(),
                 });
             }
-            all.push(Identifier { field, value, proof, issuer });
+            all.push(Identifier {
+                field,
+                value,
+                proof,
+                issuer,
+            });
         }
         Self(all)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = String> {
-        let telling = self.0.iter().filter(|identifier| identifier.proof > Proof::Nothing);
+        let telling = self
+            .0
+            .iter()
+            .filter(|identifier| identifier.proof > Proof::Nothing);
         telling.map(|identifier| key(identifier.field, &identifier.value))
     }
 
@@ -150,8 +181,9 @@ pub fn key(field: Field, value: &str) -> String {
 
 /// The keys of the DOIs and PMIDs that a text cites.
 pub fn cited_in(text: &str) -> Vec<String> {
-    static CITED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(10\.[0-9]{4,9}/\S+)|PMID:? ?([0-9]+)").expect("a valid pattern"));
+    static CITED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(10\.[0-9]{4,9}/\S+)|PMID:? ?([0-9]+)").expect("a valid pattern")
+    });
     let mut keys = Vec::new();
     for found in CITED.captures_iter(text) {
         if let Some(pmid) = found.get(2) {

@@ -66,7 +66,11 @@ impl Fingerprint {
             summary: Passage::new(&record.summary),
             address: address::canonical(&record.url),
             identifiers: Identifiers::new(record),
-            retracted_keys: if is_retraction { notice::retracted_keys(record) } else { Vec::new() },
+            retracted_keys: if is_retraction {
+                notice::retracted_keys(record)
+            } else {
+                Vec::new()
+            },
             citation: Citation::new(record),
             article: Article::new(document),
         }
@@ -76,12 +80,19 @@ impl Fingerprint {
     pub fn keys(&self) -> Vec<i64> {
         let title = &self.title.letters;
         let mut keys = Vec::new();
-        for address in [&self.address, &self.article.canonical].into_iter().flatten() {
+        for address in [&self.address, &self.article.canonical]
+            .into_iter()
+            .flatten()
+        {
             keys.push(format!("url {address}"));
         }
         if !title.is_empty() {
             keys.push(format!("title {title}"));
-            keys.extend(self.address.iter().map(|address| format!("url {address} {title}")));
+            keys.extend(
+                self.address
+                    .iter()
+                    .map(|address| format!("url {address} {title}")),
+            );
             if !self.summary.opening().is_empty() {
                 keys.push(format!("text {title} {}", self.summary.opening()));
             }
@@ -106,7 +117,9 @@ impl Fingerprint {
         let headline_recurs = news::headline_recurs(self, others);
         let rule = |other: &&Self| {
             let evidence = self.weigh(other, headline_recurs);
-            evidence.support.map(|support| evidence.difference.unwrap_or(support))
+            evidence
+                .support
+                .map(|support| evidence.difference.unwrap_or(support))
         };
         others.iter().map(rule).collect()
     }
@@ -124,7 +137,11 @@ impl Fingerprint {
     }
 
     fn identifying_keys(&self) -> impl Iterator<Item = String> {
-        let doi = self.citation.doi.iter().map(|doi| identifiers::key(Field::Doi, doi));
+        let doi = self
+            .citation
+            .doi
+            .iter()
+            .map(|doi| identifiers::key(Field::Doi, doi));
         doi.chain(self.identifiers.keys())
     }
 

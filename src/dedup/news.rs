@@ -41,20 +41,35 @@ impl Article {
         Self {
             outlet: letters(&record.outlet),
             canonical: super::address::canonical(&text.canonical_url),
-            anchor: record.url.split_once('#').map(|(_, anchor)| anchor.to_owned()),
+            anchor: record
+                .url
+                .split_once('#')
+                .map(|(_, anchor)| anchor.to_owned()),
             status: text.status,
             published: record.details.published,
             day: record.date.and_then(|date| date.exact()),
-            shingles: if is_news && is_whole { Shingles::new(document.body()) } else { None },
-            body: Passage::new(if text.status == TextStatus::Full { &text.body } else { "" }),
+            shingles: if is_news && is_whole {
+                Shingles::new(document.body())
+            } else {
+                None
+            },
+            body: Passage::new(if text.status == TextStatus::Full {
+                &text.body
+            } else {
+                ""
+            }),
         }
     }
 
     /// A recurring title crowds its key, so each day has one too, which it shares with the next.
     pub fn keys(&self, headline: &str) -> Vec<String> {
-        let Some(day) = self.day else { return Vec::new() };
+        let Some(day) = self.day else {
+            return Vec::new();
+        };
         let days = [day, day.tomorrow().unwrap_or(day)];
-        days.iter().map(|day| format!("day {day} {} {headline}", self.outlet)).collect()
+        days.iter()
+            .map(|day| format!("day {day} {} {headline}", self.outlet))
+            .collect()
     }
 
     fn is_whole(&self) -> bool {
@@ -70,18 +85,30 @@ impl Article {
 }
 
 fn share_headline_and_outlet(a: &Fingerprint, b: &Fingerprint) -> bool {
-    !a.title.is_empty() && a.title.letters == b.title.letters && a.article.outlet == b.article.outlet
+    !a.title.is_empty()
+        && a.title.letters == b.title.letters
+        && a.article.outlet == b.article.outlet
 }
 
 /// Whether the outlet used this record's headline on another day too.
 pub fn headline_recurs(record: &Fingerprint, others: &[&Fingerprint]) -> bool {
-    let is_other_day = |other: &Fingerprint| record.article.gap(&other.article).is_some_and(|gap| gap >= DAY);
-    others.iter().any(|other| share_headline_and_outlet(record, other) && is_other_day(other))
+    let is_other_day = |other: &Fingerprint| {
+        record
+            .article
+            .gap(&other.article)
+            .is_some_and(|gap| gap >= DAY)
+    };
+    others
+        .iter()
+        .any(|other| share_headline_and_outlet(record, other) && is_other_day(other))
 }
 
 pub fn weigh(a: &Fingerprint, b: &Fingerprint, headline_recurs: bool) -> Evidence {
     let comparison = Comparison::new(a, b);
-    Evidence { support: comparison.support(headline_recurs), difference: comparison.difference() }
+    Evidence {
+        support: comparison.support(headline_recurs),
+        difference: comparison.difference(),
+    }
 }
 
 struct Comparison<'a> {
@@ -132,7 +159,9 @@ impl<'a> Comparison<'a> {
             let mentions = |record: &Fingerprint, word: &str| {
                 record.article.body.has_word(word) || record.summary.has_word(word)
             };
-            words.iter().any(|word| mentions(own, word) && !mentions(other, word))
+            words
+                .iter()
+                .any(|word| mentions(own, word) && !mentions(other, word))
         };
         if !matches!(self.headlines, Likeness::Contrasting | Likeness::Reworded) {
             return false;
@@ -167,16 +196,24 @@ impl<'a> Comparison<'a> {
     }
 
     fn support(&self, headline_recurs: bool) -> Option<Rule> {
-        let rules = [self.by_address(), self.by_headline(headline_recurs), self.by_text()];
+        let rules = [
+            self.by_address(),
+            self.by_headline(headline_recurs),
+            self.by_text(),
+        ];
         let mut found = rules.into_iter().flatten();
-        found.clone().find(|rule| rule.is_certain()).or(found.next())
+        found
+            .clone()
+            .find(|rule| rule.is_certain())
+            .or(found.next())
     }
 
     fn by_address(&self) -> Option<Rule> {
         let is_same_headline = self.headlines == Likeness::Same;
         if self.address.agrees() {
-            let are_articles =
-                [self.a, self.b].iter().all(|record| record.article.status != TextStatus::NotAnArticle);
+            let are_articles = [self.a, self.b]
+                .iter()
+                .all(|record| record.article.status != TextStatus::NotAnArticle);
             return Some(if are_articles || is_same_headline {
                 Rule::SameAddress
             } else {
@@ -185,7 +222,8 @@ impl<'a> Comparison<'a> {
         }
         let names = |one: &Fingerprint, other: &Fingerprint| {
             let canonical = &one.article.canonical;
-            canonical.is_some() && (*canonical == other.address || *canonical == other.article.canonical)
+            canonical.is_some()
+                && (*canonical == other.address || *canonical == other.article.canonical)
         };
         // Some sites name one canonical address for all their pages, so it needs confirming.
         if !(names(self.a, self.b) || names(self.b, self.a)) || self.texts_differ() {
@@ -203,11 +241,15 @@ impl<'a> Comparison<'a> {
         if self.headlines != Likeness::Same {
             return None;
         }
-        let is_one_outlet = share_headline_and_outlet(self.a, self.b) && !self.a.article.outlet.is_empty();
+        let is_one_outlet =
+            share_headline_and_outlet(self.a, self.b) && !self.a.article.outlet.is_empty();
         let limit = if recurs { SAME_EDITION } else { DAY };
         if is_one_outlet && self.gap.is_some_and(|gap| gap < limit) {
             Some(Rule::SameHeadline)
-        } else if self.a.title.is_distinctive() && !self.is_beyond(REVISED_WITHIN) && !self.texts_differ() {
+        } else if self.a.title.is_distinctive()
+            && !self.is_beyond(REVISED_WITHIN)
+            && !self.texts_differ()
+        {
             Some(Rule::SimilarHeadline)
         } else {
             None
@@ -218,8 +260,8 @@ impl<'a> Comparison<'a> {
         let overlap = self.overlap.filter(|overlap| !overlap.is_slight())?;
         let outlet = &self.a.article.outlet;
         // One outlet fills one template with different facts, so there all of it must agree.
-        let may_be_syndicated =
-            !self.is_beyond(SYNDICATED_WITHIN) && (outlet.is_empty() || *outlet != self.b.article.outlet);
+        let may_be_syndicated = !self.is_beyond(SYNDICATED_WITHIN)
+            && (outlet.is_empty() || *outlet != self.b.article.outlet);
         let is_reprint = self.headlines == Likeness::Same && overlap.is_identical();
         Some(if overlap.is_copy() && (may_be_syndicated || is_reprint) {
             Rule::SameText

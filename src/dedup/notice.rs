@@ -65,8 +65,15 @@ pub fn read(title: &str) -> Heading {
         if !pattern.is_match(&subject) {
             continue;
         }
-        let Some(found) = pattern.captures(&subject) else { continue };
-        let name = found.iter().skip(1).flatten().next().map_or("", |name| name.as_str());
+        let Some(found) = pattern.captures(&subject) else {
+            continue;
+        };
+        let name = found
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()
+            .map_or("", |name| name.as_str());
         notice = Some(match name {
             _ if found[0].starts_with("[comment") => Notice::Labelled,
             "retraction" => Notice::Retraction,
@@ -85,7 +92,11 @@ pub fn read(title: &str) -> Heading {
 
 /// What the record is, by its facts, its title or its publication type.
 pub fn of_record(record: &Record, by_title: Option<Notice>) -> Option<Notice> {
-    let types: Vec<String> = record.items(Field::PublicationType).iter().map(|name| folded(name)).collect();
+    let types: Vec<String> = record
+        .items(Field::PublicationType)
+        .iter()
+        .map(|name| folded(name))
+        .collect();
     let has_type = |names: &[&str]| types.iter().any(|name| names.contains(&name.as_str()));
     match record.retraction() {
         Some(Retraction::Notice) => Some(Notice::Retraction),
@@ -100,8 +111,9 @@ pub fn of_record(record: &Record, by_title: Option<Notice>) -> Option<Notice> {
 /// The keys of the paper that a retraction notice names.
 pub fn retracted_keys(notice: &Record) -> Vec<String> {
     // A notice's text may also cite the work that was copied, so only its formula counts.
-    static FORMULA: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)(?:retracts the article|retraction (?:note )?(?:to|of):).{0,200}"));
+    static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)(?:retracts the article|retraction (?:note )?(?:to|of):).{0,200}")
+    });
     let mut keys = cited_in(&notice.get(Field::RetractionOf));
     keys.extend(cited_in(&notice.title));
     if let Some(formula) = FORMULA.find(&notice.summary) {

@@ -42,10 +42,15 @@ impl Overlap {
 
 impl Shingles {
     pub fn new(text: &str) -> Option<Self> {
-        let hashes: Vec<u64> =
-            words(&text.to_lowercase()).take(MAX_WORDS).map(|word| xxh3_64(word.as_bytes())).collect();
-        let digest =
-            |run: &[u64]| (run.iter().fold(0u64, |sum, word| sum.rotate_left(11) ^ word) >> 32) as u32;
+        let hashes: Vec<u64> = words(&text.to_lowercase())
+            .take(MAX_WORDS)
+            .map(|word| xxh3_64(word.as_bytes()))
+            .collect();
+        let digest = |run: &[u64]| {
+            (run.iter()
+                .fold(0u64, |sum, word| sum.rotate_left(11) ^ word)
+                >> 32) as u32
+        };
         let mut sorted: Vec<u32> = hashes.windows(RUN).map(digest).collect();
         let lead = sorted.iter().take(LEAD_RUNS).copied().collect();
         sorted.sort_unstable();
@@ -63,7 +68,10 @@ impl Shingles {
     pub fn overlap(&self, other: &Self) -> Overlap {
         let shared = shared_count(&self.sorted, &other.sorted) as f32;
         let lead = |a: &Self, b: &Self| {
-            a.lead.iter().filter(|run| b.sorted.binary_search(run).is_ok()).count() as f32
+            a.lead
+                .iter()
+                .filter(|run| b.sorted.binary_search(run).is_ok())
+                .count() as f32
                 / a.lead.len() as f32
         };
         let (mine, theirs) = (self.sorted.len() as f32, other.sorted.len() as f32);

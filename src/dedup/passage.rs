@@ -47,16 +47,31 @@ impl Wording {
             terms.clear();
         }
         let words: Vec<i64> = terms.iter().map(|term| digest(term)).collect();
-        let pairs = words.windows(2).map(|pair| pair[0].rotate_left(11) ^ pair[1]).collect();
-        let numbers = terms.iter().flat_map(|term| term.split(|c: char| !c.is_ascii_digit()));
-        let numbers = numbers.filter(|number| !number.is_empty()).map(digest).collect();
-        Self { words: sorted(words), pairs: sorted(pairs), numbers: sorted(numbers) }
+        let pairs = words
+            .windows(2)
+            .map(|pair| pair[0].rotate_left(11) ^ pair[1])
+            .collect();
+        let numbers = terms
+            .iter()
+            .flat_map(|term| term.split(|c: char| !c.is_ascii_digit()));
+        let numbers = numbers
+            .filter(|number| !number.is_empty())
+            .map(digest)
+            .collect();
+        Self {
+            words: sorted(words),
+            pairs: sorted(pairs),
+            numbers: sorted(numbers),
+        }
     }
 }
 
 impl Passage {
     pub fn new(text: &str) -> Self {
-        Self { text: first_chars(text, MAX_CHARS).to_owned(), wording: OnceLock::new() }
+        Self {
+            text: first_chars(text, MAX_CHARS).to_owned(),
+            wording: OnceLock::new(),
+        }
     }
 
     fn wording(&self) -> &Wording {
@@ -82,7 +97,11 @@ impl Passage {
         if length < WORDS_TO_DIFFER {
             return Agreement::Silent;
         }
-        let shared = if self.text == other.text { 1.0 } else { share(&mine.pairs, &theirs.pairs) };
+        let shared = if self.text == other.text {
+            1.0
+        } else {
+            share(&mine.pairs, &theirs.pairs)
+        };
         // Two reports of one group can follow one template, and differ only in their results.
         let has_other_numbers = mine.numbers.len().min(theirs.numbers.len()) >= NUMBERS_TO_DIFFER
             && share(&mine.numbers, &theirs.numbers) <= 0.5;
@@ -96,8 +115,11 @@ impl Passage {
     }
 
     pub fn is_in_another_language(&self, other: &Self) -> bool {
-        let language =
-            |text| whatlang::detect(text).filter(whatlang::Info::is_reliable).map(|info| info.lang());
+        let language = |text| {
+            whatlang::detect(text)
+                .filter(whatlang::Info::is_reliable)
+                .map(|info| info.lang())
+        };
         Agreement::of(&language(&self.text), &language(&other.text)).differs()
     }
 }

@@ -20,9 +20,15 @@ const ISSUES_IN_A_YEAR: u32 = 53;
 pub fn weigh(a: &Fingerprint, b: &Fingerprint) -> Evidence {
     let comparison = Comparison::new(a, b);
     if comparison.retracts(a, b) || comparison.retracts(b, a) {
-        return Evidence { support: Some(Rule::SimilarCitation), difference: Some(Rule::Retraction) };
+        return Evidence {
+            support: Some(Rule::SimilarCitation),
+            difference: Some(Rule::Retraction),
+        };
     }
-    Evidence { support: comparison.support(), difference: comparison.difference() }
+    Evidence {
+        support: comparison.support(),
+        difference: comparison.difference(),
+    }
 }
 
 /// What each field says.
@@ -62,7 +68,8 @@ impl<'a> Comparison<'a> {
             pages: mine.pages.compare(&theirs.pages),
         };
         let is_no_issue = mine.issue.max(theirs.issue) > Some(ISSUES_IN_A_YEAR);
-        let is_no_column = a.title.is_long() || b.title.is_long() || comparison.share_pages(OWN_RUN);
+        let is_no_column =
+            a.title.is_long() || b.title.is_long() || comparison.share_pages(OWN_RUN);
         if comparison.issue.differs() && is_no_issue && is_no_column {
             comparison.issue = Agreement::Silent;
         }
@@ -92,7 +99,11 @@ impl<'a> Comparison<'a> {
 
     /// Online and print dates can be a year apart.
     fn is_near_in_time(&self) -> bool {
-        self.a.citation.year().zip(self.b.citation.year()).is_none_or(|(a, b)| a.abs_diff(b) <= 1)
+        self.a
+            .citation
+            .year()
+            .zip(self.b.citation.year())
+            .is_none_or(|(a, b)| a.abs_diff(b) <= 1)
     }
 
     /// Proceedings are dated by the meeting in one database and by their printing in another.
@@ -109,12 +120,20 @@ impl<'a> Comparison<'a> {
         if notice.title.notice != Some(Notice::Retraction) || !is_paper {
             return false;
         }
-        if paper.identifying_keys().any(|key| notice.retracted_keys.contains(&key)) {
+        if paper
+            .identifying_keys()
+            .any(|key| notice.retracted_keys.contains(&key))
+        {
             return true;
         }
-        let is_earlier = notice.citation.year().zip(paper.citation.year()).is_some_and(|(a, b)| a < b);
+        let is_earlier = notice
+            .citation
+            .year()
+            .zip(paper.citation.year())
+            .is_some_and(|(a, b)| a < b);
         let by_title = self.has_distinctive_title() || self.titles == Likeness::Subtitled;
-        let by_doi = self.doi.agrees() && (!self.titles.differs() || !notice.title.is_distinctive());
+        let by_doi =
+            self.doi.agrees() && (!self.titles.differs() || !notice.title.is_distinctive());
         by_doi || (by_title && !self.journal.differs() && !is_earlier)
     }
 }
@@ -123,12 +142,18 @@ impl<'a> Comparison<'a> {
 impl Comparison<'_> {
     fn support(&self) -> Option<Rule> {
         let proof = self.identifiers.proof;
-        if proof == Proof::Conclusive || (proof == Proof::WithTitle && self.titles >= Likeness::Longer) {
+        if proof == Proof::Conclusive
+            || (proof == Proof::WithTitle && self.titles >= Likeness::Longer)
+        {
             Some(Rule::SameIdentifier)
         } else if self.address.agrees() && self.titles == Likeness::Same {
             Some(Rule::SameAddress)
         } else if self.is_same_citation() {
-            Some(if self.citation_can_prove() { Rule::SameCitation } else { Rule::SimilarCitation })
+            Some(if self.citation_can_prove() {
+                Rule::SameCitation
+            } else {
+                Rule::SimilarCitation
+            })
         } else if self.is_similar_citation()
             || (proof == Proof::WithTitle && self.titles != Likeness::Different)
         {
@@ -158,7 +183,8 @@ impl Comparison<'_> {
         if self.journal.differs() && !self.is_pinned() && !is_same_issue {
             return false;
         }
-        let is_same_journal_year = self.year.agrees() && (self.journal.agrees() || self.doi.agrees());
+        let is_same_journal_year =
+            self.year.agrees() && (self.journal.agrees() || self.doi.agrees());
         let is_same_volume = self.journal.agrees() && (self.volume.agrees() || self.year.agrees());
         let is_same_text = self.is_pinned() && abstracts;
         match self.titles {
@@ -167,11 +193,14 @@ impl Comparison<'_> {
                 self.is_pinned() || abstracts || (authors && is_placed)
             }
             Likeness::Same | Likeness::Spelling => {
-                let is_confirmed = authors || (self.pages.agrees() && (self.doi.agrees() || is_same_volume));
+                let is_confirmed =
+                    authors || (self.pages.agrees() && (self.doi.agrees() || is_same_volume));
                 abstracts || (self.is_pinned() && is_confirmed)
             }
             Likeness::Subtitled if authors && self.doi.agrees() && self.pages.agrees() => true,
-            Likeness::Subtitled | Likeness::Longer => authors && (self.share_pages(OWN_RUN) || is_same_text),
+            Likeness::Subtitled | Likeness::Longer => {
+                authors && (self.share_pages(OWN_RUN) || is_same_text)
+            }
             Likeness::Reworded => authors && is_same_journal_year && self.share_pages(OWN_RUN),
             Likeness::Different | Likeness::Unknown => {
                 authors && is_same_journal_year && self.share_pages(LONG_RUN)
@@ -190,7 +219,9 @@ impl Comparison<'_> {
                 self.authors.agrees() && (self.is_pinned() || self.volume.agrees())
             }
             Likeness::Contrasting | Likeness::Longer | Likeness::Subtitled => {
-                is_by_same_hands || self.address.agrees() || (self.is_pinned() && !self.authors.differs())
+                is_by_same_hands
+                    || self.address.agrees()
+                    || (self.is_pinned() && !self.authors.differs())
             }
         }
     }
@@ -237,7 +268,8 @@ impl Comparison<'_> {
     fn are_versions(&self) -> bool {
         let has_kind = |kind| self.a.kind == kind || self.b.kind == kind;
         let is_entry = has_kind(Kind::Trial) || has_kind(Kind::Patent);
-        let is_another_work = self.titles.differs() && (self.authors.differs() || self.abstracts.differs());
+        let is_another_work =
+            self.titles.differs() && (self.authors.differs() || self.abstracts.differs());
         match self.identifiers.proof {
             Proof::Conclusive => is_entry || !is_another_work,
             Proof::WithTitle => self.titles.is_equal() && (is_entry || has_kind(Kind::Funding)),
@@ -259,14 +291,18 @@ impl Comparison<'_> {
     fn places_differ(&self) -> bool {
         let is_same_work = self.has_distinctive_title() && self.authors.agrees();
         let pages = &self.a.citation.pages;
-        match (self.volume.differs(), self.issue.differs(), self.pages.differs()) {
+        match (
+            self.volume.differs(),
+            self.issue.differs(),
+            self.pages.differs(),
+        ) {
             (false, false, false) => false,
             (true, true, _) | (true, _, true) | (_, true, true) => true,
             _ if is_same_work && self.doi.agrees() => false,
             (true, ..) => !(is_same_work && self.year.agrees() && self.abstracts.agrees()),
             (_, true, _) => {
-                let is_no_column =
-                    pages.first > Some(FRONT_PAGES) || (self.a.title.is_long() && self.share_pages(LONG_RUN));
+                let is_no_column = pages.first > Some(FRONT_PAGES)
+                    || (self.a.title.is_long() && self.share_pages(LONG_RUN));
                 !(self.is_same_page() && is_no_column)
             }
             (.., true) => !(is_same_work && self.is_page_mistyped()),
@@ -284,11 +320,14 @@ impl Comparison<'_> {
 
     /// One database gives the day that a paper went online, and another the date of its issue.
     fn dates_differ(&self) -> bool {
-        let (Some(mine), Some(theirs)) = (self.a.citation.date, self.b.citation.date) else { return false };
+        let (Some(mine), Some(theirs)) = (self.a.citation.date, self.b.citation.date) else {
+            return false;
+        };
         if mine.first_day() <= theirs.last_day() && theirs.first_day() <= mine.last_day() {
             return false;
         }
-        let is_ahead_of_print = self.a.citation.volume.is_some() != self.b.citation.volume.is_some();
+        let is_ahead_of_print =
+            self.a.citation.volume.is_some() != self.b.citation.volume.is_some();
         let is_shown_one = if self.year.agrees() {
             self.is_pinned()
                 || is_ahead_of_print
@@ -309,7 +348,11 @@ impl Comparison<'_> {
         // Two letters on one page can be by namesakes.
         let are_namesakes = !self.a.title.is_distinctive()
             && !is_same_text
-            && self.a.citation.authors.may_be_namesakes(&self.b.citation.authors);
+            && self
+                .a
+                .citation
+                .authors
+                .may_be_namesakes(&self.b.citation.authors);
         self.authors.differs() || are_namesakes
     }
 }

@@ -37,12 +37,15 @@ impl Unshared<'_> {
         };
         let is_few = self.first.len().max(self.second.len()) <= EXCHANGED_WORDS;
         let has_other_label = has_label(&self.first) && has_label(&self.second);
-        is_few && (self.first.len() == self.second.len() || has_other_label || self.has_other_setting)
+        is_few
+            && (self.first.len() == self.second.len() || has_other_label || self.has_other_setting)
     }
 }
 
 fn is_numeral(word: &str) -> bool {
-    SYNONYMS.iter().any(|names| names[0].len() == 1 && names.contains(&word))
+    SYNONYMS
+        .iter()
+        .any(|names| names[0].len() == 1 && names.contains(&word))
 }
 
 /// The words of an ASCII text. A decimal point stays in its number, since 1.5 mg is not 15 mg.
@@ -84,14 +87,26 @@ pub fn unshared<'a>(first: &'a str, second: &'a str) -> Unshared<'a> {
     let has_other_setting = has_own_setting(&first, &mine) && has_own_setting(&second, &theirs);
     let mut unshared = Unshared {
         has_other_setting,
-        first: mine.into_iter().flatten().filter(|word| !FILLER.contains(word)).collect(),
-        second: theirs.into_iter().flatten().filter(|word| !FILLER.contains(word)).collect(),
+        first: mine
+            .into_iter()
+            .flatten()
+            .filter(|word| !FILLER.contains(word))
+            .collect(),
+        second: theirs
+            .into_iter()
+            .flatten()
+            .filter(|word| !FILLER.contains(word))
+            .collect(),
         words_in_first: first.len(),
         garbled,
         is_reordered,
     };
     // "A" is an article, unless it stands against the "B" of "hepatitis B".
-    let has_label = unshared.first.iter().chain(&unshared.second).any(|word| word.len() <= 2 && *word != "a");
+    let has_label = unshared
+        .first
+        .iter()
+        .chain(&unshared.second)
+        .any(|word| word.len() <= 2 && *word != "a");
     if !has_label {
         unshared.first.retain(|word| *word != "a");
         unshared.second.retain(|word| *word != "a");
@@ -101,22 +116,38 @@ pub fn unshared<'a>(first: &'a str, second: &'a str) -> Unshared<'a> {
 
 fn has_own_setting(words: &[&str], own: &Remaining) -> bool {
     let is_own = |at: usize| own.get(at).is_some_and(Option::is_some);
-    words.iter().enumerate().any(|(at, word)| ["in", "among"].contains(word) && is_own(at + 1))
+    words
+        .iter()
+        .enumerate()
+        .any(|(at, word)| ["in", "among"].contains(word) && is_own(at + 1))
 }
 
 /// The words that stand once in each text, in the order of the first.
 fn shared_in_order<'a>(words: &[&'a str], others: &[&str]) -> Vec<&'a str> {
-    let is_once_in = |list: &[&str], word: &str| list.iter().filter(|other| **other == word).count() == 1;
+    let is_once_in =
+        |list: &[&str], word: &str| list.iter().filter(|other| **other == word).count() == 1;
     let is_shared = |word: &&str| is_once_in(words, word) && is_once_in(others, word);
-    words.iter().copied().filter(|word| *word != "a" && !FILLER.contains(word)).filter(is_shared).collect()
+    words
+        .iter()
+        .copied()
+        .filter(|word| *word != "a" && !FILLER.contains(word))
+        .filter(is_shared)
+        .collect()
 }
 
 /// Strikes out the words that match one to one, and counts them.
-fn strike_pairs(mine: &mut Remaining, theirs: &mut Remaining, matches: fn(&str, &str) -> bool) -> usize {
+fn strike_pairs(
+    mine: &mut Remaining,
+    theirs: &mut Remaining,
+    matches: fn(&str, &str) -> bool,
+) -> usize {
     let mut count = 0;
     for slot in mine {
         let Some(word) = *slot else { continue };
-        if let Some(other) = theirs.iter_mut().find(|other| other.is_some_and(|other| matches(word, other))) {
+        if let Some(other) = theirs
+            .iter_mut()
+            .find(|other| other.is_some_and(|other| matches(word, other)))
+        {
             *slot = None;
             *other = None;
             count += 1;
@@ -130,10 +161,13 @@ fn strike_compounds(mine: &mut Remaining, theirs: &mut Remaining, their_words: &
     for slot in mine {
         let Some(word) = *slot else { continue };
         let compound = word.replace('.', "");
-        let spells_it =
-            |run: &[&str]| compound.starts_with(run[0]) && run.concat().replace('.', "") == compound;
+        let spells_it = |run: &[&str]| {
+            compound.starts_with(run[0]) && run.concat().replace('.', "") == compound
+        };
         for length in 2..=LONGEST_COMPOUND {
-            let Some(start) = their_words.windows(length).position(spells_it) else { continue };
+            let Some(start) = their_words.windows(length).position(spells_it) else {
+                continue;
+            };
             for part in &their_words[start..start + length] {
                 if let Some(other) = theirs.iter_mut().find(|other| **other == Some(part)) {
                     *other = None;
@@ -151,7 +185,10 @@ fn is_word(text: &str, letters: usize) -> bool {
 
 /// "Anerobic" for "anaerobic". Words differ in meaning at their start: "atypical", "macro", "Zambia", "Ireland".
 fn is_respelling(a: &str, b: &str) -> bool {
-    if SYNONYMS.iter().any(|names| names.contains(&a) && names.contains(&b)) {
+    if SYNONYMS
+        .iter()
+        .any(|names| names.contains(&a) && names.contains(&b))
+    {
         return true;
     }
     if !is_word(a, 4) || !is_word(b, 4) || a.len().abs_diff(b.len()) > 2 {

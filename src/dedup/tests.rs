@@ -12,7 +12,12 @@ fn rule(a: &Document, b: &Document) -> Option<Rule> {
     found
 }
 
-fn paper(title: &str, author: &str, journal: &str, [year, volume, issue, pages, doi]: [&str; 5]) -> Document {
+fn paper(
+    title: &str,
+    author: &str,
+    journal: &str,
+    [year, volume, issue, pages, doi]: [&str; 5],
+) -> Document {
     let details = Details {
         authors: vec![author.into()],
         volume: volume.into(),
@@ -34,8 +39,16 @@ fn paper(title: &str, author: &str, journal: &str, [year, volume, issue, pages, 
 
 fn news(title: &str, outlet: &str, hour: i64, body: &str) -> Document {
     let published = Timestamp::from_second(1_800_000_000 + 3_600 * hour).unwrap();
-    let date = Some(published.to_zoned_datetime(jiff::tz::TimeZone::UTC).date().into());
-    let details = Details { published: Some(published), ..Details::default() };
+    let date = Some(
+        published
+            .to_zoned_datetime(jiff::tz::TimeZone::UTC)
+            .date()
+            .into(),
+    );
+    let details = Details {
+        published: Some(published),
+        ..Details::default()
+    };
     let record = Record {
         kind: Kind::News,
         title: title.into(),
@@ -44,7 +57,14 @@ fn news(title: &str, outlet: &str, hour: i64, body: &str) -> Document {
         details,
         ..Record::default()
     };
-    Document { record, text: FullText { status: TextStatus::Full, body: body.into(), ..FullText::default() } }
+    Document {
+        record,
+        text: FullText {
+            status: TextStatus::Full,
+            body: body.into(),
+            ..FullText::default()
+        },
+    }
 }
 
 fn prose(stem: &str, words: usize) -> String {
@@ -55,7 +75,12 @@ const TITLE: &str = "Cooling caps after anaerobic exercise in older adults";
 
 #[test]
 fn databases_spell_one_paper_differently() {
-    let full = paper(TITLE, "Tarrow, Ives", "American Journal of Sport", ["2020", "12", "3", "127-139", ""]);
+    let full = paper(
+        TITLE,
+        "Tarrow, Ives",
+        "American Journal of Sport",
+        ["2020", "12", "3", "127-139", ""],
+    );
     let short = paper(
         "[Cooling caps after anerobic exercise in older adults]. [French]",
         "Tarrow I.",
@@ -67,26 +92,55 @@ fn databases_spell_one_paper_differently() {
 
 #[test]
 fn a_meeting_abstract_and_its_later_paper_are_only_doubtful() {
-    let meeting = paper(TITLE, "Tarrow, I.", "Stroke Meetings", ["2019", "50", "", "A14", ""]);
-    let later = paper(TITLE, "Tarrow, I.", "Am J Sport", ["2020", "12", "3", "127-139", ""]);
+    let meeting = paper(
+        TITLE,
+        "Tarrow, I.",
+        "Stroke Meetings",
+        ["2019", "50", "", "A14", ""],
+    );
+    let later = paper(
+        TITLE,
+        "Tarrow, I.",
+        "Am J Sport",
+        ["2020", "12", "3", "127-139", ""],
+    );
     assert_eq!(rule(&meeting, &later), Some(Rule::OtherPlace));
 }
 
 #[test]
 fn neither_a_doi_nor_a_title_is_proof_alone() {
     let place = ["2023", "12", "", "S14", "10.5555/suppl"];
-    let other =
-        paper("Cooling caps after aerobic training in young children", "Tarrow, I.", "Meetings", place);
-    assert!(!rule(&paper(TITLE, "Tarrow, I.", "Meetings", place), &other).is_some_and(Rule::is_certain));
-    let editorial = |issue| paper("Editorial", "Hesk, U.", "Care", ["2020", "4", issue, "1-2", ""]);
+    let other = paper(
+        "Cooling caps after aerobic training in young children",
+        "Tarrow, I.",
+        "Meetings",
+        place,
+    );
+    assert!(
+        !rule(&paper(TITLE, "Tarrow, I.", "Meetings", place), &other).is_some_and(Rule::is_certain)
+    );
+    let editorial = |issue| {
+        paper(
+            "Editorial",
+            "Hesk, U.",
+            "Care",
+            ["2020", "4", issue, "1-2", ""],
+        )
+    };
     assert!(!rule(&editorial("1"), &editorial("2")).is_some_and(Rule::is_certain));
 }
 
 #[test]
 fn two_trials_with_one_title_stay_apart() {
     let trial = |number| {
-        let mut trial = paper(TITLE, "Tarrow, I.", "Fen Hospital", ["2020", "", "", "", ""]);
-        (trial.record.kind, trial.record.url) = (Kind::Trial, format!("https://registry.example/{number}"));
+        let mut trial = paper(
+            TITLE,
+            "Tarrow, I.",
+            "Fen Hospital",
+            ["2020", "", "", "", ""],
+        );
+        (trial.record.kind, trial.record.url) =
+            (Kind::Trial, format!("https://registry.example/{number}"));
         trial
     };
     assert_eq!(
@@ -97,7 +151,10 @@ fn two_trials_with_one_title_stay_apart() {
 
 #[test]
 fn one_headline_and_outlet_within_a_day_is_one_article_until_the_texts_differ() {
-    let (first, again) = (news("Patch opens", "Fen Post", 0, ""), news("Patch opens", "Fen Post", 20, ""));
+    let (first, again) = (
+        news("Patch opens", "Fen Post", 0, ""),
+        news("Patch opens", "Fen Post", 20, ""),
+    );
     assert_eq!(rule(&first, &again), Some(Rule::SameHeadline));
     assert_eq!(rule(&first, &news("Patch opens", "Fen Post", 24, "")), None);
     assert_eq!(
@@ -119,18 +176,40 @@ fn a_daily_column_does_not_chain_into_one_article() {
 #[test]
 fn a_wire_story_is_one_article_under_any_headline_but_shared_boilerplate_is_not() {
     let (story, boilerplate) = (prose("s", 300), prose("about", 900));
-    let copy =
-        news("Another headline", "Tarn Times", 30, &format!("By the wire. {story} {}", prose("ad", 40)));
-    assert_eq!(rule(&news("A headline", "Fen Post", 0, &story), &copy), Some(Rule::SameText));
-    let release = |stem, outlet| news(stem, outlet, 0, &format!("{} {boilerplate}", prose(stem, 100)));
+    let copy = news(
+        "Another headline",
+        "Tarn Times",
+        30,
+        &format!("By the wire. {story} {}", prose("ad", 40)),
+    );
     assert_eq!(
-        rule(&release("approval", "Fen Post"), &release("recall", "Tarn Times")),
+        rule(&news("A headline", "Fen Post", 0, &story), &copy),
+        Some(Rule::SameText)
+    );
+    let release = |stem, outlet| {
+        news(
+            stem,
+            outlet,
+            0,
+            &format!("{} {boilerplate}", prose(stem, 100)),
+        )
+    };
+    assert_eq!(
+        rule(
+            &release("approval", "Fen Post"),
+            &release("recall", "Tarn Times")
+        ),
         Some(Rule::SimilarText)
     );
 }
 
 fn likeness(a: &str, b: &str) -> title::Likeness {
-    let title = |text: &str| Title::of_citation(&Record { title: text.into(), ..Record::default() });
+    let title = |text: &str| {
+        Title::of_citation(&Record {
+            title: text.into(),
+            ..Record::default()
+        })
+    };
     title(&format!("Outcomes of home care for {a}"))
         .likeness(&title(&format!("Outcomes of home care for {b}")))
 }
@@ -175,10 +254,18 @@ fn spelling_and_spacing_do_not() {
 #[test]
 fn one_template_filled_in_for_two_towns_is_two_articles() {
     let article = |town: &str, outlet| {
-        news(&format!("Flu cases rise in {town}"), outlet, 0, &format!("{} {town}", prose("s", 200)))
+        news(
+            &format!("Flu cases rise in {town}"),
+            outlet,
+            0,
+            &format!("{} {town}", prose("s", 200)),
+        )
     };
     assert_eq!(
-        rule(&article("Fenwick", "Fen Post"), &article("Tarnby", "Tarn Times")),
+        rule(
+            &article("Fenwick", "Fen Post"),
+            &article("Tarnby", "Tarn Times")
+        ),
         Some(Rule::OtherTitle)
     );
 }

@@ -59,7 +59,9 @@ pub struct Title {
 fn signs(text: &str) -> String {
     static SIGN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"[<>+]|[a-z0-9(](-)(?:[ )/,.:]|$)").expect("a valid pattern"));
-    SIGN.captures_iter(text).filter_map(|found| Some(found.get(1).or(found.get(0))?.as_str())).collect()
+    SIGN.captures_iter(text)
+        .filter_map(|found| Some(found.get(1).or(found.get(0))?.as_str()))
+        .collect()
 }
 
 /// Lower-case ASCII. Records of older projects may still hold markup.
@@ -114,11 +116,18 @@ impl Title {
 
     pub fn of_citation(record: &Record) -> Self {
         let heading = notice::read(&plain(first_chars(&record.title, 600)));
-        Self::new(without_notes(&heading.subject).to_owned(), notice::of_record(record, heading.notice))
+        Self::new(
+            without_notes(&heading.subject).to_owned(),
+            notice::of_record(record, heading.notice),
+        )
     }
 
     fn new(text: String, notice: Option<Notice>) -> Self {
-        Self { letters: spelling::terms(&text).concat(), notice, text }
+        Self {
+            letters: spelling::terms(&text).concat(),
+            notice,
+            text,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -141,7 +150,11 @@ impl Title {
 
     pub fn likeness(&self, other: &Self) -> Likeness {
         let is_shorter = self.letters.len() <= other.letters.len();
-        let (short, long) = if is_shorter { (self, other) } else { (other, self) };
+        let (short, long) = if is_shorter {
+            (self, other)
+        } else {
+            (other, self)
+        };
         if short.is_empty() {
             return Likeness::Unknown;
         }
@@ -149,12 +162,19 @@ impl Title {
             return Likeness::Same;
         }
         if short.letters == long.letters {
-            return if short.has_other_signs(long) { Likeness::Contrasting } else { Likeness::Same };
+            return if short.has_other_signs(long) {
+                Likeness::Contrasting
+            } else {
+                Likeness::Same
+            };
         }
         let unshared = short.unshared(long);
         let lost = unshared.first.len();
         let gained = unshared.second.len();
-        let is_distinguished = unshared.second.iter().any(|word| DISTINGUISHING.contains(word));
+        let is_distinguished = unshared
+            .second
+            .iter()
+            .any(|word| DISTINGUISHING.contains(word));
         if short.letters.len() >= CUT_OFF_LETTERS
             && long.letters.starts_with(&short.letters)
             && !is_distinguished
@@ -165,7 +185,11 @@ impl Title {
         } else if short.has_other_signs(long) || (lost == 0 && is_distinguished) {
             Likeness::Contrasting
         } else if lost > 0 && gained > 0 {
-            if unshared.is_exchange() { Likeness::Contrasting } else { Likeness::Reworded }
+            if unshared.is_exchange() {
+                Likeness::Contrasting
+            } else {
+                Likeness::Reworded
+            }
         } else if unshared.is_reordered {
             // The effect of sleep on pain is not that of pain on sleep.
             Likeness::Reworded
@@ -186,7 +210,9 @@ impl Title {
     }
 
     fn is_section_name_and(&self, title: &Self) -> bool {
-        let Some((section, rest)) = self.text.split_once([':', '.']) else { return false };
+        let Some((section, rest)) = self.text.split_once([':', '.']) else {
+            return false;
+        };
         title.is_distinctive()
             && words(section).count() <= SECTION_WORDS
             && !section.contains(|c: char| c.is_ascii_digit())
@@ -194,7 +220,12 @@ impl Title {
     }
 
     fn has_main_title(&self, main: &Self) -> bool {
-        let breaks = self.text.match_indices([':', '.', '?', '(', '[']).chain(self.text.match_indices(" -"));
-        breaks.into_iter().any(|(at, _)| spelling::terms(&self.text[..at]).concat() == main.letters)
+        let breaks = self
+            .text
+            .match_indices([':', '.', '?', '(', '['])
+            .chain(self.text.match_indices(" -"));
+        breaks
+            .into_iter()
+            .any(|(at, _)| spelling::terms(&self.text[..at]).concat() == main.letters)
     }
 }

@@ -12,8 +12,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 const CRITERIA: &str = "New tests or devices that let people diagnose or monitor illness at home.";
-const QUERIES: [&str; 6] =
-    ["home test", "wearable sensor", "health technology", "hospital trial", "new device", "screening"];
+const QUERIES: [&str; 6] = [
+    "home test",
+    "wearable sensor",
+    "health technology",
+    "hospital trial",
+    "new device",
+    "screening",
+];
 
 /// The server and the project last as long as this does.
 pub struct Demo {
@@ -28,7 +34,14 @@ impl Demo {
     pub fn start(config: &Config) -> Result<Self> {
         let (server, folder) = (server::Server::start()?, tempfile::tempdir()?);
         let project = folder.path().join("fictional-demo.lookout");
-        start_scan(&project, &ScanSettings { criteria: Some(CRITERIA.into()), full_text: None }, config)?;
+        start_scan(
+            &project,
+            &ScanSettings {
+                criteria: Some(CRITERIA.into()),
+                full_text: None,
+            },
+            config,
+        )?;
         let plan = Plan {
             queries: QUERIES.map(String::from).into(),
             editions: Vec::new(),
@@ -43,6 +56,12 @@ impl Demo {
             delay: Some(Duration::from_millis(10)),
             ..config.clone()
         };
-        Ok(Self { config, project, searches: plan.searches()?, _server: server, _folder: folder })
+        Ok(Self {
+            config,
+            project,
+            searches: plan.searches()?,
+            _server: server,
+            _folder: folder,
+        })
     }
 }

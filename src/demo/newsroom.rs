@@ -24,7 +24,12 @@ pub struct Article {
 }
 
 fn one_of<'a>(choices: &'a str, rng: &mut StdRng) -> &'a str {
-    choices.split('|').collect::<Vec<_>>().choose(rng).copied().unwrap_or_default()
+    choices
+        .split('|')
+        .collect::<Vec<_>>()
+        .choose(rng)
+        .copied()
+        .unwrap_or_default()
 }
 
 fn fill(template: &str, names: &[(&str, &str)], rng: &mut StdRng) -> String {
@@ -32,13 +37,24 @@ fn fill(template: &str, names: &[(&str, &str)], rng: &mut StdRng) -> String {
         .split(['{', '}'])
         .enumerate()
         .map(|(at, part)| if at % 2 == 1 { one_of(part, rng) } else { part });
-    let text = names.iter().fold(parts.collect::<String>(), |text, (slot, name)| text.replace(slot, name));
-    let text = ["e", "i", "o", "a"].iter().fold(format!(" {text}"), |text, vowel| {
-        text.replace(&format!(" a {vowel}"), &format!(" an {vowel}"))
-            .replace(&format!(" A {vowel}"), &format!(" An {vowel}"))
-    });
+    let text = names
+        .iter()
+        .fold(parts.collect::<String>(), |text, (slot, name)| {
+            text.replace(slot, name)
+        });
+    let text = ["e", "i", "o", "a"]
+        .iter()
+        .fold(format!(" {text}"), |text, vowel| {
+            text.replace(&format!(" a {vowel}"), &format!(" an {vowel}"))
+                .replace(&format!(" A {vowel}"), &format!(" An {vowel}"))
+        });
     let mut letters = text.chars().skip(1);
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 fn write(topic: &Topic, rng: &mut StdRng) -> Article {
@@ -51,10 +67,19 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
     ];
     let names = lists.map(|(slot, choices)| (slot, one_of(choices, rng)));
     let middle: Vec<_> = topic.sentences[1..].choose_multiple(rng, 4).collect();
-    let sentences = [&topic.sentences[0]].into_iter().chain(middle).chain(CLOSINGS.choose(rng));
+    let sentences = [&topic.sentences[0]]
+        .into_iter()
+        .chain(middle)
+        .chain(CLOSINGS.choose(rng));
     Article {
-        paragraphs: sentences.map(|sentence| fill(sentence, &names, rng)).collect(),
-        headline: fill(topic.headlines.choose(rng).copied().unwrap_or_default(), &names, rng),
+        paragraphs: sentences
+            .map(|sentence| fill(sentence, &names, rng))
+            .collect(),
+        headline: fill(
+            topic.headlines.choose(rng).copied().unwrap_or_default(),
+            &names,
+            rng,
+        ),
         outlet: OUTLETS.choose(rng).copied().unwrap_or_default(),
         author: one_of(PEOPLE, rng).to_owned(),
         days_old: rng.random_range(1..170),
@@ -74,8 +99,11 @@ pub fn articles() -> Vec<Article> {
         .map(|topic| write(topic, rng))
         .collect();
     // Some stories are syndicated, so that there are duplicates to find.
-    let reprint =
-        |article: &Article| Article { outlet: "The Wire Digest", access: Access::Open, ..article.clone() };
+    let reprint = |article: &Article| Article {
+        outlet: "The Wire Digest",
+        access: Access::Open,
+        ..article.clone()
+    };
     articles.extend(articles.iter().step_by(15).map(reprint).collect::<Vec<_>>());
     articles.shuffle(rng);
     articles

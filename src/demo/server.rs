@@ -28,7 +28,10 @@ impl Server {
             articles: articles(),
             opened: Timestamp::now(),
         };
-        let server = Self { address: site.address.clone(), listener: listener.clone() };
+        let server = Self {
+            address: site.address.clone(),
+            listener: listener.clone(),
+        };
         std::thread::spawn(move || {
             for mut request in listener.incoming_requests() {
                 let mut form = String::new();
@@ -40,7 +43,8 @@ impl Server {
                 let status = if page.is_some() { 200 } else { 404 };
                 // A client that has gone needs no answer.
                 let _ = request.respond(
-                    tiny_http::Response::from_string(page.unwrap_or_default()).with_status_code(status),
+                    tiny_http::Response::from_string(page.unwrap_or_default())
+                        .with_status_code(status),
                 );
             }
         });
@@ -84,13 +88,28 @@ impl Site {
 
     /// Matches loosely, as Google does, so that most hits are beside the point.
     fn feed(&self, query: &str) -> Markup {
-        let wanted: Vec<_> = query.split(' ').filter(|word| !word.contains(':')).map(folded).collect();
+        let wanted: Vec<_> = query
+            .split(' ')
+            .filter(|word| !word.contains(':'))
+            .map(folded)
+            .collect();
         let matches = |article: &Article| {
-            let text = folded(&format!("{} {}", article.headline, article.paragraphs.join(" ")));
-            wanted.iter().filter(|word| text.contains(word.as_str())).count() as i64
+            let text = folded(&format!(
+                "{} {}",
+                article.headline,
+                article.paragraphs.join(" ")
+            ));
+            wanted
+                .iter()
+                .filter(|word| text.contains(word.as_str()))
+                .count() as i64
         };
-        let mut found: Vec<_> =
-            self.articles.iter().enumerate().filter(|(_, article)| matches(article) > 0).collect();
+        let mut found: Vec<_> = self
+            .articles
+            .iter()
+            .enumerate()
+            .filter(|(_, article)| matches(article) > 0)
+            .collect();
         found.sort_by_cached_key(|(number, article)| {
             digest(&format!("{number}{wanted:?}")).rem_euclid(100) - 20 * matches(article)
         });
@@ -105,8 +124,11 @@ impl Site {
     fn addresses(&self, envelope: &str) -> Option<String> {
         let row = |call: &Value| {
             let asked: Value = serde_json::from_str(call[1].as_str()?).ok()?;
-            let address =
-                format!("{}/fictional/{}", self.address, asked[2].as_str()?.strip_prefix("fictional")?);
+            let address = format!(
+                "{}/fictional/{}",
+                self.address,
+                asked[2].as_str()?.strip_prefix("fictional")?
+            );
             Some(json!([
                 "wrb.fr",
                 call[0],
@@ -118,7 +140,14 @@ impl Site {
             ]))
         };
         let calls: Value = serde_json::from_str(envelope).ok()?;
-        Some(format!(")]}}'\n\n{}", calls[0].as_array()?.iter().filter_map(row).collect::<Value>()))
+        Some(format!(
+            ")]}}'\n\n{}",
+            calls[0]
+                .as_array()?
+                .iter()
+                .filter_map(row)
+                .collect::<Value>()
+        ))
     }
 }
 
@@ -126,7 +155,11 @@ fn page(article: &Article) -> Markup {
     if article.access == Access::Challenge {
         return html! { title { "Just a moment" } p { "Verify you are human to continue." } };
     }
-    let shown = if article.access == Access::Paywall { 2 } else { usize::MAX };
+    let shown = if article.access == Access::Paywall {
+        2
+    } else {
+        usize::MAX
+    };
     html! { html {
         head { title { (article.headline) } meta property="og:type" content="article"; meta name="author" content=(article.author); }
         body { nav { "News · Sport · Business" } article {

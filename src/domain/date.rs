@@ -18,7 +18,9 @@ impl PartialDate {
     pub fn new(year: i16, month: Option<i8>, day: Option<i8>) -> Option<Self> {
         let month = month.filter(|month| (1..=12).contains(month));
         let day = day.filter(|&day| month.is_some_and(|month| Date::new(year, month, day).is_ok()));
-        (1000..=9999).contains(&year).then_some(Self { year, month, day })
+        (1000..=9999)
+            .contains(&year)
+            .then_some(Self { year, month, day })
     }
 
     /// The first and the last day that this may mean, in a form that can be compared.
@@ -38,7 +40,11 @@ impl PartialDate {
 
 impl From<Date> for PartialDate {
     fn from(date: Date) -> Self {
-        Self { year: date.year(), month: Some(date.month()), day: Some(date.day()) }
+        Self {
+            year: date.year(),
+            month: Some(date.month()),
+            day: Some(date.day()),
+        }
     }
 }
 
@@ -46,7 +52,10 @@ impl From<Date> for PartialDate {
 impl fmt::Display for PartialDate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04}", self.year)?;
-        [self.month, self.day].into_iter().flatten().try_for_each(|part| write!(f, "-{part:02}"))
+        [self.month, self.day]
+            .into_iter()
+            .flatten()
+            .try_for_each(|part| write!(f, "-{part:02}"))
     }
 }
 
@@ -86,7 +95,10 @@ pub fn month_number(word: &str) -> Option<i8> {
         "december",
     ];
     let word = word.to_lowercase();
-    (1..).zip(MONTHS).find(|(_, month)| word.len() >= 3 && month.starts_with(&word)).map(|(number, _)| number)
+    (1..)
+        .zip(MONTHS)
+        .find(|(_, month)| word.len() >= 3 && month.starts_with(&word))
+        .map(|(number, _)| number)
 }
 
 /// The days that a search covers, both ends included.
@@ -99,7 +111,9 @@ pub struct Window {
 impl Window {
     pub fn new(from: Date, to: Date) -> Result<Self, String> {
         if from > to {
-            return Err(format!("the window starts on {from}, after its end on {to}; swap the dates"));
+            return Err(format!(
+                "the window starts on {from}, after its end on {to}; swap the dates"
+            ));
         }
         Ok(Self { from, to })
     }
@@ -118,7 +132,9 @@ impl Window {
                 _ => None,
             }
         };
-        let from = span().and_then(|span| to.checked_sub(span).ok()).filter(|from| from.year() >= 1000);
+        let from = span()
+            .and_then(|span| to.checked_sub(span).ok())
+            .filter(|from| from.year() >= 1000);
         from.map(|from| Self { from, to })
             .ok_or_else(|| format!("\"{period}\" is not a period such as 10d, 2w, 6m or 1y"))
     }
@@ -130,9 +146,18 @@ impl Window {
     /// The earlier and the later half, unless this is a single day.
     pub fn halves(self) -> Option<[Self; 2]> {
         let days = self.from.duration_until(self.to).as_hours() / 24;
-        let middle = self.from.checked_add(jiff::Span::new().days(days / 2)).ok()?;
+        let middle = self
+            .from
+            .checked_add(jiff::Span::new().days(days / 2))
+            .ok()?;
         let later = Self::new(middle.tomorrow().ok()?, self.to).ok()?;
-        Some([Self { from: self.from, to: middle }, later])
+        Some([
+            Self {
+                from: self.from,
+                to: middle,
+            },
+            later,
+        ])
     }
 }
 
@@ -149,20 +174,34 @@ mod tests {
 
     #[test]
     fn periods_become_explicit_dates() {
-        assert_eq!(Window::last("6m", date(2026, 8, 31)).unwrap().from, date(2026, 2, 28));
-        assert_eq!(Window::last("2 Weeks", date(2026, 1, 15)).unwrap().from, date(2026, 1, 1));
+        assert_eq!(
+            Window::last("6m", date(2026, 8, 31)).unwrap().from,
+            date(2026, 2, 28)
+        );
+        assert_eq!(
+            Window::last("2 Weeks", date(2026, 1, 15)).unwrap().from,
+            date(2026, 1, 1)
+        );
         assert!(Window::last("soon", date(2026, 1, 1)).is_err());
     }
 
     #[test]
     fn halves_cover_the_window_down_to_single_days() {
-        let [early, late] = Window::new(date(2026, 1, 1), date(2026, 1, 2)).unwrap().halves().unwrap();
+        let [early, late] = Window::new(date(2026, 1, 1), date(2026, 1, 2))
+            .unwrap()
+            .halves()
+            .unwrap();
         assert_eq!((early.to, late.from), (date(2026, 1, 1), date(2026, 1, 2)));
         assert_eq!(early.halves(), None);
     }
 
     #[test]
     fn an_impossible_day_is_dropped_but_the_month_kept() {
-        assert_eq!(PartialDate::new(2025, Some(2), Some(30)).unwrap().to_string(), "2025-02");
+        assert_eq!(
+            PartialDate::new(2025, Some(2), Some(30))
+                .unwrap()
+                .to_string(),
+            "2025-02"
+        );
     }
 }

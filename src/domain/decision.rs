@@ -21,7 +21,17 @@ pub enum Verdict {
 
 /// How a decision came about. Only records drawn from the queue are evidence for stopping.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr, Serialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
 )]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
@@ -68,7 +78,17 @@ pub struct Decision {
 
 /// Where a story stands, all its copies and screeners taken together.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, EnumIter, IntoStaticStr, Serialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Display,
+    EnumString,
+    EnumIter,
+    IntoStaticStr,
+    Serialize,
 )]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
@@ -107,9 +127,14 @@ impl Standing {
 
     /// The one verdict that gives this standing.
     pub fn verdict(self) -> Option<Verdict> {
-        [Verdict::Include, Verdict::Exclude, Verdict::Maybe, Verdict::SetAside]
-            .into_iter()
-            .find(|&verdict| self == verdict.into())
+        [
+            Verdict::Include,
+            Verdict::Exclude,
+            Verdict::Maybe,
+            Verdict::SetAside,
+        ]
+        .into_iter()
+        .find(|&verdict| self == verdict.into())
     }
 
     pub fn was_read(self) -> bool {

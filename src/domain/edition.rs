@@ -11,7 +11,10 @@ pub struct Edition {
 
 impl Default for Edition {
     fn default() -> Self {
-        Self { country: "GB".into(), language: "en".into() }
+        Self {
+            country: "GB".into(),
+            language: "en".into(),
+        }
     }
 }
 
@@ -44,14 +47,18 @@ impl FromStr for Edition {
         let parse = || {
             let (country, language) = text.trim().split_once(':')?;
             let (base, variant) = language.split_at(language.find('-').unwrap_or(language.len()));
-            let plain = variant.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+            let plain = variant
+                .bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b == b'-');
             (letters(country, 2) && letters(base, 3) && plain).then(|| Self {
                 country: country.to_uppercase().replace("UK", "GB"),
                 language: base.to_lowercase() + variant,
             })
         };
         parse().ok_or_else(|| {
-            format!("\"{text}\" is not an edition; write COUNTRY:language, such as GB:en or BR:pt-419")
+            format!(
+                "\"{text}\" is not an edition; write COUNTRY:language, such as GB:en or BR:pt-419"
+            )
         })
     }
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 /// What the rules make of two records. Projects store these names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, IntoStaticStr, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString, IntoStaticStr, Serialize,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
@@ -48,9 +50,10 @@ impl Rule {
             | Self::SameHeadline
             | Self::SameText
             | Self::SameCitation => Effect::Links,
-            Self::SimilarAddress | Self::SimilarHeadline | Self::SimilarText | Self::SimilarCitation => {
-                Effect::Suggests
-            }
+            Self::SimilarAddress
+            | Self::SimilarHeadline
+            | Self::SimilarText
+            | Self::SimilarCitation => Effect::Suggests,
             Self::OtherIdentifier
             | Self::OtherTitle
             | Self::OtherText
@@ -141,7 +144,12 @@ impl Joining {
 
     fn join(&mut self, link: Pair) {
         let Pair(a, b) = self.leaders_of(link);
-        if a == b || self.barred.get(&a).is_some_and(|barred| barred.contains(&b)) {
+        if a == b
+            || self
+                .barred
+                .get(&a)
+                .is_some_and(|barred| barred.contains(&b))
+        {
             return;
         }
         // The smaller group moves, so that no record moves often.
@@ -149,8 +157,12 @@ impl Joining {
         let (leader, joiner) = if size(a) >= size(b) { (a, b) } else { (b, a) };
         let mut moving = self.followers.remove(&joiner).unwrap_or_default();
         moving.push(joiner);
-        self.leaders.extend(moving.iter().map(|&record| (record, leader)));
-        self.followers.entry(leader).or_default().append(&mut moving);
+        self.leaders
+            .extend(moving.iter().map(|&record| (record, leader)));
+        self.followers
+            .entry(leader)
+            .or_default()
+            .append(&mut moving);
         for other in self.barred.remove(&joiner).unwrap_or_default() {
             self.barred.entry(other).or_default().remove(&joiner);
             self.bar(leader, other);
@@ -177,20 +189,36 @@ impl Groups {
         let mut matches = matches.to_vec();
         // Where a veto forces a choice between two links, an identifier wins.
         matches.sort_unstable_by_key(|&(pair, rule)| (rule != Rule::SameIdentifier, pair));
-        let having =
-            |effect| matches.iter().filter(move |(_, rule)| rule.effect() == effect).map(|&(pair, _)| pair);
+        let having = |effect| {
+            matches
+                .iter()
+                .filter(move |(_, rule)| rule.effect() == effect)
+                .map(|&(pair, _)| pair)
+        };
         let mut links: Vec<Pair> = having(Effect::Links).collect();
         // Vetoes are applied before people's links, so that overruling one loses neither side its copies.
-        let automatic =
-            Joining::new(links.iter().copied(), having(Effect::Vetoes).chain(apart.iter().copied()));
-        let vetoed: FxHashSet<Pair> = having(Effect::Vetoes).map(|pair| automatic.leaders_of(pair)).collect();
+        let automatic = Joining::new(
+            links.iter().copied(),
+            having(Effect::Vetoes).chain(apart.iter().copied()),
+        );
+        let vetoed: FxHashSet<Pair> = having(Effect::Vetoes)
+            .map(|pair| automatic.leaders_of(pair))
+            .collect();
         links.retain(|&link| !vetoed.contains(&automatic.leaders_of(link)));
 
         let mut groups = Self::new(linked.iter().copied().chain(links), apart);
         for &(Pair(a, b), rule) in &matches {
             if rule == Rule::Retraction {
-                groups.retractions.entry(groups.kept(a)).or_default().push(b);
-                groups.retractions.entry(groups.kept(b)).or_default().push(a);
+                groups
+                    .retractions
+                    .entry(groups.kept(a))
+                    .or_default()
+                    .push(b);
+                groups
+                    .retractions
+                    .entry(groups.kept(b))
+                    .or_default()
+                    .push(a);
             }
         }
         groups
@@ -239,7 +267,10 @@ mod tests {
     #[test]
     fn the_oldest_copy_is_kept() {
         let groups = Groups::new([pair(3, 4), pair(2, 4)], &[]);
-        assert_eq!(groups.members(RecordId(4)).collect::<Vec<_>>(), [2, 3, 4].map(RecordId));
+        assert_eq!(
+            groups.members(RecordId(4)).collect::<Vec<_>>(),
+            [2, 3, 4].map(RecordId)
+        );
     }
 
     #[test]
@@ -255,7 +286,11 @@ mod tests {
         for _ in 0..200 {
             let mut matches = Vec::new();
             for _ in 0..20 {
-                let rule = if rng.random_ratio(1, 5) { Rule::OtherText } else { Rule::SameText };
+                let rule = if rng.random_ratio(1, 5) {
+                    Rule::OtherText
+                } else {
+                    Rule::SameText
+                };
                 matches.push((pair(rng.random_range(1..8), rng.random_range(8..16)), rule));
             }
             let groups = Groups::of_matches(&matches, &[], &[]);
@@ -274,7 +309,13 @@ mod tests {
             (pair(1, 3), Rule::OtherTitle),
             (pair(1, 4), Rule::OtherTitle),
         ];
-        assert_eq!(kept(&Groups::of_matches(&matches, &[], &[]), [2, 3, 4]), [1, 3, 3]);
-        assert_eq!(kept(&Groups::of_matches(&matches, &[pair(1, 3)], &[]), [2, 3, 4]), [1, 1, 1]);
+        assert_eq!(
+            kept(&Groups::of_matches(&matches, &[], &[]), [2, 3, 4]),
+            [1, 3, 3]
+        );
+        assert_eq!(
+            kept(&Groups::of_matches(&matches, &[pair(1, 3)], &[]), [2, 3, 4]),
+            [1, 1, 1]
+        );
     }
 }

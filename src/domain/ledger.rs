@@ -26,12 +26,19 @@ struct Log {
 
 impl Log {
     fn in_force(&self) -> Vec<&Decision> {
-        let last_resolution = self.decisions.iter().rposition(|d| d.origin == Origin::Resolution);
+        let last_resolution = self
+            .decisions
+            .iter()
+            .rposition(|d| d.origin == Origin::Resolution);
         latest(self.decisions[last_resolution.unwrap_or(0)..].iter())
     }
 
     fn own_standings(&self) -> Vec<(String, Standing)> {
-        let own = || self.decisions.iter().filter(|d| d.origin != Origin::Resolution);
+        let own = || {
+            self.decisions
+                .iter()
+                .filter(|d| d.origin != Origin::Resolution)
+        };
         let mut standings = Vec::new();
         for name in own().map(|d| &d.reviewer).collect::<BTreeSet<_>>() {
             let last = latest(own().filter(|d| d.reviewer == *name));
@@ -57,7 +64,10 @@ impl Ledger {
         if decision.import.is_none() && !self.screeners.contains(&decision.reviewer) {
             self.screeners.insert(decision.reviewer.clone());
         }
-        let log = self.records.entry(groups.kept(decision.record)).or_default();
+        let log = self
+            .records
+            .entry(groups.kept(decision.record))
+            .or_default();
         if log.decisions.is_empty() {
             // Most records are decided once.
             log.decisions.reserve_exact(1);
@@ -74,12 +84,20 @@ impl Ledger {
 
     /// The verdicts that count: each screener's last on each copy, since the last resolution.
     pub fn in_force(&self, story: RecordId) -> impl Iterator<Item = &Decision> {
-        self.records.get(&story).map(Log::in_force).unwrap_or_default().into_iter()
+        self.records
+            .get(&story)
+            .map(Log::in_force)
+            .unwrap_or_default()
+            .into_iter()
     }
 
     pub fn standing(&self, story: RecordId) -> Standing {
-        let Some(log) = self.records.get(&story) else { return Standing::Unscreened };
-        let standing = *log.standing.get_or_init(|| agreed(log.in_force().into_iter()));
+        let Some(log) = self.records.get(&story) else {
+            return Standing::Unscreened;
+        };
+        let standing = *log
+            .standing
+            .get_or_init(|| agreed(log.in_force().into_iter()));
         if standing == Standing::SetAside && !self.is_set_aside_for_all(log) {
             return Standing::Unscreened;
         }
@@ -90,12 +108,17 @@ impl Ledger {
     fn is_set_aside_for_all(&self, log: &Log) -> bool {
         let set_asides = log.in_force();
         set_asides.iter().any(|d| d.blind != Some(true))
-            || self.screeners.iter().all(|name| set_asides.iter().any(|d| d.reviewer == *name))
+            || self
+                .screeners
+                .iter()
+                .all(|name| set_asides.iter().any(|d| d.reviewer == *name))
     }
 
     /// What one screener said on their own, whatever was agreed afterwards.
     pub fn own_standing(&self, story: RecordId, reviewer: &str) -> Standing {
-        let Some(log) = self.records.get(&story) else { return Standing::Unscreened };
+        let Some(log) = self.records.get(&story) else {
+            return Standing::Unscreened;
+        };
         let standings = log.own_standings.get_or_init(|| log.own_standings());
         let own = standings.iter().find(|(name, _)| name == reviewer);
         own.map_or(Standing::Unscreened, |(_, standing)| *standing)
@@ -103,7 +126,10 @@ impl Ledger {
 
     /// The same, on one copy alone.
     pub fn own_standing_on(&self, story: RecordId, copy: RecordId, reviewer: &str) -> Standing {
-        agreed(self.in_force(story).filter(|d| d.record == copy && d.reviewer == reviewer))
+        agreed(
+            self.in_force(story)
+                .filter(|d| d.record == copy && d.reviewer == reviewer),
+        )
     }
 
     /// Who said what, for showing.
@@ -120,7 +146,11 @@ impl Ledger {
     }
 
     pub fn reason(&self, story: RecordId) -> &str {
-        self.in_force(story).map(|d| d.reason.as_str()).filter(|r| !r.is_empty()).last().unwrap_or("")
+        self.in_force(story)
+            .map(|d| d.reason.as_str())
+            .filter(|r| !r.is_empty())
+            .last()
+            .unwrap_or("")
     }
 
     /// Each story that a person has read, with the decision that first took it out of the queue, in that order.
@@ -128,8 +158,14 @@ impl Ledger {
         let mut read = Vec::new();
         for (&story, Log { decisions, .. }) in &self.records {
             let standing = self.standing(story);
-            let since = decisions.iter().rposition(|d| d.verdict.is_none()).map_or(0, |at| at + 1);
-            let first = decisions[since..].iter().chain(decisions).find(|d| d.origin != Origin::Automation);
+            let since = decisions
+                .iter()
+                .rposition(|d| d.verdict.is_none())
+                .map_or(0, |at| at + 1);
+            let first = decisions[since..]
+                .iter()
+                .chain(decisions)
+                .find(|d| d.origin != Origin::Automation);
             if let Some(first) = first
                 && standing.was_read()
             {
@@ -141,13 +177,18 @@ impl Ledger {
     }
 
     pub fn standings(&self) -> impl Iterator<Item = (RecordId, Standing)> {
-        self.records.keys().map(|&story| (story, self.standing(story)))
+        self.records
+            .keys()
+            .map(|&story| (story, self.standing(story)))
     }
 
     /// Everyone who has read something, in alphabetical order.
     pub fn reviewers(&self) -> Vec<&str> {
-        let people =
-            self.records.values().flat_map(|log| &log.decisions).filter(|d| d.origin != Origin::Automation);
+        let people = self
+            .records
+            .values()
+            .flat_map(|log| &log.decisions)
+            .filter(|d| d.origin != Origin::Automation);
         let names: BTreeSet<_> = people.map(|d| d.reviewer.as_str()).collect();
         names.into_iter().collect()
     }
@@ -156,7 +197,9 @@ impl Ledger {
     pub fn agreements(&self) -> Vec<Agreement> {
         let reviewers = self.reviewers();
         let pairs = (0..reviewers.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        pairs.filter_map(|(a, b)| self.agreement(reviewers[a], reviewers[b])).collect()
+        pairs
+            .filter_map(|(a, b)| self.agreement(reviewers[a], reviewers[b]))
+            .collect()
     }
 
     fn agreement(&self, first: &str, second: &str) -> Option<Agreement> {
@@ -192,7 +235,9 @@ fn latest<'a>(log: impl DoubleEndedIterator<Item = &'a Decision>) -> Vec<&'a Dec
             Some(next) if decision.origin == Origin::Resolution => next.blind.is_none(),
             Some(_) => true,
             // Anyone can return a set-aside to the queue.
-            None => decision.verdict == Some(Verdict::SetAside) && cleared.contains(&decision.record),
+            None => {
+                decision.verdict == Some(Verdict::SetAside) && cleared.contains(&decision.record)
+            }
         };
         if decision.verdict.is_none() {
             cleared.insert(decision.record);
@@ -205,11 +250,13 @@ fn latest<'a>(log: impl DoubleEndedIterator<Item = &'a Decision>) -> Vec<&'a Dec
 }
 
 fn agreed<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Standing {
-    decisions.filter_map(|d| d.verdict).fold(Standing::Unscreened, |so_far, verdict| match so_far {
-        Standing::Unscreened | Standing::SetAside => verdict.into(),
-        _ if verdict == Verdict::SetAside || so_far == verdict.into() => so_far,
-        _ => Standing::Conflict,
-    })
+    decisions
+        .filter_map(|d| d.verdict)
+        .fold(Standing::Unscreened, |so_far, verdict| match so_far {
+            Standing::Unscreened | Standing::SetAside => verdict.into(),
+            _ if verdict == Verdict::SetAside || so_far == verdict.into() => so_far,
+            _ => Standing::Conflict,
+        })
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -224,8 +271,13 @@ pub struct Agreement {
 impl std::fmt::Display for Agreement {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ([a, b], agreed, both) = (&self.reviewers, self.agreed, self.both_screened);
-        let kappa = self.kappa.map_or("undefined".to_owned(), |kappa| format!("{kappa:.2}"));
-        write!(f, "{a} and {b} agreed on {agreed} of {both}; Cohen's kappa {kappa}")
+        let kappa = self
+            .kappa
+            .map_or("undefined".to_owned(), |kappa| format!("{kappa:.2}"));
+        write!(
+            f,
+            "{a} and {b} agreed on {agreed} of {both}; Cohen's kappa {kappa}"
+        )
     }
 }
 
@@ -253,32 +305,51 @@ mod tests {
     }
 
     fn standing(log: &[Decision]) -> Standing {
-        Ledger::new(log.to_vec(), &Groups::new([Pair(RecordId(1), RecordId(2))], &[])).standing(RecordId(1))
+        Ledger::new(
+            log.to_vec(),
+            &Groups::new([Pair(RecordId(1), RecordId(2))], &[]),
+        )
+        .standing(RecordId(1))
     }
 
     #[test]
     fn a_change_of_mind_is_no_conflict() {
-        assert_eq!(standing(&[said("ann", 1, Exclude), said("ann", 1, Include)]), Standing::Include);
+        assert_eq!(
+            standing(&[said("ann", 1, Exclude), said("ann", 1, Include)]),
+            Standing::Include
+        );
     }
 
     #[test]
     fn disagreement_between_people_or_copies_is_a_conflict_until_resolved() {
-        assert_eq!(standing(&[said("ann", 1, Exclude), said("ann", 2, Include)]), Standing::Conflict);
+        assert_eq!(
+            standing(&[said("ann", 1, Exclude), said("ann", 2, Include)]),
+            Standing::Conflict
+        );
         let mut log = vec![said("ann", 1, Exclude), said("bo", 1, Include)];
         assert_eq!(standing(&log), Standing::Conflict);
-        log.push(Decision { origin: Origin::Resolution, ..said("ann", 1, Include) });
+        log.push(Decision {
+            origin: Origin::Resolution,
+            ..said("ann", 1, Include)
+        });
         assert_eq!(standing(&log), Standing::Include);
     }
 
     #[test]
     fn a_person_outranks_automation() {
-        assert_eq!(standing(&[said("bo", 1, Include), said("ann", 1, SetAside)]), Standing::Include);
+        assert_eq!(
+            standing(&[said("bo", 1, Include), said("ann", 1, SetAside)]),
+            Standing::Include
+        );
     }
 
     #[test]
     fn a_blind_set_aside_counts_only_once_every_screener_has_made_it() {
-        let set_aside =
-            |name| Decision { blind: Some(true), origin: Origin::Automation, ..said(name, 1, SetAside) };
+        let set_aside = |name| Decision {
+            blind: Some(true),
+            origin: Origin::Automation,
+            ..said(name, 1, SetAside)
+        };
         let mut log = vec![set_aside("ann"), said("bo", 3, Include)];
         assert_eq!(standing(&log), Standing::Unscreened);
         log.push(set_aside("bo"));
@@ -287,11 +358,21 @@ mod tests {
 
     #[test]
     fn kappa_matches_a_worked_example() {
-        let cells =
-            [(20, Include, Include), (5, Include, Exclude), (10, Exclude, Include), (15, Exclude, Exclude)];
-        let pairs = cells.into_iter().flat_map(|(count, a, b)| std::iter::repeat_n((a, b), count));
-        let log = (1..).zip(pairs).flat_map(|(id, (a, b))| [said("ann", id, a), said("bo", id, b)]);
-        let kappa = Ledger::new(log, &Groups::default()).agreements()[0].kappa.unwrap();
+        let cells = [
+            (20, Include, Include),
+            (5, Include, Exclude),
+            (10, Exclude, Include),
+            (15, Exclude, Exclude),
+        ];
+        let pairs = cells
+            .into_iter()
+            .flat_map(|(count, a, b)| std::iter::repeat_n((a, b), count));
+        let log = (1..)
+            .zip(pairs)
+            .flat_map(|(id, (a, b))| [said("ann", id, a), said("bo", id, b)]);
+        let kappa = Ledger::new(log, &Groups::default()).agreements()[0]
+            .kappa
+            .unwrap();
         assert!((kappa - 0.4).abs() < 1e-9);
     }
 }

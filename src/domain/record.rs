@@ -11,7 +11,9 @@ use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 /// As in the AIDOC paper.
 const EMBEDDED_CHARS: usize = 2_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -88,10 +90,17 @@ impl Record {
             }
         }
         let details = &mut self.details;
-        for list in
-            [&mut details.authors, &mut details.keywords, &mut details.author_ids, &mut details.references]
-        {
-            *list = list.iter().map(|item| clean_line(item)).filter(|item| !item.is_empty()).collect();
+        for list in [
+            &mut details.authors,
+            &mut details.keywords,
+            &mut details.author_ids,
+            &mut details.references,
+        ] {
+            *list = list
+                .iter()
+                .map(|item| clean_line(item))
+                .filter(|item| !item.is_empty())
+                .collect();
         }
         for (name, value) in &mut details.extra {
             *name = clean_line(name);
@@ -105,7 +114,13 @@ impl Record {
     /// Files an address as Google's link or as the publisher's.
     pub fn set_address(&mut self, address: String) {
         match google_article_id(&address) {
-            Some(_) => self.link = address.rsplit("continue=").next().unwrap_or_default().to_owned(),
+            Some(_) => {
+                self.link = address
+                    .rsplit("continue=")
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned()
+            }
             None if address.is_empty() => {}
             None => self.url = address,
         }
@@ -131,11 +146,15 @@ impl Record {
 
 /// The article id in any of the forms that a Google News link has had.
 pub fn google_article_id(link: &str) -> Option<&str> {
-    let (before, after) = link.split_once("/articles/").or_else(|| link.split_once("/read/"))?;
+    let (before, after) = link
+        .split_once("/articles/")
+        .or_else(|| link.split_once("/read/"))?;
     let id = after.split(['?', '&', '#']).next()?;
     let is_googles = before.contains("://news.google.") || before.ends_with("/rss");
-    let is_id =
-        !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=".contains(&byte));
+    let is_id = !id.is_empty()
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_=".contains(&byte));
     (is_googles && is_id).then_some(id)
 }
 
@@ -204,7 +223,11 @@ impl FullText {
     pub const SUPPLIED_BY: &str = "pasted in by";
 
     pub fn missing(status: TextStatus, detail: impl ToString) -> Self {
-        Self { status, detail: clean_line(&detail.to_string()), ..Self::default() }
+        Self {
+            status,
+            detail: clean_line(&detail.to_string()),
+            ..Self::default()
+        }
     }
 }
 
@@ -217,20 +240,29 @@ pub struct Document {
 
 impl Document {
     pub fn without_text(status: TextStatus, why: impl ToString) -> Self {
-        Self { text: FullText::missing(status, why), ..Self::default() }
+        Self {
+            text: FullText::missing(status, why),
+            ..Self::default()
+        }
     }
 
     /// The fuller of the article's text and the abstract.
     pub fn body(&self) -> &str {
         let (text, summary) = (&self.text.body, &self.record.summary);
-        if text.len() >= summary.len() { text } else { summary }
+        if text.len() >= summary.len() {
+            text
+        } else {
+            summary
+        }
     }
 
     /// What a model embeds: the title and the opening. Empty where there is nothing to go on.
     pub fn embedding_input(&self) -> String {
         let parts = [self.record.title.trim_end_matches('.'), self.body()];
-        let whole =
-            parts.iter().filter(|part| !part.is_empty()).map(|part| first_chars(part, EMBEDDED_CHARS));
+        let whole = parts
+            .iter()
+            .filter(|part| !part.is_empty())
+            .map(|part| first_chars(part, EMBEDDED_CHARS));
         first_chars(&whole.collect::<Vec<_>>().join(". "), EMBEDDED_CHARS).to_owned()
     }
 
@@ -250,6 +282,9 @@ impl Document {
 
 impl From<Record> for Document {
     fn from(record: Record) -> Self {
-        Self { record, text: FullText::default() }
+        Self {
+            record,
+            text: FullText::default(),
+        }
     }
 }

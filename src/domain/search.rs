@@ -13,7 +13,18 @@ use strum::{Display, EnumString, IntoStaticStr};
 
 /// Where records come from.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr, Serialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
 )]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
@@ -157,7 +168,12 @@ impl SearchEntry {
             Source::Citations => SearchTarget::Citations,
             Source::File | Source::Routed => return None,
         };
-        Some(Search { query: self.query.clone(), target, window: self.window?, max: self.max })
+        Some(Search {
+            query: self.query.clone(),
+            target,
+            window: self.window?,
+            max: self.max,
+        })
     }
 }
 
@@ -172,7 +188,9 @@ impl Gaps {
     pub fn of(history: &[SearchEntry]) -> Self {
         let mut runs: HashMap<(&str, &str, Source), Vec<&SearchEntry>> = HashMap::new();
         for entry in history {
-            runs.entry((&entry.query, &entry.edition, entry.source)).or_default().push(entry);
+            runs.entry((&entry.query, &entry.edition, entry.source))
+                .or_default()
+                .push(entry);
         }
         let mut gaps = Self::default();
         for runs in runs.values() {
@@ -180,7 +198,8 @@ impl Gaps {
             let wanted: Vec<Search> = incomplete.filter_map(|run| run.search()).collect();
             let is_answered = |wanted: &Search| runs.iter().any(|run| run.answers(wanted));
             let is_whole = |wanted: &Search| {
-                runs.iter().any(|run| run.outcome == Some(Outcome::Ok) && run.answers(wanted))
+                runs.iter()
+                    .any(|run| run.outcome == Some(Outcome::Ok) && run.answers(wanted))
             };
             if !wanted.iter().all(is_answered) {
                 gaps.unanswered += 1;
@@ -206,7 +225,11 @@ impl std::fmt::Display for Gaps {
         );
         match (self.capped, self.unanswered) {
             (_, 0) => f.write_str(&capped),
-            (0, unanswered) => write!(f, "{} failed or went unanswered", counted(unanswered, "query")),
+            (0, unanswered) => write!(
+                f,
+                "{} failed or went unanswered",
+                counted(unanswered, "query")
+            ),
             (_, unanswered) => write!(f, "{capped} and {unanswered} failed or went unanswered"),
         }
     }
@@ -231,7 +254,12 @@ impl QueryHits {
     /// `None` for what no query found.
     pub fn rank(&self) -> Option<SearchRank> {
         let is_found = self.min_page.is_some() || !self.queries.is_empty();
-        is_found.then(|| SearchRank(self.min_page.unwrap_or(u32::MAX), Reverse(self.queries.len())))
+        is_found.then(|| {
+            SearchRank(
+                self.min_page.unwrap_or(u32::MAX),
+                Reverse(self.queries.len()),
+            )
+        })
     }
 }
 

@@ -53,13 +53,22 @@ pub struct StopRule {
 
 impl Default for StopRule {
     fn default() -> Self {
-        Self { recall: 0.95, confidence: 0.95 }
+        Self {
+            recall: 0.95,
+            confidence: 0.95,
+        }
     }
 }
 
 /// A share from one half to just under one, written as `95`, `95%` or `0.95`.
 pub fn parse_share(text: &str) -> Result<f64, String> {
-    let number = text.trim().trim_end_matches('%').trim().replace(',', ".").parse::<f64>().ok();
+    let number = text
+        .trim()
+        .trim_end_matches('%')
+        .trim()
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok();
     number
         .map(|number| if number > 1.0 { number / 100.0 } else { number })
         .filter(|share| (0.5..1.0).contains(share))
@@ -101,7 +110,9 @@ impl Default for Settings {
             stop: StopRule::default(),
             include_terms: Vec::new(),
             exclude_terms: Vec::new(),
-            reasons: ["Off topic", "Not new", "Wrong type of source"].map(String::from).into(),
+            reasons: ["Off topic", "Not new", "Wrong type of source"]
+                .map(String::from)
+                .into(),
             prompt: Prompt::default(),
             voter: None,
             show_votes: false,
@@ -112,7 +123,14 @@ impl Default for Settings {
 impl Settings {
     /// The prompt as it is asked: the criteria say what is relevant until the user words it.
     pub fn effective_prompt(&self) -> Prompt {
-        let relevant = if self.prompt.relevant.is_empty() { &self.criteria } else { &self.prompt.relevant };
-        Prompt { relevant: relevant.clone(), ..self.prompt.clone() }
+        let relevant = if self.prompt.relevant.is_empty() {
+            &self.criteria
+        } else {
+            &self.prompt.relevant
+        };
+        Prompt {
+            relevant: relevant.clone(),
+            ..self.prompt.clone()
+        }
     }
 }

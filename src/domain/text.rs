@@ -7,17 +7,25 @@ use std::sync::LazyLock;
 /// Whole terminal sequences go, so that no `[31m` is left behind once the escape is dropped.
 /// A string sequence counts only with its terminator: a stray escape must not swallow a paragraph.
 static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)").expect("a valid pattern")
+    Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+        .expect("a valid pattern")
 });
 
 fn without_escapes(text: &str) -> Cow<'_, str> {
-    if text.contains('\x1b') { ESCAPES.replace_all(text, "") } else { Cow::Borrowed(text) }
+    if text.contains('\x1b') {
+        ESCAPES.replace_all(text, "")
+    } else {
+        Cow::Borrowed(text)
+    }
 }
 
 /// Controls, direction overrides and zero-width marks: what can reorder, hide or misalign what is shown.
 fn is_invisible(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(
+            c,
+            '\u{ad}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -59,12 +67,17 @@ pub fn clean_text(text: &str) -> String {
 
 /// Text for a terminal with its layout kept: only escape sequences and invisible marks go.
 pub fn printable(text: &str) -> String {
-    without_escapes(text).chars().filter(|&c| matches!(c, '\n' | '\t') || !is_invisible(c)).collect()
+    without_escapes(text)
+        .chars()
+        .filter(|&c| matches!(c, '\n' | '\t') || !is_invisible(c))
+        .collect()
 }
 
 /// At most the first `limit` characters.
 pub fn first_chars(text: &str, limit: usize) -> &str {
-    text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
+    text.char_indices()
+        .nth(limit)
+        .map_or(text, |(end, _)| &text[..end])
 }
 
 /// At most `limit` characters, ending in an ellipsis where some were left off.
@@ -78,7 +91,8 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// Runs of letters and digits.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// Lower-case words joined by single spaces: text as it is compared.
@@ -106,7 +120,10 @@ mod tests {
 
     #[test]
     fn escape_sequences_leave_nothing_behind() {
-        assert_eq!(clean_line("a\x1b[31mb\x1b]0;title\x07c\u{202e}d\x07"), "abcd");
+        assert_eq!(
+            clean_line("a\x1b[31mb\x1b]0;title\x07c\u{202e}d\x07"),
+            "abcd"
+        );
     }
 
     #[test]
@@ -116,7 +133,10 @@ mod tests {
 
     #[test]
     fn paragraphs_survive_and_blank_lines_go() {
-        assert_eq!(clean_text(" one \t two\r\n\r\n\u{a0}three\n"), "one two\nthree");
+        assert_eq!(
+            clean_text(" one \t two\r\n\r\n\u{a0}three\n"),
+            "one two\nthree"
+        );
     }
 
     #[test]

@@ -10,7 +10,11 @@ pub const MAX_VOTED_CHARS: usize = 12_000;
 
 /// A record as the model is shown it.
 pub fn voted_text(document: &Document) -> String {
-    format!("Title: {}\nText: {}", document.record.title, first_chars(document.body(), MAX_VOTED_CHARS))
+    format!(
+        "Title: {}\nText: {}",
+        document.record.title,
+        first_chars(document.body(), MAX_VOTED_CHARS)
+    )
 }
 
 /// The parts of the prompt that the user writes.
@@ -25,8 +29,11 @@ pub struct Prompt {
 impl Prompt {
     /// The system message. The record follows in a message of its own, so it cannot rewrite this one.
     pub fn instructions(&self) -> String {
-        let parts =
-            [("Background", &self.context), ("Relevant", &self.relevant), ("Not relevant", &self.irrelevant)];
+        let parts = [
+            ("Background", &self.context),
+            ("Relevant", &self.relevant),
+            ("Not relevant", &self.irrelevant),
+        ];
         let parts: String = (parts.iter().filter(|(_, text)| !text.is_empty()))
             .map(|(name, text)| format!("{name}: {text}\n"))
             .collect();

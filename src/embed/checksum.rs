@@ -8,7 +8,11 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 /// Whether a download has this SHA-256 digest.
 pub fn has_digest(bytes: &[u8], expected: &str) -> bool {
     use sha2::Digest;
-    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == expected
+    sha2::Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect::<String>()
+        == expected
 }
 
 /// The file's XXH3. It finds damage, not forgery, and is quick enough to be worked out at every start.

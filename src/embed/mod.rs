@@ -16,10 +16,15 @@ pub enum EmbedError {
         "there is no model \"{0}\"; `lookout models` lists the names, or give the path of a folder with model.onnx and its tokenizer files"
     )]
     UnknownModel(String),
-    #[error("SPECTER needs a build with its feature: cargo install --locked --features specter --path .")]
+    #[error(
+        "SPECTER needs a build with its feature: cargo install --locked --features specter --path ."
+    )]
     NeedsSpecterFeature,
     #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: std::io::Error },
+    File {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
     #[error(
         "ONNX Runtime could not be had: {0}. Install python3 with pip, or set ORT_DYLIB_PATH to a libonnxruntime of version 1.24 or later"
     )]

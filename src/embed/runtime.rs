@@ -45,11 +45,16 @@ const WHEELS: [Wheel; 3] = [
 ];
 
 fn cached_library(cache: &Path) -> PathBuf {
-    cache.join("runtime").join(format!("libonnxruntime-{VERSION}.{}", std::env::consts::DLL_EXTENSION))
+    cache.join("runtime").join(format!(
+        "libonnxruntime-{VERSION}.{}",
+        std::env::consts::DLL_EXTENSION
+    ))
 }
 
 fn own_library() -> Option<PathBuf> {
-    std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty()).map(PathBuf::from)
+    std::env::var_os("ORT_DYLIB_PATH")
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from)
 }
 
 /// The user's own library, or the one fetched earlier.
@@ -60,20 +65,25 @@ pub fn installed(cache: &Path) -> Option<PathBuf> {
 /// Loads the library, once for the process. `ort` would panic if it had to look for it and failed.
 pub fn load(cache: &Path) -> Result<Environment, EmbedError> {
     static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
-    let mut loaded = LOADED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let mut loaded = LOADED
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner);
     if let Some(environment) = loaded.as_ref() {
         return Ok(environment.clone());
     }
     let library = sound_library(cache)?;
-    let environment =
-        start(&library).map_err(|error| EmbedError::Runtime(format!("{}: {error}", library.display())))?;
+    let environment = start(&library)
+        .map_err(|error| EmbedError::Runtime(format!("{}: {error}", library.display())))?;
     Ok(loaded.insert(environment).clone())
 }
 
 fn start(library: &Path) -> Result<Environment, Box<dyn Error>> {
     // Its own log would write over the screen.
     let silence = std::sync::Arc::new(|_, _: &str, _: &str, _: &str, _: &str| {});
-    Ok(ort::init_from(library)?.with_telemetry(false).with_logger(silence).build()?)
+    Ok(ort::init_from(library)?
+        .with_telemetry(false)
+        .with_logger(silence)
+        .build()?)
 }
 
 /// Loading a damaged library kills the process with no message, so it is checked first.
@@ -84,8 +94,13 @@ fn sound_library(cache: &Path) -> Result<PathBuf, EmbedError> {
         Some(path) => return Ok(path),
         None => {}
     }
-    let Some(wheel) = WHEELS.iter().find(|wheel| wheel.system == OS && wheel.processor == ARCH) else {
-        return Err(EmbedError::Runtime(format!("there is no pinned build for {OS} on {ARCH}")));
+    let Some(wheel) = WHEELS
+        .iter()
+        .find(|wheel| wheel.system == OS && wheel.processor == ARCH)
+    else {
+        return Err(EmbedError::Runtime(format!(
+            "there is no pinned build for {OS} on {ARCH}"
+        )));
     };
     let path = cached_library(cache);
     if checksum::of_file(&path).is_ok_and(|found| found == wheel.library_checksum) {
@@ -93,7 +108,10 @@ fn sound_library(cache: &Path) -> Result<PathBuf, EmbedError> {
     }
     match fetch(wheel, cache) {
         Ok(()) => Ok(path),
-        Err(error) if path.exists() => Err(EmbedError::DamagedRuntime { path, cause: error.to_string() }),
+        Err(error) if path.exists() => Err(EmbedError::DamagedRuntime {
+            path,
+            cause: error.to_string(),
+        }),
         Err(error) => Err(EmbedError::Runtime(error.to_string())),
     }
 }
@@ -102,13 +120,17 @@ fn sound_library(cache: &Path) -> Result<PathBuf, EmbedError> {
 fn is_cut_short(library: &Path) -> bool {
     const ELF_64_LITTLE_ENDIAN: &[u8; 6] = b"\x7fELF\x02\x01";
     const SECTION_TABLE_FIELD: u64 = 0x28;
-    let Ok(file) = File::open(library) else { return false };
+    let Ok(file) = File::open(library) else {
+        return false;
+    };
     let mut start = [0; ELF_64_LITTLE_ENDIAN.len()];
     let mut table = [0; size_of::<u64>()];
     file.read_exact_at(&mut start, 0).is_ok()
         && start == *ELF_64_LITTLE_ENDIAN
         && file.read_exact_at(&mut table, SECTION_TABLE_FIELD).is_ok()
-        && file.metadata().is_ok_and(|facts| facts.len() <= u64::from_le_bytes(table))
+        && file
+            .metadata()
+            .is_ok_and(|facts| facts.len() <= u64::from_le_bytes(table))
 }
 
 /// Goes through pip, because pip knows the site's mirror and proxy.
@@ -117,7 +139,10 @@ fn fetch(wheel: &Wheel, cache: &Path) -> Result<(), Box<dyn Error>> {
     std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let scratch = tempfile::tempdir_in(&folder)?;
     let pip = Command::new("python3")
-        .args("-m pip download --quiet --no-deps --only-binary :all: --retries 1 --timeout 30".split(' '))
+        .args(
+            "-m pip download --quiet --no-deps --only-binary :all: --retries 1 --timeout 30"
+                .split(' '),
+        )
         .args([
             "--implementation",
             "cp",
@@ -131,9 +156,21 @@ fn fetch(wheel: &Wheel, cache: &Path) -> Result<(), Box<dyn Error>> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| format!("python3 did not start ({error})"))?;
-    let complaint =
-        || format!("pip says: {}", String::from_utf8_lossy(&pip.stderr).lines().last().unwrap_or("nothing"));
-    let bytes = std::fs::read(std::fs::read_dir(scratch.path())?.next().ok_or_else(complaint)??.path())?;
+    let complaint = || {
+        format!(
+            "pip says: {}",
+            String::from_utf8_lossy(&pip.stderr)
+                .lines()
+                .last()
+                .unwrap_or("nothing")
+        )
+    };
+    let bytes = std::fs::read(
+        std::fs::read_dir(scratch.path())?
+            .next()
+            .ok_or_else(complaint)??
+            .path(),
+    )?;
     if !checksum::has_digest(&bytes, wheel.sha256) {
         return Err("the download does not match its checksum".into());
     }

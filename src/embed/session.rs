@@ -19,8 +19,13 @@ pub struct Embedder {
 
 impl Embedder {
     pub fn load(model: &Model, cache: &Path, cores: usize) -> Result<Self, EmbedError> {
-        let sessions = (0..cores.max(1)).map(|_| session(model, cache)).collect::<Result<_, _>>()?;
-        Ok(Self { sessions, folder: model.folder.clone() })
+        let sessions = (0..cores.max(1))
+            .map(|_| session(model, cache))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            sessions,
+            folder: model.folder.clone(),
+        })
     }
 
     /// A vector for each text, in order. The threads take the priority of the one that calls.
@@ -33,20 +38,41 @@ impl Embedder {
         };
         let mut vectors = vec![Err("it stopped unexpectedly".to_owned()); texts.len()];
         std::thread::scope(|scope| {
-            let threads: Vec<_> =
-                self.sessions.iter_mut().map(|session| scope.spawn(|| work(session))).collect();
-            for (at, vector) in threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()) {
+            let threads: Vec<_> = self
+                .sessions
+                .iter_mut()
+                .map(|session| scope.spawn(|| work(session)))
+                .collect();
+            for (at, vector) in threads
+                .into_iter()
+                .flat_map(|thread| thread.join().unwrap_or_default())
+            {
                 vectors[at] = vector.map(|batch| batch.concat());
             }
         });
-        let broken = |cause| EmbedError::Model { folder: self.folder.clone(), cause };
-        vectors.into_iter().collect::<Result<_, _>>().map_err(broken)
+        let broken = |cause| EmbedError::Model {
+            folder: self.folder.clone(),
+            cause,
+        };
+        vectors
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(broken)
     }
 }
 
 fn session(model: &Model, cache: &Path) -> Result<Session, EmbedError> {
-    let broken = |cause: String| EmbedError::Model { folder: model.folder.clone(), cause };
-    let Weights::Onnx { file, extra_files, pooling, output } = &model.weights else {
+    let broken = |cause: String| EmbedError::Model {
+        folder: model.folder.clone(),
+        cause,
+    };
+    let Weights::Onnx {
+        file,
+        extra_files,
+        pooling,
+        output,
+    } = &model.weights
+    else {
         return specter(model).map_err(broken);
     };
     let read = |name: &str| {
@@ -63,8 +89,10 @@ fn session(model: &Model, cache: &Path) -> Result<Session, EmbedError> {
     let mut files = UserDefinedEmbeddingModel::new(read(file)?, tokenizer);
     (files.pooling, files.output_key) = (pooling.clone(), output.clone());
     for name in extra_files {
-        files =
-            files.with_external_initializer(name.rsplit('/').next().unwrap_or(name).to_owned(), read(name)?);
+        files = files.with_external_initializer(
+            name.rsplit('/').next().unwrap_or(name).to_owned(),
+            read(name)?,
+        );
     }
     let options = InitOptionsUserDefined::new().with_environment(runtime::load(cache)?);
     let mut session = TextEmbedding::try_new_from_user_defined(
@@ -72,7 +100,11 @@ fn session(model: &Model, cache: &Path) -> Result<Session, EmbedError> {
         options.with_max_length(MAX_TOKENS).with_intra_threads(1),
     )
     .map_err(|error| broken(error.to_string()))?;
-    Ok(Box::new(move |text| session.embed([text], None).map_err(|error| error.to_string())))
+    Ok(Box::new(move |text| {
+        session
+            .embed([text], None)
+            .map_err(|error| error.to_string())
+    }))
 }
 
 #[cfg(feature = "specter")]
@@ -80,8 +112,8 @@ fn specter(model: &Model) -> Result<Session, String> {
     use candle_core::{DType, Device};
     // With this reference in place, fastembed takes the files that are there and downloads nothing.
     let references = model.folder.join("../../refs");
-    let noted =
-        std::fs::create_dir_all(&references).and_then(|()| std::fs::write(references.join("main"), "main"));
+    let noted = std::fs::create_dir_all(&references)
+        .and_then(|()| std::fs::write(references.join("main"), "main"));
     noted.map_err(|error| error.to_string())?;
     let bert = fastembed::BertTextEmbedding::from_hf(
         super::model::SPECTER_REPOSITORY,
@@ -90,7 +122,9 @@ fn specter(model: &Model) -> Result<Session, String> {
         512,
     )
     .map_err(|error| error.to_string())?;
-    Ok(Box::new(move |text| bert.embed(&[text]).map_err(|error| error.to_string())))
+    Ok(Box::new(move |text| {
+        bert.embed(&[text]).map_err(|error| error.to_string())
+    }))
 }
 
 #[cfg(not(feature = "specter"))]

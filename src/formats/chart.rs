@@ -17,9 +17,15 @@ impl GainChart {
     /// Each curve gives the places of its includes, from 1, and how far it goes. The axis runs to `records`.
     pub fn new<'a>(curves: impl Iterator<Item = (&'a [usize], usize)>, records: usize) -> Self {
         let points = |(found_at, end): (&[usize], usize)| {
-            let steps = found_at.iter().zip(1..).step_by(found_at.len() / MAX_POINTS + 1);
+            let steps = found_at
+                .iter()
+                .zip(1..)
+                .step_by(found_at.len() / MAX_POINTS + 1);
             let corners = steps.flat_map(|(&at, count)| {
-                [((at - 1) as f64, f64::from(count - 1)), (at as f64, f64::from(count))]
+                [
+                    ((at - 1) as f64, f64::from(count - 1)),
+                    (at as f64, f64::from(count)),
+                ]
             });
             [(0.0, 0.0)]
                 .into_iter()
@@ -28,18 +34,32 @@ impl GainChart {
                 .collect::<Vec<_>>()
         };
         let curves: Vec<_> = curves.map(points).collect();
-        let includes = curves.iter().flatten().fold(1.0, |most, point| point.1.max(most));
-        Self { curves, records: records.max(1) as f64, includes }
+        let includes = curves
+            .iter()
+            .flatten()
+            .fold(1.0, |most, point| point.1.max(most));
+        Self {
+            curves,
+            records: records.max(1) as f64,
+            includes,
+        }
     }
 
     pub fn to_svg(&self) -> Markup {
         let place = |&(x, y): &(f64, f64)| {
-            format!("{:.1},{:.1} ", x / self.records * SIZE.0, (1.0 - y / self.includes) * SIZE.1)
+            format!(
+                "{:.1},{:.1} ",
+                x / self.records * SIZE.0,
+                (1.0 - y / self.includes) * SIZE.1
+            )
         };
         let opacity = if self.curves.len() > 1 { "0.5" } else { "1" };
         frame(
             "Gain curve",
-            ["Records screened (dashed: reading at random)", "Includes found"],
+            [
+                "Records screened (dashed: reading at random)",
+                "Includes found",
+            ],
             html! {
                 @for share in [0.0, 0.5, 1.0] {
                     text x=(share * SIZE.0) y=(SIZE.1 + 16.0) text-anchor="middle" { ((share * self.records).round()) }
@@ -70,19 +90,29 @@ fn frame(title: &str, [x_name, y_name]: [&str; 2], content: Markup) -> Markup {
 /// Points that are includes (`Some(true)`), excludes or neither. Shape tells them apart as well as colour.
 pub fn scatter_svg(points: &[([f32; 2], Option<bool>)]) -> Markup {
     let range = |axis: usize| {
-        points.iter().fold((f32::MAX, f32::MIN), |(low, high), point| {
-            (low.min(point.0[axis]), high.max(point.0[axis]))
-        })
+        points
+            .iter()
+            .fold((f32::MAX, f32::MIN), |(low, high), point| {
+                (low.min(point.0[axis]), high.max(point.0[axis]))
+            })
     };
     let ranges = [range(0), range(1)];
     let share = |point: [f32; 2], axis: usize| {
-        0.03 + 0.94 * f64::from((point[axis] - ranges[axis].0) / (ranges[axis].1 - ranges[axis].0).max(1e-9))
+        0.03 + 0.94
+            * f64::from(
+                (point[axis] - ranges[axis].0) / (ranges[axis].1 - ranges[axis].0).max(1e-9),
+            )
     };
     let of_kind = |kind| {
         points
             .iter()
             .filter(move |point| point.1 == kind)
-            .map(|point| ((share(point.0, 0) * SIZE.0).round(), (share(point.0, 1) * SIZE.1).round()))
+            .map(|point| {
+                (
+                    (share(point.0, 0) * SIZE.0).round(),
+                    (share(point.0, 1) * SIZE.1).round(),
+                )
+            })
     };
     frame(
         "Records on two principal components",

@@ -43,7 +43,8 @@ impl Reading {
     }
 
     pub fn is_ambiguous(self) -> bool {
-        matches!(self, Self::Numeric { first, second, .. } if first != second) && self.proves().is_none()
+        matches!(self, Self::Numeric { first, second, .. } if first != second)
+            && self.proves().is_none()
     }
 
     fn is_cut(&self) -> bool {
@@ -52,7 +53,14 @@ impl Reading {
 
     /// The same with day and month told apart, or cut to its year where `order` is needed and unknown.
     fn settled(self, order: Option<DateOrder>) -> Option<Self> {
-        let Self::Numeric { first, second, year } = self else { return Some(self) };
+        let Self::Numeric {
+            first,
+            second,
+            year,
+        } = self
+        else {
+            return Some(self);
+        };
         match self.proves().or(order) {
             None if self.is_ambiguous() => PartialDate::new(year, None, None).map(Self::Cut),
             Some(DateOrder::Mdy) => spellings::day(year, first, second),
@@ -79,7 +87,9 @@ pub fn parse(text: &str) -> Option<PartialDate> {
 
 /// Whether `text` says more than the date that was read from it, so that the user should be told.
 pub fn is_cut(text: &str, order: Option<DateOrder>) -> bool {
-    read(text).and_then(|reading| reading.settled(order)).is_some_and(|reading| reading.is_cut())
+    read(text)
+        .and_then(|reading| reading.settled(order))
+        .is_some_and(|reading| reading.is_cut())
 }
 
 /// The month that a name or an abbreviation stands for, unless languages disagree.
@@ -92,7 +102,9 @@ pub fn month_named(word: &str) -> Option<i8> {
 
 /// One whole day, in any spelling that leaves no doubt.
 pub fn parse_day(text: &str) -> Result<Date, String> {
-    let day = parse(text).and_then(PartialDate::exact).or_else(|| text.parse::<PartialDate>().ok()?.exact());
+    let day = parse(text)
+        .and_then(PartialDate::exact)
+        .or_else(|| text.parse::<PartialDate>().ok()?.exact());
     day.filter(|day| day.year() < 9999).ok_or_else(|| {
         format!("\"{text}\" is not clearly one day; write it as year-month-day, such as 2026-03-09")
     })
@@ -152,15 +164,31 @@ mod tests {
             "2025/03/19/Spring",
         ];
         for text in spellings {
-            assert_eq!(parse(text).map(|date| date.to_string()).as_deref(), Some("2025-03-19"), "{text}");
+            assert_eq!(
+                parse(text).map(|date| date.to_string()).as_deref(),
+                Some("2025-03-19"),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn partial_and_absent_dates() {
-        let read = ["2021//", "2021.0", "2,021", "2019 Mar-Apr", "03/2020", "n.d.", "Dec"].map(parse);
+        let read = [
+            "2021//",
+            "2021.0",
+            "2,021",
+            "2019 Mar-Apr",
+            "03/2020",
+            "n.d.",
+            "Dec",
+        ]
+        .map(parse);
         let shown = read.map(|date| date.map(|date| date.to_string()).unwrap_or_default());
-        assert_eq!(shown, ["2021", "2021", "2021", "2019-03", "2020-03", "", ""]);
+        assert_eq!(
+            shown,
+            ["2021", "2021", "2021", "2019-03", "2020-03", "", ""]
+        );
     }
 
     #[test]
@@ -212,7 +240,13 @@ mod tests {
             assert_eq!(parse(text).unwrap().to_string(), "2025", "{text}");
             assert!(is_cut(text, None), "{text}");
         }
-        for text in ["Mar-25", "19032025", "1403/05/12", "令和7年3月15日", "5 มีนาคม 2568"] {
+        for text in [
+            "Mar-25",
+            "19032025",
+            "1403/05/12",
+            "令和7年3月15日",
+            "5 มีนาคม 2568",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }
@@ -221,6 +255,9 @@ mod tests {
     fn an_ambiguous_date_is_never_guessed() {
         let reading = read("03/04/2025").unwrap();
         assert_eq!(reading.date(None).unwrap().to_string(), "2025");
-        assert_eq!(reading.date(Some(DateOrder::Mdy)).unwrap().to_string(), "2025-03-04");
+        assert_eq!(
+            reading.date(Some(DateOrder::Mdy)).unwrap().to_string(),
+            "2025-03-04"
+        );
     }
 }

@@ -52,7 +52,14 @@ impl Entry {
     /// Nothing to screen. A citation with no title is still evidence; a row with only a remark is not.
     pub fn is_blank(&self) -> bool {
         let (record, text) = (&self.document.record, &self.document.text);
-        let texts = [&record.title, &record.summary, &record.url, &record.link, &record.doi, &text.body];
+        let texts = [
+            &record.title,
+            &record.summary,
+            &record.url,
+            &record.link,
+            &record.doi,
+            &text.body,
+        ];
         texts.iter().all(|text| text.is_empty()) && record.details.authors.is_empty()
     }
 }
@@ -80,6 +87,9 @@ impl Identity {
 
 impl From<Document> for Entry {
     fn from(document: Document) -> Self {
-        Self { document, ..Self::default() }
+        Self {
+            document,
+            ..Self::default()
+        }
     }
 }

@@ -78,7 +78,12 @@ impl Form {
 }
 
 fn is_inside_text(path: &[String]) -> bool {
-    path.iter().any(|open| matches!(open.as_str(), "title" | "description" | "summary" | "content"))
+    path.iter().any(|open| {
+        matches!(
+            open.as_str(),
+            "title" | "description" | "summary" | "content"
+        )
+    })
 }
 
 pub fn parse(text: &str) -> Result<Feed, FeedError> {
@@ -113,7 +118,12 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                     content.push('\n');
                 }
                 match name.as_str() {
-                    "item" | "entry" => item = Some(Item { start, ..Item::default() }),
+                    "item" | "entry" => {
+                        item = Some(Item {
+                            start,
+                            ..Item::default()
+                        })
+                    }
                     "link" => content = alternate_address(&element).unwrap_or_default(),
                     _ => {}
                 }
@@ -127,7 +137,10 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
             Event::End(_) => {
                 let name = path.pop().unwrap_or_default();
                 let Some(parent) = path.last() else {
-                    return Ok(Feed { end: reader.buffer_position() as usize, ..feed });
+                    return Ok(Feed {
+                        end: reader.buffer_position() as usize,
+                        ..feed
+                    });
                 };
                 if is_inside_text(&path) {
                     if is_block(&name) {
@@ -149,7 +162,11 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
                 }
             }
             Event::Eof => {
-                return Err(if path.is_empty() { FeedError::NotAFeed } else { FeedError::CutShort });
+                return Err(if path.is_empty() {
+                    FeedError::NotAFeed
+                } else {
+                    FeedError::CutShort
+                });
             }
             _ => {}
         }
@@ -158,8 +175,14 @@ pub fn parse(text: &str) -> Result<Feed, FeedError> {
 
 /// The address in an Atom link that points at the article itself.
 fn alternate_address(link: &BytesStart<'_>) -> Option<String> {
-    let attribute = |name| link.try_get_attribute(name).ok().flatten().map(|found| found.value);
-    let href = attribute("href").filter(|_| attribute("rel").is_none_or(|rel| rel == "alternate"))?;
+    let attribute = |name| {
+        link.try_get_attribute(name)
+            .ok()
+            .flatten()
+            .map(|found| found.value)
+    };
+    let href =
+        attribute("href").filter(|_| attribute("rel").is_none_or(|rel| rel == "alternate"))?;
     Some(html_escape::decode_html_entities(&href).into_owned())
 }
 
@@ -167,7 +190,9 @@ impl Item {
     fn set(&mut self, parent: &str, name: &str, value: &str, form: Form) {
         let field = match (parent, name) {
             _ if value.is_empty() => return,
-            ("author", "name") | ("item", "dc:creator") => return self.authors.push(form.text(value)),
+            ("author", "name") | ("item", "dc:creator") => {
+                return self.authors.push(form.text(value));
+            }
             ("item" | "entry", "title") => &mut self.title,
             ("item" | "entry", "link") => return value.clone_into(&mut self.link),
             ("item" | "entry", "guid" | "id") => return value.clone_into(&mut self.guid),
@@ -179,7 +204,9 @@ impl Item {
                 return;
             }
             (_, "description" | "summary") => &mut self.description,
-            (_, "content" | "content:encoded") if self.description.is_empty() => &mut self.description,
+            (_, "content" | "content:encoded") if self.description.is_empty() => {
+                &mut self.description
+            }
             ("item", "source") | ("source", "title") => &mut self.source,
             _ => return,
         };
@@ -187,23 +214,38 @@ impl Item {
     }
 
     fn add_to(self, feed: &mut Feed, channel: &str) {
-        let mut record = Record { kind: Kind::News, ..Record::default() };
-        let address =
-            if self.link.is_empty() && self.guid.starts_with("http") { self.guid } else { self.link };
+        let mut record = Record {
+            kind: Kind::News,
+            ..Record::default()
+        };
+        let address = if self.link.is_empty() && self.guid.starts_with("http") {
+            self.guid
+        } else {
+            self.link
+        };
         feed.clustered += self.listed.saturating_sub(1);
         if !is_placeholder(&self.description) {
             record.summary = self.description;
         }
         record.title = without_outlet(&self.title, &self.source).to_owned();
-        record.outlet = if self.source.is_empty() { channel.to_owned() } else { self.source };
+        record.outlet = if self.source.is_empty() {
+            channel.to_owned()
+        } else {
+            self.source
+        };
         record.set_address(address);
         record.details.authors = self.authors;
         record.details.published = timestamp(&self.date);
         record.date = match record.details.published {
-            Some(moment) => Some(PartialDate::from(moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date())),
+            Some(moment) => Some(PartialDate::from(
+                moment.to_zoned_datetime(jiff::tz::TimeZone::UTC).date(),
+            )),
             None => super::dates::parse(&self.date),
         };
-        if [&record.title, &record.summary, &record.url, &record.link].iter().all(|text| text.is_empty()) {
+        if [&record.title, &record.summary, &record.url, &record.link]
+            .iter()
+            .all(|text| text.is_empty())
+        {
             feed.empty_items.push(self.start);
         } else {
             feed.records.push(record.cleaned());
@@ -213,12 +255,19 @@ impl Item {
 
 fn timestamp(text: &str) -> Option<Timestamp> {
     let parser = jiff::fmt::rfc2822::DateTimeParser::new().relaxed_weekday(true);
-    parser.parse_timestamp(text).ok().or_else(|| text.parse().ok())
+    parser
+        .parse_timestamp(text)
+        .ok()
+        .or_else(|| text.parse().ok())
 }
 
 /// A headline without the ` - Outlet` that Google appends, sometimes twice.
 pub fn without_outlet<'a>(title: &'a str, outlet: &str) -> &'a str {
-    if outlet.is_empty() { title } else { title.trim_end_matches(&format!(" - {outlet}")) }
+    if outlet.is_empty() {
+        title
+    } else {
+        title.trim_end_matches(&format!(" - {outlet}"))
+    }
 }
 
 #[cfg(test)]
@@ -233,7 +282,10 @@ mod tests {
             <description>&lt;a&gt;Q&lt;/a&gt;&lt;font color="#6f6f6f"&gt;Fen&lt;/font&gt;</description></item></channel></rss>"##;
         let feed = parse(xml).unwrap();
         let record = &feed.records[0];
-        assert_eq!((feed.link.as_str(), record.title.as_str()), ("L", "Q&A - a trial"));
+        assert_eq!(
+            (feed.link.as_str(), record.title.as_str()),
+            ("L", "Q&A - a trial")
+        );
         assert!(record.summary.is_empty() && record.url.is_empty() && !record.link.is_empty());
         assert_eq!(record.date.unwrap().to_string(), "2026-07-14");
     }
@@ -259,13 +311,25 @@ mod tests {
             <content type="xhtml"><div><p>One &lt;i&gt;</p><p>T<b>w</b>o</p></div></content></entry></feed>"#;
         let records = parse(xml).unwrap().records;
         assert_eq!(records[0].title, "E. coli & us");
-        assert_eq!([&records[1].title, &records[1].summary], ["The <b> tag", "One <i>\nTwo"]);
+        assert_eq!(
+            [&records[1].title, &records[1].summary],
+            ["The <b> tag", "One <i>\nTwo"]
+        );
     }
 
     #[test]
     fn a_broken_reply_is_not_an_empty_result() {
-        assert!(matches!(parse("<rss><channel><item><title>a</title></item>"), Err(FeedError::CutShort)));
-        assert!(matches!(parse("<html><body>Sorry</body></html>"), Err(FeedError::NotAFeed)));
-        assert!(matches!(parse(&format!("<rss>{}", "<a>".repeat(100_000))), Err(FeedError::TooDeep)));
+        assert!(matches!(
+            parse("<rss><channel><item><title>a</title></item>"),
+            Err(FeedError::CutShort)
+        ));
+        assert!(matches!(
+            parse("<html><body>Sorry</body></html>"),
+            Err(FeedError::NotAFeed)
+        ));
+        assert!(matches!(
+            parse(&format!("<rss>{}", "<a>".repeat(100_000))),
+            Err(FeedError::TooDeep)
+        ));
     }
 }

@@ -21,8 +21,10 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let attribute = r#"[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)"#;
     let flag = "allowfullscreen|async|controls|defer|hidden|nowrap";
     let name = r"[A-Za-z][A-Za-z0-9-]*(?::[A-Za-z][A-Za-z0-9-]*)?";
-    Regex::new(&format!(r"<(?<closes>/)?(?<name>{name})(?:\s+(?:{attribute}|{flag}))*\s*(?<empty>/)?>"))
-        .expect("a valid pattern")
+    Regex::new(&format!(
+        r"<(?<closes>/)?(?<name>{name})(?:\s+(?:{attribute}|{flag}))*\s*(?<empty>/)?>"
+    ))
+    .expect("a valid pattern")
 });
 /// One pattern each, so that an opening with no end is searched past only once.
 static UNSEEN: LazyLock<[Regex; 5]> = LazyLock::new(|| {
@@ -69,7 +71,10 @@ pub fn record_to_text(mut record: Record) -> Record {
     for &field in Field::ALL {
         let definition = field.definition();
         // Facts were spelt as they were set, so their readers convert them first.
-        if definition.is_fact || definition.shape == Shape::List || !record.get(field).contains(['<', '&']) {
+        if definition.is_fact
+            || definition.shape == Shape::List
+            || !record.get(field).contains(['<', '&'])
+        {
             continue;
         }
         let written = record.get(field).into_owned();
@@ -97,8 +102,8 @@ fn without_tags(markup: &str) -> String {
     for tag in &tags {
         let full_name = tag["name"].to_lowercase();
         let name = full_name.rsplit(':').next().unwrap_or_default();
-        let is_known =
-            is_among(ALWAYS_TAGS, name) || NAMESPACES.iter().any(|space| full_name.starts_with(space));
+        let is_known = is_among(ALWAYS_TAGS, name)
+            || NAMESPACES.iter().any(|space| full_name.starts_with(space));
         let has_syntax = tag.name("empty").is_some() || tag[0].contains("=\"");
         if !(is_known || has_syntax || closed.contains(&full_name)) {
             continue;
@@ -110,7 +115,8 @@ fn without_tags(markup: &str) -> String {
             text.push('\n');
         } else if matches!(name, "td" | "th") {
             text.push(' ');
-        } else if name == "sup" && tag.name("closes").is_none() && is_power(&text, &markup[done..]) {
+        } else if name == "sup" && tag.name("closes").is_none() && is_power(&text, &markup[done..])
+        {
             text.push('^');
         }
     }
@@ -143,9 +149,18 @@ mod tests {
         for (markup, text) in [
             ("<i>E. coli</i> &amp; CO<sub>2</sub>", "E. coli & CO2"),
             ("one<BR>two<br />three", "one\ntwo\nthree"),
-            ("<jats:title>Aim</jats:title><jats:p>To <jats:italic>see", "\nAim\n\nTo see"),
-            ("4 × 10<sup>9</sup>/L per m<sup>2</sup>", "4 × 10^9/L per m2"),
-            ("<a href='x?a>b'>link</a><!-- <p> --><style>p {}</style>", "link"),
+            (
+                "<jats:title>Aim</jats:title><jats:p>To <jats:italic>see",
+                "\nAim\n\nTo see",
+            ),
+            (
+                "4 × 10<sup>9</sup>/L per m<sup>2</sup>",
+                "4 × 10^9/L per m2",
+            ),
+            (
+                "<a href='x?a>b'>link</a><!-- <p> --><style>p {}</style>",
+                "link",
+            ),
             ("<ce:drug>aspirin</ce:drug>", "aspirin"),
             ("&lt;b&gt; &amp;lt; it&#146;s &#x3b1;", "<b> &lt; it’s α"),
         ] {

@@ -43,7 +43,11 @@ pub fn parse(text: &str) -> Result<Vec<String>, QueryError> {
         }
         queries.push(query);
     }
-    if queries.is_empty() { Err(QueryError::Empty) } else { Ok(queries) }
+    if queries.is_empty() {
+        Err(QueryError::Empty)
+    } else {
+        Ok(queries)
+    }
 }
 
 /// The words and phrases that a query looks for, without operators and negated terms.
@@ -57,8 +61,13 @@ pub fn terms(query: &str) -> Vec<String> {
         }
         negated = part.ends_with('-');
         for word in part.split([' ', '(', ')']) {
-            let word = word.strip_prefix("intitle:").or(word.strip_prefix("allintitle:")).unwrap_or(word);
-            let filler = ["and", "or", "not", "the", "for", "of", "in", "to", "with", "on"];
+            let word = word
+                .strip_prefix("intitle:")
+                .or(word.strip_prefix("allintitle:"))
+                .unwrap_or(word);
+            let filler = [
+                "and", "or", "not", "the", "for", "of", "in", "to", "with", "on",
+            ];
             let term = word.trim_end_matches('*').to_lowercase();
             if !term.starts_with('-') && !term.contains(':') && !filler.contains(&term.as_str()) {
                 terms.push(term);
@@ -76,13 +85,15 @@ mod tests {
     #[test]
     fn reads_a_file_as_windows_saves_it() {
         let bytes = b"# dementia\r\n\r\nAlzheimer\x92s test \r\n\x93blood panel\x94\rAlzheimer\x92s test\r\n";
-        assert_eq!(read(bytes).unwrap(), ["Alzheimer’s test", "\"blood panel\""]);
+        assert_eq!(
+            read(bytes).unwrap(),
+            ["Alzheimer’s test", "\"blood panel\""]
+        );
     }
 
     #[test]
     fn terms_leave_out_operators_and_negations() {
-        let query =
-            r#"("Blood test" OR biomarker*) AND intitle:dementia -mice -"stock price" site:a.example"#;
+        let query = r#"("Blood test" OR biomarker*) AND intitle:dementia -mice -"stock price" site:a.example"#;
         assert_eq!(terms(query), ["blood test", "biomarker", "dementia"]);
     }
 }

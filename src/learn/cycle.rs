@@ -25,7 +25,10 @@ pub struct Learner {
 
 /// Higher scores first, and of equals the earlier row.
 pub fn better_first(scores: &[f32], a: usize, b: usize) -> Ordering {
-    scores[b].partial_cmp(&scores[a]).unwrap_or(Ordering::Equal).then(a.cmp(&b))
+    scores[b]
+        .partial_cmp(&scores[a])
+        .unwrap_or(Ordering::Equal)
+        .then(a.cmp(&b))
 }
 
 /// `rows`, best first.
@@ -37,7 +40,14 @@ pub fn ordered(scores: &[f32], rows: impl Iterator<Item = usize>) -> Vec<usize> 
 
 impl Learner {
     pub fn new(features: Arc<Features>, ranker: Ranker, seed: u64) -> Self {
-        Self { features, ranker, seed, labels: Vec::new(), hybrid: None, scores: Vec::new() }
+        Self {
+            features,
+            ranker,
+            seed,
+            labels: Vec::new(),
+            hybrid: None,
+            scores: Vec::new(),
+        }
     }
 
     pub fn features(&self) -> &Arc<Features> {
@@ -55,8 +65,14 @@ impl Learner {
         if fitted > self.labels.len() || !labels.starts_with(&self.labels) {
             self.hybrid = None;
         }
-        let learnt = if self.hybrid.is_some() { self.labels.len() } else { fitted };
-        let hybrid = self.hybrid.get_or_insert_with(|| Hybrid::fit(features, &labels[..fitted]));
+        let learnt = if self.hybrid.is_some() {
+            self.labels.len()
+        } else {
+            fitted
+        };
+        let hybrid = self
+            .hybrid
+            .get_or_insert_with(|| Hybrid::fit(features, &labels[..fitted]));
         hybrid.add_excludes(features, &labels[learnt..]);
         labels.clone_into(&mut self.labels);
         &hybrid.scores
@@ -69,21 +85,31 @@ impl Learner {
             self.ranker == Ranker::AidocEnsemble && labels.len().is_multiple_of(ENSEMBLE_TURN);
         let scores = match self.ranker {
             Ranker::Aidoc | Ranker::AidocEnsemble => {
-                let by_words =
-                    is_words_turn.then(|| published::word_classifier(features, labels, rng)).flatten();
+                let by_words = is_words_turn
+                    .then(|| published::word_classifier(features, labels, rng))
+                    .flatten();
                 // Scaled down so that, as in the paper, a vote outweighs it.
-                let unlearnt = || features.search_prior.iter().map(|prior| prior / 100.0).collect();
-                let mut scores =
-                    by_words.or_else(|| published::aidoc(features, labels, rng)).unwrap_or_else(unlearnt);
+                let unlearnt = || {
+                    features
+                        .search_prior
+                        .iter()
+                        .map(|prior| prior / 100.0)
+                        .collect()
+                };
+                let mut scores = by_words
+                    .or_else(|| published::aidoc(features, labels, rng))
+                    .unwrap_or_else(unlearnt);
                 published::add_votes(&mut scores, features);
                 Some(scores)
             }
-            Ranker::Lerner => {
-                published::lerner(features, labels, rng).or_else(|| published::aidoc(features, labels, rng))
-            }
-            Ranker::Random => {
-                Some(StdRng::seed_from_u64(self.seed).random_iter().take(features.rows()).collect())
-            }
+            Ranker::Lerner => published::lerner(features, labels, rng)
+                .or_else(|| published::aidoc(features, labels, rng)),
+            Ranker::Random => Some(
+                StdRng::seed_from_u64(self.seed)
+                    .random_iter()
+                    .take(features.rows())
+                    .collect(),
+            ),
             Ranker::Scanar | Ranker::Hybrid => None,
         };
         scores.unwrap_or_else(|| features.search_prior.clone())

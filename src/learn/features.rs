@@ -25,10 +25,19 @@ impl Vocabulary {
         let (terms, last) = (Terms::of_text(criteria), records.len());
         let sparse = Sparse::new(&[records, &[&terms]].concat());
         // The root keeps a headline that is all criteria words from towering over the rest.
-        let likeness =
-            || sparse.similarities(last).take(last).map(|cosine| Some(cosine.sqrt())).collect::<Vec<_>>();
-        let criteria_likeness = (!criteria.trim().is_empty()).then(|| standardised(&likeness()).into());
-        Self { sparse: Arc::new(sparse), criteria_likeness }
+        let likeness = || {
+            sparse
+                .similarities(last)
+                .take(last)
+                .map(|cosine| Some(cosine.sqrt()))
+                .collect::<Vec<_>>()
+        };
+        let criteria_likeness =
+            (!criteria.trim().is_empty()).then(|| standardised(&likeness()).into());
+        Self {
+            sparse: Arc::new(sparse),
+            criteria_likeness,
+        }
     }
 }
 
@@ -53,19 +62,33 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn new(vocabulary: &Vocabulary, records: Vec<Evidence>, criteria_vector: Option<Vector>) -> Self {
+    pub fn new(
+        vocabulary: &Vocabulary,
+        records: Vec<Evidence>,
+        criteria_vector: Option<Vector>,
+    ) -> Self {
         let dense = Dense::new(
-            records.iter().map(|record| record.vector.clone()).chain([criteria_vector.clone()]).collect(),
+            records
+                .iter()
+                .map(|record| record.vector.clone())
+                .chain([criteria_vector.clone()])
+                .collect(),
         );
         let criteria_prior = vocabulary.criteria_likeness.as_ref().map(|by_words| {
-            let cosines =
-                criteria_vector.iter().flat_map(|target| dense.similarities(target)).take(records.len());
+            let cosines = criteria_vector
+                .iter()
+                .flat_map(|target| dense.similarities(target))
+                .take(records.len());
             let by_meaning = standardised(&cosines.collect::<Vec<_>>());
 
-            let blend = |(row, &words): (usize, &f32)| match by_meaning.get(row).filter(|_| dense.has(row)) {
-                Some(meaning) => WORDS_IN_CRITERIA_PRIOR * words + (1.0 - WORDS_IN_CRITERIA_PRIOR) * meaning,
-                None => words,
-            };
+            let blend =
+                |(row, &words): (usize, &f32)| match by_meaning.get(row).filter(|_| dense.has(row))
+                {
+                    Some(meaning) => {
+                        WORDS_IN_CRITERIA_PRIOR * words + (1.0 - WORDS_IN_CRITERIA_PRIOR) * meaning
+                    }
+                    None => words,
+                };
             by_words.iter().enumerate().map(blend).collect()
         });
         Self {
@@ -84,10 +107,15 @@ impl Features {
 
 /// Records that SCANAR cannot tell apart share the middle of their places. Imported ones count neither way.
 fn search_prior(records: &[Evidence]) -> Vec<f32> {
-    let mut sorted: Vec<_> = records.iter().filter_map(|record| record.search_rank).collect();
+    let mut sorted: Vec<_> = records
+        .iter()
+        .filter_map(|record| record.search_rank)
+        .collect();
     sorted.sort_unstable();
-    let place =
-        |rank| sorted.partition_point(|&other| other < rank) + sorted.partition_point(|&other| other <= rank);
+    let place = |rank| {
+        sorted.partition_point(|&other| other < rank)
+            + sorted.partition_point(|&other| other <= rank)
+    };
     standardised(
         &records
             .iter()

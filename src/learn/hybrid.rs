@@ -27,8 +27,16 @@ pub struct Hybrid {
 /// one fit each time that they grow by a twelfth. Later excludes update that fit one by one.
 pub fn fitted_count(labels: &[Label]) -> usize {
     let steps = std::iter::successors(Some(0), |&count| Some(next_fit(count)));
-    let by_growth = steps.take_while(|&count| count <= labels.len()).last().unwrap_or(0);
-    by_growth.max(labels.iter().rposition(|label| label.include).map_or(0, |at| at + 1))
+    let by_growth = steps
+        .take_while(|&count| count <= labels.len())
+        .last()
+        .unwrap_or(0);
+    by_growth.max(
+        labels
+            .iter()
+            .rposition(|label| label.include)
+            .map_or(0, |at| at + 1),
+    )
 }
 
 fn next_fit(count: usize) -> usize {
@@ -51,25 +59,46 @@ impl Hybrid {
 
         // Until there is a real include the SVM knows only what to avoid, and that can look like the topic.
         let svm_weight = if found == 0.0 { 0.3 } else { 1.0 };
-        let [search_weight, criteria_weight] =
-            [SEARCH_PRIOR, CRITERIA_PRIOR].map(|(first, halved_at)| first / (1.0 + found / halved_at));
+        let [search_weight, criteria_weight] = [SEARCH_PRIOR, CRITERIA_PRIOR]
+            .map(|(first, halved_at)| first / (1.0 + found / halved_at));
         let [no, yes] = vote_offsets(features, labels);
         let offset = |row: usize| {
-            let criteria = features.criteria_prior.as_ref().map_or(0.0, |prior| prior[row]);
+            let criteria = features
+                .criteria_prior
+                .as_ref()
+                .map_or(0.0, |prior| prior[row]);
             let vote = features.votes[row].map_or(0.0, |vote| if vote { yes } else { no });
             search_weight * features.search_prior[row] + criteria_weight * criteria + vote
         };
         let offsets: Vec<f32> = (0..features.rows()).map(offset).collect();
-        let (centre, scale) = (centre as f32, if sd > 1e-7 { svm_weight / sd as f32 } else { 0.0 });
-        let scores: Vec<f32> =
-            raw.iter().zip(&offsets).map(|(raw, offset)| (raw - centre) * scale + offset).collect();
+        let (centre, scale) = (
+            centre as f32,
+            if sd > 1e-7 {
+                svm_weight / sd as f32
+            } else {
+                0.0
+            },
+        );
+        let scores: Vec<f32> = raw
+            .iter()
+            .zip(&offsets)
+            .map(|(raw, offset)| (raw - centre) * scale + offset)
+            .collect();
 
         let length = SHORTLIST + 2 * (next_fit(labels.len()) - labels.len());
         if length < shortlist.len() {
-            shortlist.select_nth_unstable_by(length, |&a, &b| super::cycle::better_first(&scores, a, b));
+            shortlist
+                .select_nth_unstable_by(length, |&a, &b| super::cycle::better_first(&scores, a, b));
             shortlist.truncate(length);
         }
-        Self { svm, scores, offsets, centre, scale, shortlist }
+        Self {
+            svm,
+            scores,
+            offsets,
+            centre,
+            scale,
+            shortlist,
+        }
     }
 
     pub fn add_excludes(&mut self, features: &Features, excludes: &[Label]) {
@@ -78,7 +107,8 @@ impl Hybrid {
             self.shortlist.retain(|&row| row != label.row);
         }
         for &row in self.shortlist.iter().filter(|_| !excludes.is_empty()) {
-            self.scores[row] = (self.svm.score(features, row) - self.centre) * self.scale + self.offsets[row];
+            self.scores[row] =
+                (self.svm.score(features, row) - self.centre) * self.scale + self.offsets[row];
         }
     }
 }
@@ -87,12 +117,18 @@ impl Hybrid {
 /// are as far apart as the log odds of a yes among the includes exceed those among all records.
 fn vote_offsets(features: &Features, labels: &[Label]) -> [f32; 2] {
     let tally = |votes: &mut dyn Iterator<Item = bool>| {
-        votes.fold((0.0, 0.0), |(yes, all), vote| (yes + f32::from(vote), all + 1.0))
+        votes.fold((0.0, 0.0), |(yes, all), vote| {
+            (yes + f32::from(vote), all + 1.0)
+        })
     };
     let (yes, all) = tally(&mut features.votes.iter().flatten().copied());
     let overall = (yes + 0.5) / (all + 1.0);
-    let (yes, all) =
-        tally(&mut labels.iter().filter(|label| label.include).filter_map(|label| features.votes[label.row]));
+    let (yes, all) = tally(
+        &mut labels
+            .iter()
+            .filter(|label| label.include)
+            .filter_map(|label| features.votes[label.row]),
+    );
     // Before any evidence, a vote is given the benefit of two includes' worth of doubt.
     let among_includes = (yes + 1.0 + overall) / (all + 2.0);
     let log_odds = |share: f32| (share / (1.0 - share)).ln();

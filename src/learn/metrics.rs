@@ -47,11 +47,19 @@ impl Gain {
 
     /// Undefined without both an include and an exclude.
     pub fn measures(&self) -> Option<Measures> {
-        let last = *self.found_at.last().filter(|_| self.found_at.len() < self.total)?;
+        let last = *self
+            .found_at
+            .last()
+            .filter(|_| self.found_at.len() < self.total)?;
         let (found, total) = (self.found_at.len() as f64, self.total as f64);
         let needed = (self.found_at.len() * 95).div_ceil(100);
         let at_95 = self.found_at[needed - 1] as f64;
-        let places = || self.found_at.iter().zip(1..).map(|(&at, count)| (at as f64, f64::from(count)));
+        let places = || {
+            self.found_at
+                .iter()
+                .zip(1..)
+                .map(|(&at, count)| (at as f64, f64::from(count)))
+        };
         Some(Measures {
             wss_95: (total - at_95) / total - 0.05,
             tnr_95: 1.0 - (at_95 - needed as f64) / (total - found),
@@ -72,12 +80,20 @@ impl Measures {
         [
             ("wss_95", "WSS@95", self.wss_95),
             ("tnr_95", "TNR@95", self.tnr_95),
-            ("average_precision", "Average precision", self.average_precision),
+            (
+                "average_precision",
+                "Average precision",
+                self.average_precision,
+            ),
             ("recall_at_50", "Recall at 50% screened", self.recall_at_50),
             ("recall_at_75", "Recall at 75% screened", self.recall_at_75),
             ("recall_at_90", "Recall at 90% screened", self.recall_at_90),
             ("recall_at_95", "Recall at 95% screened", self.recall_at_95),
-            ("last_include", "Screened at last include", self.last_include),
+            (
+                "last_include",
+                "Screened at last include",
+                self.last_include,
+            ),
             ("loss", "Loss", self.loss),
         ]
     }
@@ -89,7 +105,12 @@ mod tests {
 
     #[test]
     fn a_worked_example() {
-        let measures = Gain { found_at: vec![1, 4], total: 10 }.measures().unwrap();
+        let measures = Gain {
+            found_at: vec![1, 4],
+            total: 10,
+        }
+        .measures()
+        .unwrap();
         let read = [
             measures.wss_95,
             measures.tnr_95,

@@ -34,12 +34,22 @@ pub struct Run {
 
 impl Run {
     pub fn named_measures(&self) -> Vec<(&'static str, &'static str, f64)> {
-        let screened = self.stop.map_or(1.0, |stop| stop as f64 / self.order.len().max(1) as f64);
+        let screened = self
+            .stop
+            .map_or(1.0, |stop| stop as f64 / self.order.len().max(1) as f64);
         let stopping = [
             ("screened_at_stop", "Screened at advised stop", screened),
-            ("recall_at_stop", "Recall at advised stop", self.recall_at_stop),
+            (
+                "recall_at_stop",
+                "Recall at advised stop",
+                self.recall_at_stop,
+            ),
         ];
-        self.measures.iter().flat_map(Measures::named).chain(stopping).collect()
+        self.measures
+            .iter()
+            .flat_map(Measures::named)
+            .chain(stopping)
+            .collect()
     }
 }
 
@@ -48,7 +58,13 @@ impl Replay<'_> {
         let mut is_known = vec![false; self.labels.len()];
         known.iter().for_each(|&row| is_known[row] = true);
         (
-            known.iter().map(|&row| Label { row, include: self.labels[row] }).collect(),
+            known
+                .iter()
+                .map(|&row| Label {
+                    row,
+                    include: self.labels[row],
+                })
+                .collect(),
             (0..is_known.len()).filter(|&row| !is_known[row]).collect(),
         )
     }
@@ -65,7 +81,16 @@ impl Replay<'_> {
         let gain = Gain::new(order.iter().map(|&row| self.labels[row]));
         let missed = gain.found_at.len() - gain.found_within(stop.unwrap_or(gain.total));
         let recall_at_stop = 1.0 - missed as f64 / (counted + gain.found_at.len()).max(1) as f64;
-        Run { seed, prior, order, stop, warned_at: None, recall_at_stop, measures: gain.measures(), gain }
+        Run {
+            seed,
+            prior,
+            order,
+            stop,
+            warned_at: None,
+            recall_at_stop,
+            measures: gain.measures(),
+            gain,
+        }
     }
 
     /// Retrains after every label, until the last include has come up and stopping has been advised.
@@ -76,24 +101,36 @@ impl Replay<'_> {
             self.labels.iter().filter(|&&include| include).count(),
         );
         let on_headlines_until = if self.on_headlines { usize::MAX } else { 0 };
-        let mut sample =
-            Sample { found: at_start, unread: unread.len(), on_headlines_until, ..Sample::default() };
+        let mut sample = Sample {
+            found: at_start,
+            unread: unread.len(),
+            on_headlines_until,
+            ..Sample::default()
+        };
         let mut learner = Learner::new(self.features.clone(), self.ranker, seed);
         let (mut order, mut stop, mut warned_at) = (Vec::new(), None, None);
         loop {
             let scores = learner.scores(&labels);
-            let best = (0..unread.len()).min_by(|&a, &b| better_first(scores, unread[a], unread[b]));
+            let best =
+                (0..unread.len()).min_by(|&a, &b| better_first(scores, unread[a], unread[b]));
             let Some(best) = best.filter(|_| stop.is_none() || sample.found < in_all) else {
                 order.extend(ordered(scores, unread.into_iter()));
-                return Run { warned_at, ..self.run(seed, known, order, stop, at_start) };
+                return Run {
+                    warned_at,
+                    ..self.run(seed, known, order, stop, at_start)
+                };
             };
             let row = unread.swap_remove(best);
             order.push(row);
-            labels.push(Label { row, include: self.labels[row] });
+            labels.push(Label {
+                row,
+                include: self.labels[row],
+            });
             sample.add_draw(self.labels[row]);
             stop = stop.or_else(|| sample.can_stop(self.rule).then_some(order.len()));
-            warned_at = warned_at
-                .or_else(|| (stop.is_none() && sample.no_better_than_chance()).then_some(order.len()));
+            warned_at = warned_at.or_else(|| {
+                (stop.is_none() && sample.no_better_than_chance()).then_some(order.len())
+            });
         }
     }
 
@@ -106,7 +143,17 @@ impl Replay<'_> {
         );
         let spared = triage::triage(&self.features, self.ranker, &labels, &new, sensitivity)
             .map(|triage| triage.spared);
-        order.sort_by_key(|row| spared.as_ref().is_some_and(|spared| spared.binary_search(row).is_ok()));
-        self.run(seed, known, order, spared.map(|spared| new.len() - spared.len()), 0)
+        order.sort_by_key(|row| {
+            spared
+                .as_ref()
+                .is_some_and(|spared| spared.binary_search(row).is_ok())
+        });
+        self.run(
+            seed,
+            known,
+            order,
+            spared.map(|spared| new.len() - spared.len()),
+            0,
+        )
     }
 }

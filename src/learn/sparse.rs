@@ -30,26 +30,34 @@ pub struct Part {
 impl Part {
     /// Each column with its scaled frequency.
     pub fn values(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.entries
-            .iter()
-            .map(|entry| (entry.term() as usize, FREQUENCY[entry.count() as usize] * self.scale))
+        self.entries.iter().map(|entry| {
+            (
+                entry.term() as usize,
+                FREQUENCY[entry.count() as usize] * self.scale,
+            )
+        })
     }
 
     pub fn dot(&self, weights: &[f32]) -> f32 {
-        let product = |entry: &Counted| FREQUENCY[entry.count() as usize] * weights[entry.term() as usize];
+        let product =
+            |entry: &Counted| FREQUENCY[entry.count() as usize] * weights[entry.term() as usize];
         // Four sums, so that the additions need not wait for each other.
         let (fours, rest) = self.entries.as_chunks::<4>();
-        let sums =
-            fours.iter().fold([0.0; 4], |sums, four| std::array::from_fn(|at| sums[at] + product(&four[at])));
+        let sums = fours.iter().fold([0.0; 4], |sums, four| {
+            std::array::from_fn(|at| sums[at] + product(&four[at]))
+        });
         (sums.iter().sum::<f32>() + rest.iter().map(product).sum::<f32>()) * self.scale
     }
 
     pub fn add_to(&self, weights: &mut [f32], gains: &[f32], step: f32) {
-        self.values().for_each(|(column, value)| weights[column] += step * value * gains[column]);
+        self.values()
+            .for_each(|(column, value)| weights[column] += step * value * gains[column]);
     }
 
     pub fn squared_length(&self, gains: &[f32]) -> f32 {
-        self.values().map(|(column, value)| value * value * gains[column]).sum()
+        self.values()
+            .map(|(column, value)| value * value * gains[column])
+            .sum()
     }
 }
 
@@ -72,8 +80,11 @@ impl Sparse {
             .map(|entry| entry.term())
             .collect();
         all.par_sort_unstable();
-        let mut shared: Vec<_> =
-            all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| (run.len(), run[0])).collect();
+        let mut shared: Vec<_> = all
+            .chunk_by(|a, b| a == b)
+            .filter(|run| run.len() > 1)
+            .map(|run| (run.len(), run[0]))
+            .collect();
         drop(all);
         // Common terms first, so that the weights most often read stay in the processor's cache.
         shared.par_sort_unstable_by(|a, b| b.cmp(a));
@@ -83,8 +94,15 @@ impl Sparse {
         let mut sparse = Self {
             rows: Vec::new(),
             gains: shared.iter().map(|&(count, _)| gain(count)).collect(),
-            shares: shared.iter().map(|&(count, _)| count as f32 / total).collect(),
-            columns: shared.iter().zip(0..).map(|(&(_, term), column)| (term, column)).collect(),
+            shares: shared
+                .iter()
+                .map(|&(count, _)| count as f32 / total)
+                .collect(),
+            columns: shared
+                .iter()
+                .zip(0..)
+                .map(|(&(_, term), column)| (term, column))
+                .collect(),
         };
         sparse.rows = records
             .par_iter()
@@ -102,16 +120,31 @@ impl Sparse {
                 None => private += FREQUENCY[term.count() as usize].powi(2) * private_gain,
             }
         }
-        let part = Part { entries: entries.into(), scale: 1.0, private };
+        let part = Part {
+            entries: entries.into(),
+            scale: 1.0,
+            private,
+        };
         let squared = (part.squared_length(&self.gains) + private).max(f32::MIN_POSITIVE);
-        Part { scale: squared.sqrt().recip(), private: private / squared, ..part }
+        Part {
+            scale: squared.sqrt().recip(),
+            private: private / squared,
+            ..part
+        }
     }
 
     /// At full unit length, a bare title's few words would each weigh too much against an article's.
     fn soften_lengths(&mut self) {
-        let words = self.rows.iter_mut().map(|row| &mut row[Block::Words as usize]);
+        let words = self
+            .rows
+            .iter_mut()
+            .map(|row| &mut row[Block::Words as usize]);
         let parts: Vec<_> = words.filter(|part| !part.entries.is_empty()).collect();
-        let usual = (parts.iter().map(|part| f64::from(part.scale.ln())).sum::<f64>() / parts.len() as f64)
+        let usual = (parts
+            .iter()
+            .map(|part| f64::from(part.scale.ln()))
+            .sum::<f64>()
+            / parts.len() as f64)
             .exp() as f32;
         for part in parts {
             let factor = (usual / part.scale).powf(LENGTH_KEPT);

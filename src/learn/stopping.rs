@@ -51,8 +51,10 @@ impl Sample {
 
     /// How strongly the includes crowd into the first half of what was drawn, in standard deviations.
     fn early_excess(&self) -> f64 {
-        let (all, early) =
-            (self.drawn.found_at.len() as f64, self.drawn.found_within(self.drawn.total / 2) as f64);
+        let (all, early) = (
+            self.drawn.found_at.len() as f64,
+            self.drawn.found_within(self.drawn.total / 2) as f64,
+        );
         (2.0 * early - all) / all.max(1.0).sqrt()
     }
 
@@ -60,7 +62,11 @@ impl Sample {
     /// unless nearly everything that it shows is an include.
     pub fn no_better_than_chance(&self) -> bool {
         let (drawn, hits) = (self.drawn.total, self.drawn.found_at.len());
-        drawn >= 50 && drawn * 2 >= self.unread && hits >= 8 && hits * 2 < drawn && self.early_excess() < 1.0
+        drawn >= 50
+            && drawn * 2 >= self.unread
+            && hits >= 8
+            && hits * 2 < drawn
+            && self.early_excess() < 1.0
     }
 
     /// The chance of so few includes in the most telling stretch, were `missing` still unread.
@@ -71,9 +77,18 @@ impl Sample {
         // The bias is granted only as far as this queue has shown that it works.
         let earned = (self.early_excess() - 2.0).clamp(0.0, 1.0);
         let hits = &self.drawn.found_at[self.drawn.found_within(self.valid_from)..];
-        let starts = hits.iter().rev().copied().chain([self.valid_from]).take(STRETCHES);
+        let starts = hits
+            .iter()
+            .rev()
+            .copied()
+            .chain([self.valid_from])
+            .take(STRETCHES);
         let chance = |(inside, start): (usize, usize)| {
-            let trust = if start < self.on_headlines_until { 0.0 } else { earned };
+            let trust = if start < self.on_headlines_until {
+                0.0
+            } else {
+                earned
+            };
             let (bias, looks) = (1.0 + (BIAS - 1.0) * trust, LOOKS - (LOOKS - 1.0) * trust);
             let left = self.unread as f64 / (self.unread + self.drawn.total - start) as f64;
             1.0 - (1.0 - at_most(inside, missing + inside, 1.0 - left.powf(bias))).powf(looks)
@@ -94,7 +109,11 @@ impl Sample {
         let (mut plausible, mut ruled_out) = (0, self.unread + 1);
         while ruled_out - plausible > 1 {
             let middle = plausible.midpoint(ruled_out);
-            *(if self.p_value(middle) < level { &mut ruled_out } else { &mut plausible }) = middle;
+            *(if self.p_value(middle) < level {
+                &mut ruled_out
+            } else {
+                &mut plausible
+            }) = middle;
         }
         (self.found > 0).then(|| self.found as f64 / (self.found + plausible) as f64)
     }
@@ -102,24 +121,31 @@ impl Sample {
     /// Recall if includes go on thinning out as they have so far, fitted by maximum likelihood.
     fn extrapolated_recall(&self) -> Option<f64> {
         let hits = &self.drawn.found_at[self.drawn.found_within(self.valid_from)..];
-        let (drawn, count) = ((self.drawn.total - self.valid_from) as f64, hits.len() as f64);
+        let (drawn, count) = (
+            (self.drawn.total - self.valid_from) as f64,
+            hits.len() as f64,
+        );
         let all = drawn + self.unread as f64;
         // The rate after t draws is in proportion to (1 + t / scale)^-3: slower to die than an exponential.
         let fit = |step: i32| {
             let scale = 60.0 * all * 0.75_f64.powi(step);
             let area = |until: f64| scale / 2.0 * (1.0 - (1.0 + until / scale).powi(-2));
-            let log_rate = |&at: &usize| -3.0 * (((at - self.valid_from) as f64 - 0.5) / scale).ln_1p();
+            let log_rate =
+                |&at: &usize| -3.0 * (((at - self.valid_from) as f64 - 0.5) / scale).ln_1p();
             let likelihood = hits.iter().map(log_rate).sum::<f64>() - count * area(drawn).ln();
             (likelihood, count * (area(all) / area(drawn) - 1.0))
         };
         let (_, missing) = (0..40).map(fit).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (hits.len() >= HITS_TO_EXTRAPOLATE).then(|| self.found as f64 / (self.found as f64 + missing))
+        (hits.len() >= HITS_TO_EXTRAPOLATE)
+            .then(|| self.found as f64 / (self.found as f64 + missing))
     }
 
     pub fn assess(&self, rule: StopRule) -> Assessment {
         Assessment {
             can_stop: self.can_stop(rule),
-            recall: self.recall(0.5).map(|median| median.max(self.extrapolated_recall().unwrap_or_default())),
+            recall: self
+                .recall(0.5)
+                .map(|median| median.max(self.extrapolated_recall().unwrap_or_default())),
             recall_at_least: self.recall(1.0 - rule.confidence),
             p_value: self.p_value_of(rule),
             no_better_than_chance: self.no_better_than_chance(),
@@ -133,7 +159,11 @@ fn at_most(successes: usize, trials: usize, chance: f64) -> f64 {
     let next = |term: f64, count: usize| {
         term * (trials - count) as f64 / (count + 1) as f64 * chance / (1.0 - chance)
     };
-    (0..successes).fold((first, first), |(sum, term), count| (sum + next(term, count), next(term, count))).0
+    (0..successes)
+        .fold((first, first), |(sum, term), count| {
+            (sum + next(term, count), next(term, count))
+        })
+        .0
 }
 
 #[cfg(test)]
@@ -144,7 +174,10 @@ mod tests {
 
     fn ranked_well() -> Sample {
         Sample {
-            drawn: Gain { found_at: (1..=60).collect(), total: 500 },
+            drawn: Gain {
+                found_at: (1..=60).collect(),
+                total: 500,
+            },
             found: 60,
             unread: 500,
             ..Sample::default()
@@ -163,16 +196,34 @@ mod tests {
 
     #[test]
     fn new_records_and_headline_ranking_withdraw_the_advice() {
-        assert!(!Sample { valid_from: 490, ..ranked_well() }.can_stop(StopRule::default()));
-        assert!(!Sample { on_headlines_until: 500, ..ranked_well() }.can_stop(StopRule::default()));
+        assert!(
+            !Sample {
+                valid_from: 490,
+                ..ranked_well()
+            }
+            .can_stop(StopRule::default())
+        );
+        assert!(
+            !Sample {
+                on_headlines_until: 500,
+                ..ranked_well()
+            }
+            .can_stop(StopRule::default())
+        );
     }
 
     #[test]
     fn the_confidence_holds_when_the_order_is_random() {
-        let (mut rng, mut labels) = (StdRng::seed_from_u64(1), [vec![true; 45], vec![false; 355]].concat());
+        let (mut rng, mut labels) = (
+            StdRng::seed_from_u64(1),
+            [vec![true; 45], vec![false; 355]].concat(),
+        );
         let mut reaches_target = || {
             labels.shuffle(&mut rng);
-            let mut sample = Sample { unread: labels.len(), ..Sample::default() };
+            let mut sample = Sample {
+                unread: labels.len(),
+                ..Sample::default()
+            };
             for &include in &labels {
                 sample.add_draw(include);
                 if sample.can_stop(StopRule::default()) {
@@ -187,8 +238,16 @@ mod tests {
     #[test]
     fn the_estimate_follows_a_thinning_stream_and_not_a_steady_one() {
         let estimate = |place: fn(usize) -> usize| {
-            let drawn = Gain { found_at: (1..=20).map(place).collect(), total: 200 };
-            let sample = Sample { drawn, found: 20, unread: 800, ..Sample::default() };
+            let drawn = Gain {
+                found_at: (1..=20).map(place).collect(),
+                total: 200,
+            };
+            let sample = Sample {
+                drawn,
+                found: 20,
+                unread: 800,
+                ..Sample::default()
+            };
             sample.assess(StopRule::default()).recall.unwrap()
         };
         assert!((0.75..0.99).contains(&estimate(|at| at + at.pow(3) / 60)));
@@ -197,7 +256,18 @@ mod tests {
 
     #[test]
     fn a_steady_trickle_of_includes_draws_the_warning() {
-        let drawn = Gain { found_at: (1..=20).map(|at| at * 10).collect(), total: 200 };
-        assert!(Sample { drawn, found: 20, unread: 200, ..Sample::default() }.no_better_than_chance());
+        let drawn = Gain {
+            found_at: (1..=20).map(|at| at * 10).collect(),
+            total: 200,
+        };
+        assert!(
+            Sample {
+                drawn,
+                found: 20,
+                unread: 200,
+                ..Sample::default()
+            }
+            .no_better_than_chance()
+        );
     }
 }

@@ -50,14 +50,24 @@ struct Model {
 }
 
 fn weighed(values: BySource, trust: BySource) -> f32 {
-    values.iter().zip(trust).map(|(value, trust)| value * trust).sum()
+    values
+        .iter()
+        .zip(trust)
+        .map(|(value, trust)| value * trust)
+        .sum()
 }
 
 impl Model {
     fn by_source(&self, features: &Features, row: usize) -> BySource {
-        let [words, authors, references] =
-            features.sparse.rows[row].each_ref().map(|part| part.dot(&self.weights));
-        [words, authors, references, features.dense.dot(row, &self.direction)]
+        let [words, authors, references] = features.sparse.rows[row]
+            .each_ref()
+            .map(|part| part.dot(&self.weights));
+        [
+            words,
+            authors,
+            references,
+            features.dense.dot(row, &self.direction),
+        ]
     }
 
     fn example(&self, features: &Features, row: usize, sign: f32, cost: f32) -> Example {
@@ -66,7 +76,14 @@ impl Model {
             (shared[source], private[source]) = (part.squared_length(&self.gains), part.private);
         }
         shared[MEANING] = f32::from(features.dense.has(row));
-        Example { row, sign, slack: 0.5 / cost, alpha: 0.0, shared, private }
+        Example {
+            row,
+            sign,
+            slack: 0.5 / cost,
+            alpha: 0.0,
+            shared,
+            private,
+        }
     }
 
     fn set_alpha(&mut self, features: &Features, example: &mut Example, alpha: f32) {
@@ -74,7 +91,9 @@ impl Model {
         for part in &features.sparse.rows[example.row] {
             part.add_to(&mut self.weights, &self.gains, step);
         }
-        features.dense.add_to(&mut self.direction, example.row, step);
+        features
+            .dense
+            .add_to(&mut self.direction, example.row, step);
         self.bias += step;
     }
 
@@ -83,7 +102,8 @@ impl Model {
         let own = weighed(example.private, self.trust) + example.slack;
         let score = weighed(self.by_source(features, example.row), self.trust) + self.bias;
         let gradient = example.sign * score + example.alpha * own - 1.0;
-        let alpha = (example.alpha - gradient / (weighed(example.shared, self.trust) + 1.0 + own)).max(0.0);
+        let alpha =
+            (example.alpha - gradient / (weighed(example.shared, self.trust) + 1.0 + own)).max(0.0);
         // A step too small to matter is not worth its pass over the terms.
         if (alpha - example.alpha).abs() * own > 0.01 {
             self.set_alpha(features, example, alpha);
@@ -94,8 +114,12 @@ impl Model {
 impl Svm {
     /// `with_criteria`, they count as one more include.
     pub fn fit(features: &Features, labels: &[Label], with_criteria: bool) -> Self {
-        let rows =
-            |include| labels.iter().filter(move |label| label.include == include).map(|label| label.row);
+        let rows = |include| {
+            labels
+                .iter()
+                .filter(move |label| label.include == include)
+                .map(|label| label.row)
+        };
         let (found, passed) = (rows(true).count() as f32, rows(false).count() as f32);
         let gains = telling_gains(features, labels, found, passed);
 
@@ -107,16 +131,22 @@ impl Svm {
             trust: FIRST_TRUST,
         };
 
-        let includes: Vec<_> = rows(true).chain(with_criteria.then_some(features.rows())).collect();
+        let includes: Vec<_> = rows(true)
+            .chain(with_criteria.then_some(features.rows()))
+            .collect();
         let all_excludes = COST * (includes.len() as f32 + passed).max(1.0) / (1.0 + INCLUDE_RATIO);
-        let (include_cost, exclude_cost) =
-            (all_excludes * INCLUDE_RATIO / includes.len() as f32, all_excludes / passed.max(1.0));
+        let (include_cost, exclude_cost) = (
+            all_excludes * INCLUDE_RATIO / includes.len() as f32,
+            all_excludes / passed.max(1.0),
+        );
         let mut svm = Self {
             includes: includes
                 .into_iter()
                 .map(|row| model.example(features, row, 1.0, include_cost))
                 .collect(),
-            excludes: rows(false).map(|row| model.example(features, row, -1.0, exclude_cost)).collect(),
+            excludes: rows(false)
+                .map(|row| model.example(features, row, -1.0, exclude_cost))
+                .collect(),
             exclude_cost,
             model,
         };
@@ -135,7 +165,10 @@ impl Svm {
             for (at, example) in self.excludes.iter_mut().enumerate() {
                 self.model.improve(features, example);
                 // The includes answer the excludes' pull as it builds up, or the bias would swing.
-                if let Some(turn) = (at / 2).checked_rem(self.includes.len()).filter(|_| at % 2 == 1) {
+                if let Some(turn) = (at / 2)
+                    .checked_rem(self.includes.len())
+                    .filter(|_| at % 2 == 1)
+                {
                     self.model.improve(features, &mut self.includes[turn]);
                 }
             }
@@ -147,8 +180,10 @@ impl Svm {
         let count = self.includes.len();
         // Coordinate descent crawls when it always visits in one order. Prime strides stand in for shuffling.
         for stride in [1, 104_729, 1_299_709] {
-            (0..count)
-                .for_each(|turn| self.model.improve(features, &mut self.includes[turn * stride % count]));
+            (0..count).for_each(|turn| {
+                self.model
+                    .improve(features, &mut self.includes[turn * stride % count])
+            });
         }
     }
 
@@ -156,14 +191,16 @@ impl Svm {
     /// example being scored without its own contribution.
     fn learn_trust(&mut self, features: &Features, found: f32) {
         let held_out = |examples: &[Example]| {
-            let scores: Vec<BySource> = (examples.iter().filter(|example| example.row < features.rows()))
-                .map(|example| {
-                    let scores = self.model.by_source(features, example.row);
-                    std::array::from_fn(|source| {
-                        scores[source] - example.sign * example.alpha * example.shared[source]
-                    })
+            let scores: Vec<BySource> = (examples
+                .iter()
+                .filter(|example| example.row < features.rows()))
+            .map(|example| {
+                let scores = self.model.by_source(features, example.row);
+                std::array::from_fn(|source| {
+                    scores[source] - example.sign * example.alpha * example.shared[source]
                 })
-                .collect();
+            })
+            .collect();
             std::array::from_fn::<_, SOURCES, _>(|source| {
                 mean_and_sd(scores.iter().map(|score| f64::from(score[source])))
             })
@@ -185,7 +222,9 @@ impl Svm {
         let mut example = self.model.example(features, row, -1.0, self.exclude_cost);
         self.model.improve(features, &mut example);
         self.excludes.push(example);
-        self.includes.iter_mut().for_each(|include| self.model.improve(features, include));
+        self.includes
+            .iter_mut()
+            .for_each(|include| self.model.improve(features, include));
     }
 
     pub fn score(&self, features: &Features, row: usize) -> f32 {
@@ -208,11 +247,19 @@ fn telling_gains(features: &Features, labels: &[Label], found: f32, passed: f32)
         }
     }
     let mut gains = sparse.gains.clone();
-    for (column, &[outside, inside]) in counts.iter().enumerate().filter(|(_, counts)| counts[1] > 0) {
+    for (column, &[outside, inside]) in counts
+        .iter()
+        .enumerate()
+        .filter(|(_, counts)| counts[1] > 0)
+    {
         let rate = |count: u32, of: f32| {
             ((count as f32 + RATE_PRIOR * sparse.shares[column]) / (of + RATE_PRIOR)).sqrt()
         };
-        gains[column] *= 1.0 + TELLING_BOOST * (rate(inside, found) - rate(outside, passed)).max(0.0).powi(2);
+        gains[column] *= 1.0
+            + TELLING_BOOST
+                * (rate(inside, found) - rate(outside, passed))
+                    .max(0.0)
+                    .powi(2);
     }
     gains
 }

@@ -24,7 +24,9 @@ impl Block {
 }
 
 /// A term's number and its count in one word, since there are hundreds for every record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Counted(u32);
 
 impl Counted {
@@ -55,7 +57,11 @@ pub fn each_term<'a>(text: &'a str, mut visit: impl FnMut(u32, Option<&'a str>, 
         let hash = xxh3_64(word.as_bytes());
         visit(term_of(hash), None, word);
         if let Some((seed, before)) = previous.replace((hash, word)) {
-            visit(term_of(xxh3_64_with_seed(word.as_bytes(), seed)), Some(before), word);
+            visit(
+                term_of(xxh3_64_with_seed(word.as_bytes(), seed)),
+                Some(before),
+                word,
+            );
         }
     }
 }
@@ -70,15 +76,22 @@ fn pieces(word: &str) -> impl Iterator<Item = &str> {
 fn counted(mut found: Vec<Counted>) -> Box<[Counted]> {
     found.sort_unstable();
     let runs = found.chunk_by(|a, b| a.term() == b.term());
-    runs.map(|run| Counted::new(run[0].term(), run.iter().map(|each| each.count()).sum())).collect()
+    runs.map(|run| Counted::new(run[0].term(), run.iter().map(|each| each.count()).sum()))
+        .collect()
 }
 
 /// The texts whose words are counted, each with its weight.
 pub fn texts(document: &Document) -> impl Iterator<Item = (String, u32)> {
     let record = &document.record;
     let keywords = record.details.keywords.join(" ");
-    let parts = [(record.title.as_str(), TITLE_WEIGHT), (document.body(), 1), (&keywords, 1)];
-    parts.map(|(text, weight)| (first_chars(text, MAX_CHARS).to_lowercase(), weight)).into_iter()
+    let parts = [
+        (record.title.as_str(), TITLE_WEIGHT),
+        (document.body(), 1),
+        (&keywords, 1),
+    ];
+    parts
+        .map(|(text, weight)| (first_chars(text, MAX_CHARS).to_lowercase(), weight))
+        .into_iter()
 }
 
 fn word_terms(texts: impl Iterator<Item = (String, u32)>) -> Box<[Counted]> {
@@ -123,12 +136,19 @@ impl Terms {
         // A work counts as citing itself, which ties it to the works that cite it.
         let references = std::iter::once(&details.work_id).chain(&details.references);
         let authors = details.authors.iter().chain(&details.author_ids);
-        Self([Box::default(), name_terms(Block::Authors, authors), name_terms(Block::References, references)])
+        Self([
+            Box::default(),
+            name_terms(Block::Authors, authors),
+            name_terms(Block::References, references),
+        ])
     }
 
     pub fn of_text(text: &str) -> Self {
         Self([
-            word_terms(std::iter::once((first_chars(text, MAX_CHARS).to_lowercase(), 1))),
+            word_terms(std::iter::once((
+                first_chars(text, MAX_CHARS).to_lowercase(),
+                1,
+            ))),
             Box::default(),
             Box::default(),
         ])

@@ -45,7 +45,11 @@ impl Share {
         // With no hits, or no misses, there is no distribution and the interval reaches the edge.
         let low = Beta::new(hits, misses + 1.0).map_or(0.0, |beta| beta.inverse_cdf(0.025));
         let high = Beta::new(hits + 1.0, misses).map_or(1.0, |beta| beta.inverse_cdf(0.975));
-        Self { value: hits / (hits + misses).max(1.0), low, high }
+        Self {
+            value: hits / (hits + misses).max(1.0),
+            low,
+            high,
+        }
     }
 }
 
@@ -78,7 +82,11 @@ impl Fold {
         }
         let scores = learner.scores(&training);
         let scores_of = |include: bool| {
-            held_back.iter().filter(|label| label.include == include).map(|label| scores[label.row]).collect()
+            held_back
+                .iter()
+                .filter(|label| label.include == include)
+                .map(|label| scores[label.row])
+                .collect()
         };
         Self {
             held_back_includes: scores_of(true),
@@ -96,7 +104,8 @@ pub fn triage(
     candidates: &[usize],
     sensitivity: f64,
 ) -> Option<Triage> {
-    let (includes, excludes): (Vec<Label>, Vec<Label>) = labels.iter().partition(|label| label.include);
+    let (includes, excludes): (Vec<Label>, Vec<Label>) =
+        labels.iter().partition(|label| label.include);
     if includes.len().min(excludes.len()) < MIN_EXAMPLES {
         return None;
     }
@@ -104,11 +113,27 @@ pub fn triage(
     let labels = [excludes, includes].concat();
     let folds: Vec<Fold> = (0..FOLDS)
         .into_par_iter()
-        .map(|number| Fold::new(number, Learner::new(features.clone(), ranker, 0), &labels, candidates))
+        .map(|number| {
+            Fold::new(
+                number,
+                Learner::new(features.clone(), ranker, 0),
+                &labels,
+                candidates,
+            )
+        })
         .collect();
-    let scale = Scale::new(folds.iter().flat_map(|fold| &fold.held_back_excludes).copied().collect());
-    let include_places: Vec<f64> =
-        folds.iter().flat_map(|fold| &fold.held_back_includes).map(|&score| scale.place(score)).collect();
+    let scale = Scale::new(
+        folds
+            .iter()
+            .flat_map(|fold| &fold.held_back_excludes)
+            .copied()
+            .collect(),
+    );
+    let include_places: Vec<f64> = folds
+        .iter()
+        .flat_map(|fold| &fold.held_back_includes)
+        .map(|&score| scale.place(score))
+        .collect();
     let threshold = threshold(&include_places, sensitivity);
 
     let mut spared = Vec::new();
@@ -118,7 +143,11 @@ pub fn triage(
             spared.push(row);
         }
     }
-    let excludes_below = scale.excludes.iter().filter(|&&score| scale.place(score) < threshold).count();
+    let excludes_below = scale
+        .excludes
+        .iter()
+        .filter(|&&score| scale.place(score) < threshold)
+        .count();
     Some(Triage {
         spared,
         sensitivity: expected_sensitivity(&include_places, threshold, sensitivity),
@@ -151,7 +180,8 @@ fn threshold(include_places: &[f64], chance: f64) -> f64 {
     let count = include_places.len() as f64;
     let (mean, own_spread) = mean_and_sd(include_places.iter().copied());
     let spread = own_spread.max(WIDEST_SPREAD * (-NARROWING * mean).exp());
-    let quantile = StudentsT::new(0.0, 1.0, TAIL_FREEDOM).map_or(f64::INFINITY, |t| t.inverse_cdf(chance));
+    let quantile =
+        StudentsT::new(0.0, 1.0, TAIL_FREEDOM).map_or(f64::INFINITY, |t| t.inverse_cdf(chance));
     // The root allows for the mean itself being less sure with few includes.
     let predicted = mean - DRIFT - quantile * spread * (1.0 + 1.0 / count).sqrt();
 
@@ -159,14 +189,19 @@ fn threshold(include_places: &[f64], chance: f64) -> f64 {
     let most_misses = ((1.0 - chance) * count) as usize + 1;
     let mut sorted = include_places.to_vec();
     sorted.sort_by(f64::total_cmp);
-    sorted.get(most_misses).map_or(predicted, |&place| predicted.min(place))
+    sorted
+        .get(most_misses)
+        .map_or(predicted, |&place| predicted.min(place))
 }
 
 /// Held-back includes flatter a threshold that allows for drift, so they can only lower what is expected.
 /// The interval is as wide as their number leaves it.
 fn expected_sensitivity(include_places: &[f64], threshold: f64, target: f64) -> Share {
     let count = include_places.len() as f64;
-    let kept = include_places.iter().filter(|&&place| place >= threshold).count() as f64;
+    let kept = include_places
+        .iter()
+        .filter(|&&place| place >= threshold)
+        .count() as f64;
     let expected = kept.min(target * count);
     Share::from_counts(expected, count - expected)
 }
@@ -178,7 +213,10 @@ mod tests {
     #[test]
     fn clopper_pearson_matches_the_published_interval() {
         let share = Share::of(121, 124);
-        assert!((share.low - 0.931).abs() < 1e-3 && (share.high - 0.995).abs() < 1e-3, "{share:?}");
+        assert!(
+            (share.low - 0.931).abs() < 1e-3 && (share.high - 0.995).abs() < 1e-3,
+            "{share:?}"
+        );
         assert_eq!((Share::of(0, 5).low, Share::of(5, 5).high), (0.0, 1.0));
     }
 

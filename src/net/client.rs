@@ -9,7 +9,11 @@ use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
 
-pub const USER_AGENT: &str = concat!("Lookout/", env!("CARGO_PKG_VERSION"), " (horizon-scanning reader)");
+pub const USER_AGENT: &str = concat!(
+    "Lookout/",
+    env!("CARGO_PKG_VERSION"),
+    " (horizon-scanning reader)"
+);
 const MAX_REDIRECTS: usize = 8;
 const MAX_ATTEMPTS: u32 = 3;
 /// A server that wants longer than this is not waited for.
@@ -49,7 +53,11 @@ impl Policy {
     /// `pause` between requests and before retries, unless the user chose a `delay`.
     pub fn paced(pause: Duration, delay: Option<Duration>) -> Self {
         let pause = delay.unwrap_or(pause);
-        Self { pause, backoff: pause, ..Self::default() }
+        Self {
+            pause,
+            backoff: pause,
+            ..Self::default()
+        }
     }
 }
 
@@ -83,7 +91,10 @@ impl Reply {
     }
 
     pub fn charset(&self) -> Option<&str> {
-        let mut parameters = self.header(CONTENT_TYPE)?.split(';').filter_map(|part| part.split_once('='));
+        let mut parameters = self
+            .header(CONTENT_TYPE)?
+            .split(';')
+            .filter_map(|part| part.split_once('='));
         parameters
             .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
             .map(|(_, value)| value.trim_matches([' ', '"']))
@@ -94,21 +105,38 @@ impl Reply {
     }
 
     pub fn redirect(&self) -> Option<Url> {
-        let location = self.headers.get(LOCATION).filter(|_| self.status.is_redirection())?;
-        self.url.join(&String::from_utf8_lossy(location.as_bytes())).ok()
+        let location = self
+            .headers
+            .get(LOCATION)
+            .filter(|_| self.status.is_redirection())?;
+        self.url
+            .join(&String::from_utf8_lossy(location.as_bytes()))
+            .ok()
     }
 
     pub fn successful(self) -> Result<Self, NetError> {
-        if self.status.is_success() { Ok(self) } else { Err(NetError::Status(self.status)) }
+        if self.status.is_success() {
+            Ok(self)
+        } else {
+            Err(NetError::Status(self.status))
+        }
     }
 
     fn retry_after(&self) -> Option<Duration> {
         let value = self.header(RETRY_AFTER)?.trim();
-        let until = || jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok();
-        let seconds = value
-            .parse()
-            .ok()
-            .or_else(|| Some(jiff::Timestamp::now().duration_until(until()?).as_secs_f64() + 1.0))?;
+        let until = || {
+            jiff::fmt::rfc2822::DateTimeParser::new()
+                .parse_timestamp(value)
+                .ok()
+        };
+        let seconds = value.parse().ok().or_else(|| {
+            Some(
+                jiff::Timestamp::now()
+                    .duration_until(until()?)
+                    .as_secs_f64()
+                    + 1.0,
+            )
+        })?;
         Duration::try_from_secs_f64(seconds).ok()
     }
 }
@@ -124,7 +152,10 @@ pub struct Client {
 
 impl Client {
     pub fn new(policy: Policy) -> Self {
-        let guard = Guard { own: policy.own.clone(), allows_loopback: policy.allows_loopback };
+        let guard = Guard {
+            own: policy.own.clone(),
+            allows_loopback: policy.allows_loopback,
+        };
         Self {
             policy,
             guard,
@@ -135,7 +166,8 @@ impl Client {
     }
 
     pub async fn get(&self, url: Url) -> Result<Reply, NetError> {
-        self.follow(url, |request| request, async |_| Ok::<_, NetError>(true)).await
+        self.follow(url, |request| request, async |_| Ok::<_, NetError>(true))
+            .await
     }
 
     /// Follows redirects for as long as `may_follow` agrees, and returns the last reply.
@@ -176,7 +208,9 @@ impl Client {
             let backoff = self.policy.backoff * 2u32.pow(attempt);
             attempt += 1;
             let wait = match &result {
-                Ok(reply) if (self.policy.retries)(reply.status) => reply.retry_after().unwrap_or(backoff),
+                Ok(reply) if (self.policy.retries)(reply.status) => {
+                    reply.retry_after().unwrap_or(backoff)
+                }
                 Err(NetError::Connection(_)) if attempt == 1 => backoff,
                 _ => return result,
             };
@@ -190,19 +224,28 @@ impl Client {
     /// Sends nothing more to this host until `wait` has passed.
     pub fn hold_back(&self, url: &Url, wait: Duration) {
         let mut turns = self.next_turn.borrow_mut();
-        let turn = turns.entry(url.authority().to_owned()).or_insert_with(Instant::now);
+        let turn = turns
+            .entry(url.authority().to_owned())
+            .or_insert_with(Instant::now);
         *turn = (*turn).max(Instant::now() + wait);
     }
 
     /// Keeps a longer pause than the policy's between requests to this host.
     pub fn slow_down(&self, url: &Url, pause: Duration) {
-        self.longer_pauses.borrow_mut().insert(url.authority().to_owned(), pause);
+        self.longer_pauses
+            .borrow_mut()
+            .insert(url.authority().to_owned(), pause);
     }
 
     async fn wait_turn(&self, url: &Url) {
         // Another request may take the turn, or push it back, while this one sleeps.
-        let pending =
-            || self.next_turn.borrow().get(url.authority()).copied().filter(|&turn| turn > Instant::now());
+        let pending = || {
+            self.next_turn
+                .borrow()
+                .get(url.authority())
+                .copied()
+                .filter(|&turn| turn > Instant::now())
+        };
         while let Some(turn) = pending() {
             tokio::time::sleep_until(turn).await;
         }
@@ -232,11 +275,15 @@ impl Client {
         if let Some(connection) = cell.get() {
             return Ok(connection);
         }
-        let builder =
-            reqwest::Client::builder().user_agent(USER_AGENT).redirect(reqwest::redirect::Policy::none());
+        let builder = reqwest::Client::builder()
+            .user_agent(USER_AGENT)
+            .redirect(reqwest::redirect::Policy::none());
         let builder = builder.connect_timeout(Duration::from_secs(15));
-        let builder =
-            if is_loopback(url) { builder.no_proxy() } else { builder.dns_resolver(self.guard.resolver()) };
+        let builder = if is_loopback(url) {
+            builder.no_proxy()
+        } else {
+            builder.dns_resolver(self.guard.resolver())
+        };
         let connection = builder.build().map_err(connection_error)?;
         Ok(cell.get_or_init(|| connection))
     }
@@ -245,7 +292,9 @@ impl Client {
 /// The innermost cause is the one that says something, and it holds no address or key.
 fn connection_error(error: reqwest::Error) -> NetError {
     let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| {
+        cause.source()
+    });
     NetError::Connection(causes.last().map(ToString::to_string).unwrap_or_default())
 }
 

@@ -18,7 +18,8 @@ fn is_public(address: IpAddr) -> bool {
         IpAddr::V4(v4) => {
             let [a, b, c, _] = v4.octets();
             let shared = a == 100 && (64..128).contains(&b);
-            let reserved = a == 0 || a >= 224 || (a, b, c) == (192, 0, 0) || (a == 198 && b & 0xfe == 18);
+            let reserved =
+                a == 0 || a >= 224 || (a, b, c) == (192, 0, 0) || (a == 198 && b & 0xfe == 18);
             !(v4.is_private()
                 || v4.is_loopback()
                 || v4.is_link_local()
@@ -49,7 +50,11 @@ impl Guard {
     pub async fn allows(&self, url: &Url) -> bool {
         if !matches!(url.scheme(), "http" | "https") {
             return false;
-        } else if self.own.as_ref().is_some_and(|own| own.origin() == url.origin()) {
+        } else if self
+            .own
+            .as_ref()
+            .is_some_and(|own| own.origin() == url.origin())
+        {
             return true;
         } else if is_loopback(url) {
             return self.allows_loopback;
@@ -68,11 +73,25 @@ impl Guard {
 
     /// Checks again at the moment of connecting, since a name can change its answer.
     pub fn resolver(&self) -> PublicOnly {
-        let variables = ["http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"];
+        let variables = [
+            "http_proxy",
+            "https_proxy",
+            "all_proxy",
+            "HTTP_PROXY",
+            "HTTPS_PROXY",
+            "ALL_PROXY",
+        ];
         let proxy = |value: String| {
-            Url::parse(&if value.contains("://") { value } else { format!("http://{value}") }).ok()
+            Url::parse(&if value.contains("://") {
+                value
+            } else {
+                format!("http://{value}")
+            })
+            .ok()
         };
-        let proxies = variables.into_iter().filter_map(|name| proxy(std::env::var(name).ok()?));
+        let proxies = variables
+            .into_iter()
+            .filter_map(|name| proxy(std::env::var(name).ok()?));
         PublicOnly {
             except: proxies
                 .chain(self.own.clone())
@@ -115,12 +134,21 @@ mod tests {
         for address in private.split(' ') {
             assert!(!is_public(address.parse().unwrap()), "{address}");
         }
-        assert!(["93.184.216.34", "2606:4700::1"].iter().all(|address| is_public(address.parse().unwrap())));
+        assert!(
+            ["93.184.216.34", "2606:4700::1"]
+                .iter()
+                .all(|address| is_public(address.parse().unwrap()))
+        );
     }
 
     #[test]
     fn loopback_is_recognised_however_it_is_spelt() {
-        for url in ["http://localhost:1/", "http://2130706433/", "http://0x7f.1/", "http://[::1]/"] {
+        for url in [
+            "http://localhost:1/",
+            "http://2130706433/",
+            "http://0x7f.1/",
+            "http://[::1]/",
+        ] {
             assert!(is_loopback(&url.parse().unwrap()), "{url}");
         }
     }

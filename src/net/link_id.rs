@@ -26,7 +26,12 @@ pub fn address_inside(id: &str) -> Option<String> {
 fn varint(bytes: &mut &[u8]) -> Option<u64> {
     let length = bytes.iter().take(9).position(|byte| byte & 0x80 == 0)? + 1;
     let digits = bytes.split_off(..length)?;
-    Some(digits.iter().rev().fold(0, |value, byte| value << 7 | u64::from(byte & 0x7f)))
+    Some(
+        digits
+            .iter()
+            .rev()
+            .fold(0, |value, byte| value << 7 | u64::from(byte & 0x7f)),
+    )
 }
 
 #[cfg(test)]
@@ -36,12 +41,23 @@ mod tests {
     #[test]
     fn a_long_address_has_a_two_byte_length() {
         let address = format!("https://fen.example/{}", "a".repeat(180));
-        let message = [&[0x08, 0x13, 0x22, 0xc8, 0x01], address.as_bytes(), &[0xd2, 0x01, 0x00]].concat();
-        assert_eq!(address_inside(&URL_SAFE_NO_PAD.encode(message)), Some(address));
+        let message = [
+            &[0x08, 0x13, 0x22, 0xc8, 0x01],
+            address.as_bytes(),
+            &[0xd2, 0x01, 0x00],
+        ]
+        .concat();
+        assert_eq!(
+            address_inside(&URL_SAFE_NO_PAD.encode(message)),
+            Some(address)
+        );
     }
 
     #[test]
     fn a_new_id_holds_no_address() {
-        assert_eq!(address_inside(&URL_SAFE_NO_PAD.encode(b"\x08\x13\x22\x08AU_yqLxx")), None);
+        assert_eq!(
+            address_inside(&URL_SAFE_NO_PAD.encode(b"\x08\x13\x22\x08AU_yqLxx")),
+            None
+        );
     }
 }

@@ -25,7 +25,9 @@ pub struct Endpoint {
 pub enum LlmError {
     #[error("the LLM endpoint refused the key (HTTP {0}); check LOOKOUT_LLM_KEY")]
     WrongKey(u16),
-    #[error("the LLM endpoint does not know this address or model ({0}); check both with `lookout llm`")]
+    #[error(
+        "the LLM endpoint does not know this address or model ({0}); check both with `lookout llm`"
+    )]
     NotFound(String),
     #[error("the LLM endpoint is still over its rate limit or quota; run it again later")]
     RateLimited,
@@ -38,7 +40,10 @@ pub enum LlmError {
 impl LlmError {
     /// Whether every other request would fail in the same way.
     pub fn stops_the_run(&self) -> bool {
-        matches!(self, Self::WrongKey(_) | Self::NotFound(_) | Self::RateLimited)
+        matches!(
+            self,
+            Self::WrongKey(_) | Self::NotFound(_) | Self::RateLimited
+        )
     }
 }
 
@@ -85,7 +90,11 @@ impl Llm {
             max_bytes: 1 << 20,
             ..Policy::default()
         };
-        Self { client: Client::new(policy), endpoint, takes_options: Cell::new(true) }
+        Self {
+            client: Client::new(policy),
+            endpoint,
+            takes_options: Cell::new(true),
+        }
     }
 
     /// Text that is too long for the model is halved until it fits.
@@ -94,12 +103,17 @@ impl Llm {
             let with_options = self.takes_options.get();
             let reply = self.post(instructions, text, with_options).await?;
             let body = self.without_key(&reply.text());
-            let says = |phrases: &[&str]| phrases.iter().any(|phrase| body.to_lowercase().contains(phrase));
+            let says = |phrases: &[&str]| {
+                phrases
+                    .iter()
+                    .any(|phrase| body.to_lowercase().contains(phrase))
+            };
             let excerpt = || format!("{}: {}", reply.status, clean_line(first_chars(&body, 200)));
             match reply.status.as_u16() {
                 200 => {
-                    let choice =
-                        serde_json::from_str::<Completion>(&body).ok().and_then(|mut all| all.choices.pop());
+                    let choice = serde_json::from_str::<Completion>(&body)
+                        .ok()
+                        .and_then(|mut all| all.choices.pop());
                     let choice = choice.ok_or_else(|| {
                         LlmError::Rejected(format!("with no chat completion; {}", excerpt()))
                     })?;
@@ -121,7 +135,12 @@ impl Llm {
     }
 
     /// Redirects are not followed, so the key goes to the configured address alone.
-    async fn post(&self, instructions: &str, text: &str, with_options: bool) -> Result<Reply, NetError> {
+    async fn post(
+        &self,
+        instructions: &str,
+        text: &str,
+        with_options: bool,
+    ) -> Result<Reply, NetError> {
         let base = &self.endpoint.url;
         let url = match base.path().trim_end_matches('/') {
             "" => below(base, "v1/chat/completions"),
@@ -136,8 +155,14 @@ impl Llm {
         let request = Request {
             model: &self.endpoint.model,
             messages: [
-                Message { role: "system", content: instructions },
-                Message { role: "user", content: &text },
+                Message {
+                    role: "system",
+                    content: instructions,
+                },
+                Message {
+                    role: "user",
+                    content: &text,
+                },
             ],
             temperature: with_options.then_some(0),
             max_tokens: with_options.then_some(MAX_ANSWER_TOKENS),
@@ -162,17 +187,31 @@ impl Llm {
 /// Only the first word is the answer, so a "no" inside a quoted passage counts for nothing.
 fn read_answer(content: &str) -> Vote {
     let content = content.rsplit("</think>").next().unwrap_or(content);
-    let first = words(content).find(|word| !word.eq_ignore_ascii_case("answer")).unwrap_or_default();
+    let first = words(content)
+        .find(|word| !word.eq_ignore_ascii_case("answer"))
+        .unwrap_or_default();
     let rest = content.split_once(first).map_or("", |(_, rest)| rest);
     // "No trial is described" begins with the word, but as part of a sentence.
     let stands_alone = first.chars().all(char::is_uppercase)
-        || !rest.trim_start_matches(' ').starts_with(char::is_alphanumeric);
-    let hedges = rest.trim_start_matches([' ', '/']).trim_start_matches("or ").starts_with("NO")
+        || !rest
+            .trim_start_matches(' ')
+            .starts_with(char::is_alphanumeric);
+    let hedges = rest
+        .trim_start_matches([' ', '/'])
+        .trim_start_matches("or ")
+        .starts_with("NO")
         && !rest.starts_with('\n');
-    let answer = first.to_lowercase().parse::<Answer>().ok().filter(|_| stands_alone && !hedges);
+    let answer = first
+        .to_lowercase()
+        .parse::<Answer>()
+        .ok()
+        .filter(|_| stands_alone && !hedges);
     let passage = clean_line(if answer.is_some() { rest } else { content });
     let passage = passage.trim_start_matches(['.', ',', ':', '-', '*', ' ', '>']);
-    let passage = passage.strip_prefix("Passage:").or(passage.strip_prefix("Quote:")).unwrap_or(passage);
+    let passage = passage
+        .strip_prefix("Passage:")
+        .or(passage.strip_prefix("Quote:"))
+        .unwrap_or(passage);
     Vote {
         answer: answer.unwrap_or(Answer::Unclear),
         quote: first_chars(passage.trim_matches([' ', '"', '“', '”']), 1_000).to_owned(),
@@ -197,7 +236,15 @@ mod tests {
         let unclear = Answer::Unclear;
         assert_eq!(
             replies.map(|reply| read_answer(reply).answer),
-            [Answer::Yes, Answer::No, Answer::Yes, unclear, unclear, unclear, unclear]
+            [
+                Answer::Yes,
+                Answer::No,
+                Answer::Yes,
+                unclear,
+                unclear,
+                unclear,
+                unclear
+            ]
         );
         assert_eq!(read_answer(replies[0]).quote, "no harm");
     }

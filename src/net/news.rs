@@ -31,15 +31,21 @@ pub struct News {
 
 /// The query as it is sent. The dates go first, so that they survive if the end is cut.
 pub fn dated_query(query: &str, window: Window) -> String {
-    format!("after:{} before:{} {query}", window.from, window.to.tomorrow().unwrap_or(window.to))
+    format!(
+        "after:{} before:{} {query}",
+        window.from,
+        window.to.tomorrow().unwrap_or(window.to)
+    )
 }
 
 /// What will go wrong with a query, if that can be told before it is sent.
 pub fn query_warning(query: &str) -> Option<String> {
     let (chars, words) = (query.chars().count(), query.split_whitespace().count());
-    let has_dates = query
-        .split([' ', '('])
-        .any(|word| ["when:", "after:", "before:"].iter().any(|op| word.starts_with(op)));
+    let has_dates = query.split([' ', '(']).any(|word| {
+        ["when:", "after:", "before:"]
+            .iter()
+            .any(|op| word.starts_with(op))
+    });
     if chars > SAFE_CHARS || words > SAFE_WORDS {
         Some(format!(
             "it has {words} words and {chars} characters, and Google may silently cut a query after about \
@@ -54,7 +60,13 @@ pub fn query_warning(query: &str) -> Option<String> {
 
 /// The edition that a feed's own link names.
 pub fn edition_served(channel_link: &str) -> Option<Edition> {
-    Url::parse(channel_link).ok()?.query_pairs().find(|(name, _)| name == "ceid")?.1.parse().ok()
+    Url::parse(channel_link)
+        .ok()?
+        .query_pairs()
+        .find(|(name, _)| name == "ceid")?
+        .1
+        .parse()
+        .ok()
 }
 
 pub(super) fn is_block_address(url: &Url) -> bool {
@@ -71,7 +83,10 @@ impl News {
             retries,
             ..Policy::paced(pause, delay)
         };
-        Self { client: Client::new(policy), base }
+        Self {
+            client: Client::new(policy),
+            base,
+        }
     }
 
     pub async fn search(&self, query: &str, edition: &Edition) -> Result<Reply, GoogleError> {
@@ -84,7 +99,12 @@ impl News {
             ("ceid", &id),
         ]);
         let may_follow = async |next: &Url| Ok::<_, NetError>(!is_block_address(next));
-        Ok(unless_refused(self.client.follow(url, |request| request, may_follow).await?)?.successful()?)
+        Ok(unless_refused(
+            self.client
+                .follow(url, |request| request, may_follow)
+                .await?,
+        )?
+        .successful()?)
     }
 }
 
@@ -102,7 +122,10 @@ pub(super) fn unless_refused(reply: Reply) -> Result<Reply, GoogleError> {
             && marks.iter().any(|mark| text.contains(mark))
     };
     if matches!(reply.status.as_u16(), 403 | 429 | 503) {
-        Err(GoogleError::Refused(format!("HTTP {}", reply.status.as_u16())))
+        Err(GoogleError::Refused(format!(
+            "HTTP {}",
+            reply.status.as_u16()
+        )))
     } else if reply.redirect().is_some_and(|next| is_block_address(&next)) || is_block_page() {
         Err(GoogleError::Refused("its block page".into()))
     } else {

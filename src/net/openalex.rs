@@ -21,7 +21,9 @@ const MAX_FILTER_BYTES: usize = 3_400;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenAlexError {
-    #[error("OpenAlex's daily budget is spent; a free key in OPENALEX_API_KEY gives ten times as much")]
+    #[error(
+        "OpenAlex's daily budget is spent; a free key in OPENALEX_API_KEY gives ten times as much"
+    )]
     BudgetSpent { seconds_left: u32 },
     #[error("OpenAlex refused the key (HTTP {0}); check OPENALEX_API_KEY")]
     WrongKey(u16),
@@ -39,12 +41,18 @@ pub struct Selection {
 }
 
 fn dates(window: Window) -> String {
-    format!("from_publication_date:{},to_publication_date:{}", window.from, window.to)
+    format!(
+        "from_publication_date:{},to_publication_date:{}",
+        window.from, window.to
+    )
 }
 
 impl Selection {
     pub fn search(query: &str, window: Window) -> Self {
-        Self { search: Some(query.to_owned()), filter: dates(window) }
+        Self {
+            search: Some(query.to_owned()),
+            filter: dates(window),
+        }
     }
 
     pub fn with_dois(dois: &[String]) -> Vec<Self> {
@@ -58,9 +66,14 @@ impl Selection {
     fn batches(prefix: &str, values: &[String]) -> Vec<Self> {
         let mut batches: Vec<(usize, Vec<&str>)> = Vec::new();
         // These two characters are the filter's own syntax, and it has no way to escape them.
-        for value in values.iter().filter(|value| !value.contains([',', '|']) && value.len() < 500) {
-            let size =
-                url::form_urlencoded::byte_serialize(value.as_bytes()).map(str::len).sum::<usize>() + 3;
+        for value in values
+            .iter()
+            .filter(|value| !value.contains([',', '|']) && value.len() < 500)
+        {
+            let size = url::form_urlencoded::byte_serialize(value.as_bytes())
+                .map(str::len)
+                .sum::<usize>()
+                + 3;
             match batches.last_mut() {
                 Some((bytes, batch))
                     if batch.len() < MAX_FILTER_VALUES && *bytes + size <= MAX_FILTER_BYTES =>
@@ -73,16 +86,25 @@ impl Selection {
         }
         batches
             .into_iter()
-            .map(|(_, batch)| Self { search: None, filter: format!("{prefix}{}", batch.join("|")) })
+            .map(|(_, batch)| Self {
+                search: None,
+                filter: format!("{prefix}{}", batch.join("|")),
+            })
             .collect()
     }
 
     /// Wildcards work only in an exact search.
     fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
-        let search = self
-            .search
-            .as_deref()
-            .map(|query| (if query.contains('*') { "search.exact" } else { "search" }, query));
+        let search = self.search.as_deref().map(|query| {
+            (
+                if query.contains('*') {
+                    "search.exact"
+                } else {
+                    "search"
+                },
+                query,
+            )
+        });
         search.into_iter().chain([("filter", self.filter.as_str())])
     }
 }
@@ -90,7 +112,11 @@ impl Selection {
 impl std::fmt::Display for Selection {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(
-            &self.parameters().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join("&"),
+            &self
+                .parameters()
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect::<Vec<_>>()
+                .join("&"),
         )
     }
 }
@@ -117,32 +143,47 @@ impl OpenAlex {
             retries,
             ..Policy::paced(Duration::from_secs(1), delay)
         };
-        Self { client: Client::new(policy), base, key }
+        Self {
+            client: Client::new(policy),
+            base,
+            key,
+        }
     }
 
     pub async fn page(&self, selection: &Selection, cursor: &str) -> Result<Page, OpenAlexError> {
         let mut url = below(&self.base, "works");
-        url.query_pairs_mut().extend_pairs(selection.parameters()).extend_pairs([
-            ("per_page", "100"),
-            ("select", FIELDS),
-            ("cursor", cursor),
-        ]);
+        url.query_pairs_mut()
+            .extend_pairs(selection.parameters())
+            .extend_pairs([("per_page", "100"), ("select", FIELDS), ("cursor", cursor)]);
         let with_key = |request: reqwest::RequestBuilder| {
-            self.key.iter().fold(request, |request, key| request.bearer_auth(key))
+            self.key
+                .iter()
+                .fold(request, |request, key| request.bearer_auth(key))
         };
-        let same_service = async |next: &Url| Ok::<_, NetError>(next.origin() == self.base.origin());
+        let same_service =
+            async |next: &Url| Ok::<_, NetError>(next.origin() == self.base.origin());
         for attempt in 0..4 {
-            let reply = self.client.follow(url.clone(), with_key, same_service).await?;
-            let number = |name| reply.header(name).and_then(|value| value.trim().parse::<f64>().ok());
+            let reply = self
+                .client
+                .follow(url.clone(), with_key, same_service)
+                .await?;
+            let number = |name| {
+                reply
+                    .header(name)
+                    .and_then(|value| value.trim().parse::<f64>().ok())
+            };
             match reply.status.as_u16() {
                 200 => return read_page(&reply.body),
                 // Too fast and out of budget share a status. A search costs ten credits.
                 429 if number("x-ratelimit-remaining").is_some_and(|left| left < 10.0) => {
                     return Err(OpenAlexError::BudgetSpent {
-                        seconds_left: number("x-ratelimit-reset").unwrap_or(3600.0).min(86_400.0) as u32,
+                        seconds_left: number("x-ratelimit-reset").unwrap_or(3600.0).min(86_400.0)
+                            as u32,
                     });
                 }
-                429 => self.client.hold_back(&url, Duration::from_secs(1 << attempt)),
+                429 => self
+                    .client
+                    .hold_back(&url, Duration::from_secs(1 << attempt)),
                 status @ (401 | 403) => return Err(OpenAlexError::WrongKey(status)),
                 _ => {
                     return Err(OpenAlexError::Rejected(format!(
@@ -221,7 +262,10 @@ struct Biblio {
 fn read_page(body: &[u8]) -> Result<Page, OpenAlexError> {
     let listing: Listing = serde_json::from_slice(body)
         .map_err(|error| OpenAlexError::Rejected(format!("with no list of works ({error})")))?;
-    let next_cursor = listing.meta.next_cursor.filter(|_| !listing.results.is_empty());
+    let next_cursor = listing
+        .meta
+        .next_cursor
+        .filter(|_| !listing.results.is_empty());
     Ok(Page {
         total: listing.meta.count,
         records: listing.results.into_iter().map(record).collect(),
@@ -240,37 +284,70 @@ fn record(work: Work) -> Record {
         .flat_map(|(word, places)| places.iter().map(move |&place| (place, word.as_str())))
         .collect();
     placed.sort_unstable();
-    let authors: Vec<_> =
-        work.authorships.into_iter().flatten().filter_map(|authorship| authorship.author).collect();
+    let authors: Vec<_> = work
+        .authorships
+        .into_iter()
+        .flatten()
+        .filter_map(|authorship| authorship.author)
+        .collect();
     let location = work.primary_location.unwrap_or_default();
     let biblio = work.biblio.unwrap_or_default();
-    let mut pages: Vec<_> = biblio.first_page.into_iter().chain(biblio.last_page).collect();
+    let mut pages: Vec<_> = biblio
+        .first_page
+        .into_iter()
+        .chain(biblio.last_page)
+        .collect();
     pages.dedup();
     let by_year = || PartialDate::new(work.publication_year?, None, None);
     let mut record = Record {
         kind: Kind::Paper,
         title: work.title.unwrap_or_default(),
-        summary: placed.iter().map(|(_, word)| *word).collect::<Vec<_>>().join(" "),
-        outlet: location.source.and_then(|source| source.display_name).unwrap_or_default(),
-        date: work.publication_date.and_then(|date| date.parse().ok()).or_else(by_year),
+        summary: placed
+            .iter()
+            .map(|(_, word)| *word)
+            .collect::<Vec<_>>()
+            .join(" "),
+        outlet: location
+            .source
+            .and_then(|source| source.display_name)
+            .unwrap_or_default(),
+        date: work
+            .publication_date
+            .and_then(|date| date.parse().ok())
+            .or_else(by_year),
         url: location.landing_page_url.unwrap_or_default(),
         link: String::new(),
         doi: work.doi.unwrap_or_default(),
         details: Details {
-            author_ids: authors.iter().filter_map(|author| author.id.as_deref()).map(short_id).collect(),
-            authors: authors.into_iter().filter_map(|author| author.display_name).collect(),
+            author_ids: authors
+                .iter()
+                .filter_map(|author| author.id.as_deref())
+                .map(short_id)
+                .collect(),
+            authors: authors
+                .into_iter()
+                .filter_map(|author| author.display_name)
+                .collect(),
             volume: biblio.volume.unwrap_or_default(),
             issue: biblio.issue.unwrap_or_default(),
             pages: pages.join("-"),
             work_id: short_id(&work.id),
-            references: work.referenced_works.iter().flatten().map(|id| short_id(id)).collect(),
+            references: work
+                .referenced_works
+                .iter()
+                .flatten()
+                .map(|id| short_id(id))
+                .collect(),
             ..Details::default()
         },
     };
     let ids = work.ids.unwrap_or_default();
     record.set(Field::Pmid, &ids.pmid.unwrap_or_default());
     record.set(Field::Pmcid, &ids.pmcid.unwrap_or_default());
-    record.set(Field::PublicationType, &work.publication_type.unwrap_or_default());
+    record.set(
+        Field::PublicationType,
+        &work.publication_type.unwrap_or_default(),
+    );
     // A notice may carry the flag too.
     if work.is_retracted == Some(true) && record.retraction().is_none() {
         record.set(Field::Retraction, &Retraction::Retracted.to_string());
@@ -290,7 +367,14 @@ mod tests {
             "ids": {"pmid": "https://pubmed.ncbi.nlm.nih.gov/99000001"}}]}"#;
         let record = read_page(body).unwrap().records.remove(0);
         assert_eq!([&record.title, &record.summary], ["E. coli & us", ""]);
-        let facts = [("Retraction", "Retracted"), ("Publication type", "article"), ("PMID", "99000001")];
-        assert_eq!(record.fact_lines(), facts.map(|(label, value)| (label, value.to_owned())));
+        let facts = [
+            ("Retraction", "Retracted"),
+            ("Publication type", "article"),
+            ("PMID", "99000001"),
+        ];
+        assert_eq!(
+            record.fact_lines(),
+            facts.map(|(label, value)| (label, value.to_owned()))
+        );
     }
 }

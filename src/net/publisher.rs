@@ -35,7 +35,11 @@ pub struct Publishers {
 impl Publishers {
     /// A site's `Crawl-delay` gives way only to a pause that the user chose.
     pub fn new(policy: Policy, obeys_crawl_delay: bool) -> Self {
-        Self { client: Client::new(policy), rules: RefCell::default(), obeys_crawl_delay }
+        Self {
+            client: Client::new(policy),
+            rules: RefCell::default(),
+            obeys_crawl_delay,
+        }
     }
 
     pub async fn get(&self, address: &str) -> Result<Reply, PageError> {
@@ -44,31 +48,52 @@ impl Publishers {
         let accept = |request: reqwest::RequestBuilder| {
             request.header("accept", "text/html,application/pdf;q=0.9,*/*;q=0.5")
         };
-        self.client.follow(url, accept, async |next| self.permit(next).await).await
+        self.client
+            .follow(url, accept, async |next| self.permit(next).await)
+            .await
     }
 
     async fn permit(&self, url: &Url) -> Result<bool, PageError> {
-        if is_googles_own(url) || url.host_str().is_some_and(|host| host.starts_with("consent.")) {
+        if is_googles_own(url)
+            || url
+                .host_str()
+                .is_some_and(|host| host.starts_with("consent."))
+        {
             return Err(PageError::ConsentWall);
         }
-        let rules = self.rules.borrow_mut().entry(url.origin()).or_default().clone();
-        let Some(robot) = rules.get_or_try_init(|| self.robots(url)).await? else { return Ok(true) };
+        let rules = self
+            .rules
+            .borrow_mut()
+            .entry(url.origin())
+            .or_default()
+            .clone();
+        let Some(robot) = rules.get_or_try_init(|| self.robots(url)).await? else {
+            return Ok(true);
+        };
         if !robot.allowed(url.as_str()) {
             return Err(PageError::Disallowed);
         }
-        if let Some(seconds) = robot.delay.filter(|&seconds| self.obeys_crawl_delay && seconds > 0.0) {
-            self.client.slow_down(url, Duration::from_secs_f32(seconds.min(MAX_CRAWL_DELAY)));
+        if let Some(seconds) = robot
+            .delay
+            .filter(|&seconds| self.obeys_crawl_delay && seconds > 0.0)
+        {
+            self.client
+                .slow_down(url, Duration::from_secs_f32(seconds.min(MAX_CRAWL_DELAY)));
         }
         Ok(true)
     }
 
     /// As RFC 9309 has it: no file allows everything, and a failing server allows nothing.
     async fn robots(&self, url: &Url) -> Result<Option<Robot>, PageError> {
-        let address = url.join("/robots.txt").map_err(|_| NetError::NotPublic(url.to_string()))?;
+        let address = url
+            .join("/robots.txt")
+            .map_err(|_| NetError::NotPublic(url.to_string()))?;
         match self.client.get(address).await {
-            Ok(reply) if reply.status.is_success() => {
-                Ok(Robot::new("Lookout", &reply.body[..reply.body.len().min(MAX_ROBOTS_BYTES)]).ok())
-            }
+            Ok(reply) if reply.status.is_success() => Ok(Robot::new(
+                "Lookout",
+                &reply.body[..reply.body.len().min(MAX_ROBOTS_BYTES)],
+            )
+            .ok()),
             Ok(reply) if reply.status.is_server_error() || reply.status == 429 => {
                 Err(NetError::Status(reply.status).into())
             }

@@ -24,9 +24,14 @@ pub enum ArticlePage {
 /// Google's consent, sign-in and block pages are never an article.
 pub fn is_googles_own(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    ["news.google.", "consent.google.", "accounts.google.", "consent.youtube."]
-        .iter()
-        .any(|own| host.starts_with(own))
+    [
+        "news.google.",
+        "consent.google.",
+        "accounts.google.",
+        "consent.youtube.",
+    ]
+    .iter()
+    .any(|own| host.starts_with(own))
         || (host.starts_with("www.google.") && is_block_address(url))
 }
 
@@ -36,10 +41,15 @@ impl News {
         url.set_query(Some("hl=en-US&gl=US&ceid=US:en"));
         // With no cookies the consent host sends us back to the article, so that detour is followed.
         let is_detour = |url: &Url| url.query_pairs().any(|(name, _)| name == "continue");
-        let is_ours = |url: &Url| is_googles_own(url) || is_detour(url) || url.origin() == self.base.origin();
-        let may_follow = async |next: &Url| Ok::<_, NetError>(is_ours(next) && !is_block_address(next));
-        let consent_wall =
-            || GoogleError::Refused("it asks for cookie consent, which Lookout does not give for you".into());
+        let is_ours =
+            |url: &Url| is_googles_own(url) || is_detour(url) || url.origin() == self.base.origin();
+        let may_follow =
+            async |next: &Url| Ok::<_, NetError>(is_ours(next) && !is_block_address(next));
+        let consent_wall = || {
+            GoogleError::Refused(
+                "it asks for cookie consent, which Lookout does not give for you".into(),
+            )
+        };
         let reply = match self.client.follow(url, |request| request, may_follow).await {
             Err(NetError::TooManyRedirects) => return Err(consent_wall()),
             reply => unless_refused(reply?)?,
@@ -104,18 +114,29 @@ impl News {
             json!([CALL, inner.to_string(), null, (at + 1).to_string()])
         };
         let envelope = json!([links.iter().enumerate().map(call).collect::<Vec<_>>()]).to_string();
-        let body =
-            url::form_urlencoded::Serializer::new(String::new()).append_pair("f.req", &envelope).finish();
+        let body = url::form_urlencoded::Serializer::new(String::new())
+            .append_pair("f.req", &envelope)
+            .finish();
         let form = |request: reqwest::RequestBuilder| {
             request
-                .header("content-type", "application/x-www-form-urlencoded;charset=UTF-8")
+                .header(
+                    "content-type",
+                    "application/x-www-form-urlencoded;charset=UTF-8",
+                )
                 .body(body.clone())
         };
         let reply = self
             .client
-            .send(reqwest::Method::POST, below(&self.base, "_/DotsSplashUi/data/batchexecute"), form)
+            .send(
+                reqwest::Method::POST,
+                below(&self.base, "_/DotsSplashUi/data/batchexecute"),
+                form,
+            )
             .await?;
-        Ok(read_batch(&unless_refused(reply)?.successful()?.text(), links.len()))
+        Ok(read_batch(
+            &unless_refused(reply)?.successful()?.text(),
+            links.len(),
+        ))
     }
 }
 
@@ -125,7 +146,14 @@ fn signature_in(page: &str) -> Option<Signature> {
         LazyLock::new(|| Regex::new(r"<[^<>]*\sdata-n-a-sg=[^<>]*>").expect("a valid pattern"));
     let start = page[..page.find("data-n-a-sg=")?].rfind('<')?;
     ELEMENT.find_iter(&page[start..]).find_map(|element| {
-        let attribute = |name| element.as_str().split_once(name)?.1.split(['"', '\'']).nth(1);
+        let attribute = |name| {
+            element
+                .as_str()
+                .split_once(name)?
+                .1
+                .split(['"', '\''])
+                .nth(1)
+        };
         Some(Signature {
             issued: attribute("data-n-a-ts=")?.parse().ok()?,
             value: attribute("data-n-a-sg=")?.to_owned(),
@@ -138,9 +166,15 @@ pub fn read_batch(reply: &str, asked: usize) -> HashMap<usize, Option<String>> {
     let arrays = reply.lines().filter(|line| line.starts_with("[["));
     let rows = arrays.flat_map(|line| serde_json::from_str::<Vec<Value>>(line).unwrap_or_default());
     let answer = |row: Value| {
-        let tag = if asked == 1 { 1 } else { row[6].as_str()?.parse().ok()? };
-        let payload =
-            row[2].as_str().and_then(|text| serde_json::from_str::<Value>(text).ok()).unwrap_or_default();
+        let tag = if asked == 1 {
+            1
+        } else {
+            row[6].as_str()?.parse().ok()?
+        };
+        let payload = row[2]
+            .as_str()
+            .and_then(|text| serde_json::from_str::<Value>(text).ok())
+            .unwrap_or_default();
         (row[0] == "wrb.fr" && (1..=asked).contains(&tag))
             .then(|| (tag - 1, payload[1].as_str().map(str::to_owned)))
     };
@@ -168,7 +202,8 @@ mod tests {
     #[test]
     fn the_signature_is_read_in_either_order() {
         let signature =
-            signature_in(r#"<p data-n-a-ts="1"><div data-n-a-sg="AV_x" data-n-a-ts="17">"#).unwrap();
+            signature_in(r#"<p data-n-a-ts="1"><div data-n-a-sg="AV_x" data-n-a-ts="17">"#)
+                .unwrap();
         assert_eq!((signature.issued, signature.value.as_str()), (17, "AV_x"));
     }
 }

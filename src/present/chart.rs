@@ -20,10 +20,22 @@ pub fn draw(chart: &GainChart, area: Rect, buffer: &mut Buffer) {
     let dots = Dataset::default().marker(Marker::Braille);
     let mut lines = vec![dots.clone().style(Style::new().dim()).data(&diagonal)];
     for curve in &chart.curves {
-        lines.push(dots.clone().graph_type(GraphType::Line).style(Style::new().not_dim()).data(curve));
+        lines.push(
+            dots.clone()
+                .graph_type(GraphType::Line)
+                .style(Style::new().not_dim())
+                .data(curve),
+        );
     }
-    let axis = |most: f64| Axis::default().bounds([0.0, most]).labels(["0".to_owned(), most.to_string()]);
-    Chart::new(lines).x_axis(axis(chart.records)).y_axis(axis(chart.includes)).render(area, buffer);
+    let axis = |most: f64| {
+        Axis::default()
+            .bounds([0.0, most])
+            .labels(["0".to_owned(), most.to_string()])
+    };
+    Chart::new(lines)
+        .x_axis(axis(chart.records))
+        .y_axis(axis(chart.includes))
+        .render(area, buffer);
 }
 
 pub fn text(chart: &GainChart, height: u16) -> String {
@@ -40,5 +52,7 @@ pub fn text(chart: &GainChart, height: u16) -> String {
 /// A simulation's measures, and then its curves.
 pub fn simulation_text(simulation: &Simulation) -> String {
     let chart = text(&simulation.chart(), 13);
-    format!("{simulation}\nIncludes found against records screened (dots: reading at random)\n{chart}")
+    format!(
+        "{simulation}\nIncludes found against records screened (dots: reading at random)\n{chart}"
+    )
 }

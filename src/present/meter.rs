@@ -19,19 +19,38 @@ pub struct Meter {
 pub fn bar(done: usize, total: usize, width: usize) -> [String; 2] {
     let filled = (done * width).div_ceil(total.max(1)).min(width);
     // A full bar means that nothing is left.
-    let filled = if done < total { filled.min(width.saturating_sub(1)) } else { filled };
+    let filled = if done < total {
+        filled.min(width.saturating_sub(1))
+    } else {
+        filled
+    };
     ["█".repeat(filled), "░".repeat(width - filled)]
 }
 
 impl Meter {
     /// The meter after a step of work, or `None` once that is complete.
-    pub fn after_step(earlier: Option<Self>, task: Task, done: usize, total: usize) -> Option<Self> {
+    pub fn after_step(
+        earlier: Option<Self>,
+        task: Task,
+        done: usize,
+        total: usize,
+    ) -> Option<Self> {
         if done >= total {
             return None;
         }
         Some(match earlier {
-            Some(earlier) if earlier.task == task && earlier.done <= done => Self { done, total, ..earlier },
-            _ => Self { task, done, total, started: Instant::now(), done_at_start: done },
+            Some(earlier) if earlier.task == task && earlier.done <= done => Self {
+                done,
+                total,
+                ..earlier
+            },
+            _ => Self {
+                task,
+                done,
+                total,
+                started: Instant::now(),
+                done_at_start: done,
+            },
         })
     }
 
@@ -41,13 +60,18 @@ impl Meter {
         if made == 0 || elapsed < SHORTEST_SAMPLE {
             return None;
         }
-        Some(rough_duration(elapsed.as_secs_f64() / made as f64 * (self.total - self.done) as f64))
+        Some(rough_duration(
+            elapsed.as_secs_f64() / made as f64 * (self.total - self.done) as f64,
+        ))
     }
 
     /// "Embedding ███░░░ 96/194, 3 s left"
     pub fn text(&self, bar_width: usize) -> String {
         let bar = bar(self.done, self.total, bar_width).concat();
-        let left = self.time_left().map(|left| format!(", {left} left")).unwrap_or_default();
+        let left = self
+            .time_left()
+            .map(|left| format!(", {left} left"))
+            .unwrap_or_default();
         format!("{} {bar} {}/{}{left}", self.task, self.done, self.total)
     }
 }

@@ -63,17 +63,29 @@ impl Tabular for HistoryRow {
 
 impl Tabular for ConflictRow {
     fn columns() -> Vec<Column> {
-        vec![Column::new("Key"), Column::new("Decisions"), Column::main("Title")]
+        vec![
+            Column::new("Key"),
+            Column::new("Decisions"),
+            Column::main("Title"),
+        ]
     }
 
     fn cells(&self) -> Vec<Cell> {
-        vec![Cell::Number(self.key.0), Cell::text(self.verdicts.join(", ")), Cell::text(&self.title)]
+        vec![
+            Cell::Number(self.key.0),
+            Cell::text(self.verdicts.join(", ")),
+            Cell::text(&self.title),
+        ]
     }
 }
 
 impl Tabular for PairRow {
     fn columns() -> Vec<Column> {
-        vec![Column::new("Keys"), Column::new("Why"), Column::main("Title")]
+        vec![
+            Column::new("Keys"),
+            Column::new("Why"),
+            Column::main("Title"),
+        ]
     }
 
     fn cells(&self) -> Vec<Cell> {
@@ -87,17 +99,27 @@ impl Tabular for PairRow {
 
 impl Tabular for TagRow {
     fn columns() -> Vec<Column> {
-        vec![Column::new("Records"), Column::new("Included"), Column::main("Tag")]
+        vec![
+            Column::new("Records"),
+            Column::new("Included"),
+            Column::main("Tag"),
+        ]
     }
 
     fn cells(&self) -> Vec<Cell> {
-        vec![Cell::count(self.records), Cell::count(self.included), Cell::text(&self.tag)]
+        vec![
+            Cell::count(self.records),
+            Cell::count(self.included),
+            Cell::text(&self.tag),
+        ]
     }
 }
 
 impl Tabular for SearchEntry {
     fn columns() -> Vec<Column> {
-        let mut columns = ["No.", "Date", "Where", "Hits", "New", "Outcome"].map(Column::new).to_vec();
+        let mut columns = ["No.", "Date", "Where", "Hits", "New", "Outcome"]
+            .map(Column::new)
+            .to_vec();
         columns.push(Column::main("Query or file"));
         columns
     }
@@ -125,14 +147,21 @@ impl Tabular for SearchEntry {
 
 impl Tabular for Yield {
     fn columns() -> Vec<Column> {
-        let mut columns =
-            ["Hits", "Unique", "Sole finds", "Includes", "Sole includes"].map(Column::new).to_vec();
+        let mut columns = ["Hits", "Unique", "Sole finds", "Includes", "Sole includes"]
+            .map(Column::new)
+            .to_vec();
         columns.push(Column::main("Query"));
         columns
     }
 
     fn cells(&self) -> Vec<Cell> {
-        let counts = [self.hits, self.unique, self.only_this, self.includes, self.includes_only_this];
+        let counts = [
+            self.hits,
+            self.unique,
+            self.only_this,
+            self.includes,
+            self.includes_only_this,
+        ];
         let mut cells = counts.map(Cell::count).to_vec();
         cells.push(Cell::text(&self.query));
         cells
@@ -141,7 +170,9 @@ impl Tabular for Yield {
 
 impl Tabular for ProjectRow {
     fn columns() -> Vec<Column> {
-        let mut columns = ["New", "Unscreened", "Included", "Last run"].map(Column::new).to_vec();
+        let mut columns = ["New", "Unscreened", "Included", "Last run"]
+            .map(Column::new)
+            .to_vec();
         columns.push(Column::main("Project"));
         columns
     }
@@ -165,7 +196,11 @@ impl Tabular for ProjectRow {
 
 impl Tabular for Delivery {
     fn columns() -> Vec<Column> {
-        vec![Column::new("Recommended"), Column::new("Delivered"), Column::main("Project")]
+        vec![
+            Column::new("Recommended"),
+            Column::new("Delivered"),
+            Column::main("Project"),
+        ]
     }
 
     fn cells(&self) -> Vec<Cell> {
@@ -173,6 +208,10 @@ impl Tabular for Delivery {
             Some(error) => Cell::text(format!("{}: {error}", self.project)),
             None => Cell::text(&self.project),
         };
-        vec![Cell::count(self.recommended), Cell::count(self.delivered), name]
+        vec![
+            Cell::count(self.recommended),
+            Cell::count(self.delivered),
+            name,
+        ]
     }
 }

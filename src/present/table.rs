@@ -30,15 +30,24 @@ pub struct Column {
 
 impl Column {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), role: Role::Needed }
+        Self {
+            title: title.into(),
+            role: Role::Needed,
+        }
     }
 
     pub fn optional(title: impl Into<String>) -> Self {
-        Self { title: title.into(), role: Role::Optional }
+        Self {
+            title: title.into(),
+            role: Role::Optional,
+        }
     }
 
     pub fn main(title: impl Into<String>) -> Self {
-        Self { title: title.into(), role: Role::Main }
+        Self {
+            title: title.into(),
+            role: Role::Main,
+        }
     }
 }
 
@@ -111,14 +120,30 @@ pub fn fit(text: &str, width: usize) -> String {
 
 /// Each column's width on a line of `line_width` cells; 0 for one that is left out, as an empty one is.
 pub fn widths(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<usize> {
-    let content_width = |at: usize| rows.iter().map(|row| row[at].content().width()).max().unwrap_or(0);
+    let content_width = |at: usize| {
+        rows.iter()
+            .map(|row| row[at].content().width())
+            .max()
+            .unwrap_or(0)
+    };
     let mut widths = vec![0; columns.len()];
     let mut room = line_width;
     for role in [Role::Needed, Role::Optional, Role::Main] {
-        for (at, column) in columns.iter().enumerate().filter(|(_, column)| column.role == role) {
+        for (at, column) in columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| column.role == role)
+        {
             let content = content_width(at);
-            let share = if role == Role::Needed { NEEDED_SHARE } else { OPTIONAL_SHARE };
-            let width = content.min(line_width / share).min(WIDEST_COLUMN).max(column.title.width());
+            let share = if role == Role::Needed {
+                NEEDED_SHARE
+            } else {
+                OPTIONAL_SHARE
+            };
+            let width = content
+                .min(line_width / share)
+                .min(WIDEST_COLUMN)
+                .max(column.title.width());
             widths[at] = match role {
                 Role::Main => content.max(column.title.width()).min(room),
                 _ if content == 0 => continue,
@@ -132,7 +157,10 @@ pub fn widths(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<
 }
 
 pub fn header(columns: &[Column]) -> Vec<Cell> {
-    columns.iter().map(|column| Cell::text(&column.title)).collect()
+    columns
+        .iter()
+        .map(|column| Cell::text(&column.title))
+        .collect()
 }
 
 /// The header and each row, as lines of at most `line_width` cells.

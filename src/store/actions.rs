@@ -93,7 +93,10 @@ impl Project {
 
     /// The actions by which blinding was switched, oldest first.
     pub fn blinding_switches(&self) -> Result<Vec<i64>> {
-        self.column("SELECT id FROM actions WHERE kind = 'blinding' ORDER BY id", [])
+        self.column(
+            "SELECT id FROM actions WHERE kind = 'blinding' ORDER BY id",
+            [],
+        )
     }
 
     /// A screener's last action that still stands. Imports are taken back as a whole instead.
@@ -121,11 +124,17 @@ impl Project {
     }
 
     pub fn actions_of_import(&self, import: SearchId) -> Result<Vec<i64>> {
-        self.column("SELECT id FROM actions WHERE import = ? AND undone_at IS NULL", [import])
+        self.column(
+            "SELECT id FROM actions WHERE import = ? AND undone_at IS NULL",
+            [import],
+        )
     }
 
     pub fn undo(&self, action: i64, reviewer: &str) -> Result<()> {
-        self.run("UPDATE actions SET undone_at = unixepoch() WHERE id = ?", [action])?;
+        self.run(
+            "UPDATE actions SET undone_at = unixepoch() WHERE id = ?",
+            [action],
+        )?;
         self.reverse(Kind::Undo, action, reviewer)
     }
 
@@ -156,7 +165,12 @@ impl Project {
         let parts: [(&str, ReadWork); 6] = [
             (
                 "older AS record, newer, linked, max(duplicate_events.id) FROM actions a JOIN duplicate_events ON action = a.id WHERE {} GROUP BY a.id",
-                |row| Ok(Work::Duplicates { other: row.get("newer")?, linked: row.get("linked")? }),
+                |row| {
+                    Ok(Work::Duplicates {
+                        other: row.get("newer")?,
+                        linked: row.get("linked")?,
+                    })
+                },
             ),
             (
                 "record, verdict, reason, origin FROM actions a JOIN decisions ON action = a.id WHERE {}",
@@ -168,16 +182,35 @@ impl Project {
                     })
                 },
             ),
-            ("record, text FROM actions a JOIN notes ON action = a.id WHERE {}", |row| {
-                Ok(Work::Note { text: row.get("text")? })
-            }),
-            ("record, tag, added FROM actions a JOIN tags ON action = a.id WHERE {}", |row| {
-                Ok(Work::Tag { tag: row.get("tag")?, added: row.get("added")? })
-            }),
-            ("record FROM actions a JOIN supplied_texts ON action = a.id WHERE {}", |_| Ok(Work::Text)),
-            ("NULL AS record, blind FROM actions a WHERE kind = 'blinding' AND {}", |row| {
-                Ok(Work::Blinding { blind: row.get("blind")? })
-            }),
+            (
+                "record, text FROM actions a JOIN notes ON action = a.id WHERE {}",
+                |row| {
+                    Ok(Work::Note {
+                        text: row.get("text")?,
+                    })
+                },
+            ),
+            (
+                "record, tag, added FROM actions a JOIN tags ON action = a.id WHERE {}",
+                |row| {
+                    Ok(Work::Tag {
+                        tag: row.get("tag")?,
+                        added: row.get("added")?,
+                    })
+                },
+            ),
+            (
+                "record FROM actions a JOIN supplied_texts ON action = a.id WHERE {}",
+                |_| Ok(Work::Text),
+            ),
+            (
+                "NULL AS record, blind FROM actions a WHERE kind = 'blinding' AND {}",
+                |row| {
+                    Ok(Work::Blinding {
+                        blind: row.get("blind")?,
+                    })
+                },
+            ),
         ];
         let mut steps: Vec<Step> = Vec::new();
         for (rest, read_work) in parts {

@@ -24,7 +24,10 @@ impl Project {
     pub fn add_decisions(&self, action: i64, changes: &[Change]) -> Result<()> {
         for change in changes {
             let sql = "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)";
-            self.run(sql, params![action, change.record, change.verdict, change.reason])?;
+            self.run(
+                sql,
+                params![action, change.record, change.verdict, change.reason],
+            )?;
         }
         self.bump(Counter::Actions)?;
         Ok(())
@@ -54,8 +57,10 @@ impl Project {
 
     /// What had ordered the queue at each action for which that is known.
     pub fn rankings_used(&self) -> Result<FxHashMap<i64, RankedBy>> {
-        self.mapped("SELECT id, ranked_by FROM actions WHERE ranked_by IS NOT NULL", [], |row| {
-            Ok((row.get("id")?, row.get::<_, Json<RankedBy>>("ranked_by")?.0))
-        })
+        self.mapped(
+            "SELECT id, ranked_by FROM actions WHERE ranked_by IS NOT NULL",
+            [],
+            |row| Ok((row.get("id")?, row.get::<_, Json<RankedBy>>("ranked_by")?.0)),
+        )
     }
 }

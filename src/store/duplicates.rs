@@ -19,7 +19,10 @@ static WITH_KEY: LazyLock<String> = LazyLock::new(|| {
 });
 static LINKED_WITH: LazyLock<String> = LazyLock::new(|| {
     let linking = Rule::iter().filter(|rule| rule.effect() == Effect::Links);
-    let rules = linking.map(|rule| format!("'{rule}'")).collect::<Vec<_>>().join(", ");
+    let rules = linking
+        .map(|rule| format!("'{rule}'"))
+        .collect::<Vec<_>>()
+        .join(", ");
     format!(
         "SELECT older FROM matches WHERE newer = ?1 AND rule IN ({rules})
          UNION ALL SELECT newer FROM matches WHERE older = ?1 AND rule IN ({rules}) LIMIT {MAX_COMPARED}"
@@ -33,7 +36,10 @@ impl Project {
     }
 
     pub fn set_settled(&self, revision: i64) -> Result<()> {
-        self.run("REPLACE INTO counters VALUES (?, ?)", params![<&str>::from(Counter::Settled), revision])?;
+        self.run(
+            "REPLACE INTO counters VALUES (?, ?)",
+            params![<&str>::from(Counter::Settled), revision],
+        )?;
         Ok(())
     }
 
@@ -52,13 +58,19 @@ impl Project {
         let mut rows = Vec::new();
         for (record, keys) in keys {
             self.run("DELETE FROM record_keys WHERE record = ?", [record])?;
-            self.run("INSERT INTO record_keys VALUES (?, ?)", params![record, Json(keys)])?;
+            self.run(
+                "INSERT INTO record_keys VALUES (?, ?)",
+                params![record, Json(keys)],
+            )?;
             rows.extend(keys.iter().map(|&key| (key, *record)));
         }
         // In the table's own order, which touches each of its pages once.
         rows.sort_unstable();
         for (key, record) in rows {
-            self.run("INSERT OR IGNORE INTO match_keys VALUES (?, ?)", params![key, record])?;
+            self.run(
+                "INSERT OR IGNORE INTO match_keys VALUES (?, ?)",
+                params![key, record],
+            )?;
         }
         Ok(())
     }
@@ -80,8 +92,13 @@ impl Project {
     }
 
     pub(super) fn copies_by_rule(&self, record: RecordId) -> Result<Vec<RecordId>> {
-        let certain = self.matches_of(record)?.into_iter().filter(|(_, rule)| rule.is_certain());
-        Ok(certain.map(|(Pair(older, newer), _)| if older == record { newer } else { older }).collect())
+        let certain = self
+            .matches_of(record)?
+            .into_iter()
+            .filter(|(_, rule)| rule.is_certain());
+        Ok(certain
+            .map(|(Pair(older, newer), _)| if older == record { newer } else { older })
+            .collect())
     }
 
     /// The records that the rules now pair with this one.
@@ -99,15 +116,19 @@ impl Project {
 
     pub fn rule_of(&self, Pair(older, newer): Pair) -> Result<Option<Rule>> {
         let sql = "SELECT rule FROM matches WHERE older = ? AND newer = ?";
-        Ok(self.optional::<(Rule,)>(sql, [older, newer])?.map(|row| row.0))
+        Ok(self
+            .optional::<(Rule,)>(sql, [older, newer])?
+            .map(|row| row.0))
     }
 
     pub fn set_match(&self, Pair(older, newer): Pair, rule: Option<Rule>) -> Result<()> {
-        let upsert =
-            "INSERT INTO matches VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET rule = ?3 WHERE rule != ?3";
+        let upsert = "INSERT INTO matches VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET rule = ?3 WHERE rule != ?3";
         let changed = match rule {
             Some(rule) => self.run(upsert, params![older, newer, rule])?,
-            None => self.run("DELETE FROM matches WHERE older = ? AND newer = ?", [older, newer])?,
+            None => self.run(
+                "DELETE FROM matches WHERE older = ? AND newer = ?",
+                [older, newer],
+            )?,
         };
         if changed > 0 {
             self.bump(Counter::Links)?;
@@ -116,7 +137,13 @@ impl Project {
     }
 
     pub fn groups(&self) -> Result<Groups> {
-        self.read(|| Ok(Groups::of_matches(&self.matches()?, &self.ruled(true)?, &self.ruled(false)?)))
+        self.read(|| {
+            Ok(Groups::of_matches(
+                &self.matches()?,
+                &self.ruled(true)?,
+                &self.ruled(false)?,
+            ))
+        })
     }
 
     /// Like [`Self::groups`] for these records and the papers that they retract, without reading the rest.

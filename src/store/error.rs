@@ -8,7 +8,9 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub enum StoreError {
     #[error("there is no such project; `lookout search` or `lookout import` makes one")]
     Missing,
-    #[error("this is not a Lookout project; to screen its records, use `lookout import NAME.lookout FILE`")]
+    #[error(
+        "this is not a Lookout project; to screen its records, use `lookout import NAME.lookout FILE`"
+    )]
     NotAProject,
     #[error("a newer Lookout wrote this project (format {0}); upgrade Lookout to open it")]
     Newer(i64),
@@ -16,7 +18,9 @@ pub enum StoreError {
         "the project is damaged or cut short; copy it again, or restore a copy made with `lookout backup`"
     )]
     Damaged,
-    #[error("another program has the project locked; wait for it to finish, or close it, and try again")]
+    #[error(
+        "another program has the project locked; wait for it to finish, or close it, and try again"
+    )]
     Locked,
     #[error(
         "the project cannot be written; check that the folder exists and that you may write to it and to the file"
@@ -35,7 +39,10 @@ pub enum StoreError {
 impl StoreError {
     /// Whether the same write may succeed later.
     pub fn may_pass(&self) -> bool {
-        matches!(self, Self::Locked | Self::Full | Self::ReadOnly | Self::Disk(_))
+        matches!(
+            self,
+            Self::Locked | Self::Full | Self::ReadOnly | Self::Disk(_)
+        )
     }
 }
 
@@ -47,7 +54,9 @@ impl From<rusqlite::Error> for StoreError {
             Some(ErrorCode::NotADatabase) => Self::NotAProject,
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged,
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => Self::ReadOnly,
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+                Self::ReadOnly
+            }
             Some(ErrorCode::DiskFull) => Self::Full,
             _ if matches!(extended, Some(SQLITE_IOERR_WRITE | SQLITE_IOERR_FSYNC)) => Self::Full,
             Some(ErrorCode::SystemIoFailure) => Self::Disk(error),

@@ -60,12 +60,15 @@ impl Project {
     /// Whether an earlier import of a file with this name still stands.
     pub fn was_imported_before(&self, import: SearchId, file: &str) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM searches WHERE id < ? AND source = ? AND query = ? AND NOT taken_back)";
-        Ok(self.value::<(_,)>(sql, params![import, Source::File, file])?.0)
+        Ok(self
+            .value::<(_,)>(sql, params![import, Source::File, file])?
+            .0)
     }
 
     /// The records whose key at their source starts like this, oldest first.
     pub fn records_with_key_start(&self, start: &str) -> Result<Vec<RecordId>> {
-        let sql = "SELECT id FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' ORDER BY id";
+        let sql =
+            "SELECT id FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' ORDER BY id";
         self.column(sql, [start])
     }
 
@@ -78,14 +81,21 @@ impl Project {
             return Ok(Vec::new());
         }
         self.mapped(sql, [Source::File], |row| {
-            Ok(OldRow { import: row.get("search")?, record: row.get("record")?, title: row.get("title")? })
+            Ok(OldRow {
+                import: row.get("search")?,
+                record: row.get("record")?,
+                title: row.get("title")?,
+            })
         })
     }
 
     pub fn share_decision(&self, import: SearchId, shared: SharedDecision) -> Result<()> {
         let sql = "INSERT INTO shared_decisions VALUES (?, ?, ?, ?)
                    ON CONFLICT DO UPDATE SET with_reason = with_reason OR excluded.with_reason";
-        self.run(sql, params![shared.action, shared.record, import, shared.with_reason])?;
+        self.run(
+            sql,
+            params![shared.action, shared.record, import, shared.with_reason],
+        )?;
         Ok(())
     }
 
@@ -97,14 +107,30 @@ impl Project {
 
     pub fn credit_part(&self, import: SearchId, brought: &BroughtPart) -> Result<()> {
         let sql = "REPLACE INTO brought_parts VALUES (?, ?, ?, ?)";
-        self.run(sql, params![brought.record, Json(&brought.part), import, brought.value_digest])?;
+        self.run(
+            sql,
+            params![
+                brought.record,
+                Json(&brought.part),
+                import,
+                brought.value_digest
+            ],
+        )?;
         Ok(())
     }
 
     /// Credits the part to whatever brought the record before this import.
     pub fn credit_part_to_earlier(&self, import: SearchId, brought: &BroughtPart) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO brought_parts SELECT record, ?, search, ? FROM hits WHERE record = ? AND search < ?";
-        self.run(sql, params![Json(&brought.part), brought.value_digest, brought.record, import])?;
+        self.run(
+            sql,
+            params![
+                Json(&brought.part),
+                brought.value_digest,
+                brought.record,
+                import
+            ],
+        )?;
         Ok(())
     }
 
@@ -114,9 +140,15 @@ impl Project {
                    FROM notes n LEFT JOIN actions a ON a.id = action
                    WHERE coalesce(n.reviewer = ?, 1) AND undone_at IS NULL ORDER BY n.id";
         self.mapped(sql, [only], |row| {
-            let remark =
-                Note { record: row.get("record")?, reviewer: row.get("who")?, text: row.get("text")? };
-            Ok(Logged { remark, is_imported: row.get("is_imported")? })
+            let remark = Note {
+                record: row.get("record")?,
+                reviewer: row.get("who")?,
+                text: row.get("text")?,
+            };
+            Ok(Logged {
+                remark,
+                is_imported: row.get("is_imported")?,
+            })
         })
     }
 
@@ -127,8 +159,15 @@ impl Project {
                    FROM tags t LEFT JOIN actions a ON a.id = action
                    WHERE coalesce(t.reviewer = ?, 1) AND undone_at IS NULL GROUP BY record, t.reviewer, tag";
         self.mapped(sql, [only], |row| {
-            let remark = Tag { record: row.get("record")?, reviewer: row.get("who")?, name: row.get("tag")? };
-            Ok(Logged { remark, is_imported: row.get("is_imported")? })
+            let remark = Tag {
+                record: row.get("record")?,
+                reviewer: row.get("who")?,
+                name: row.get("tag")?,
+            };
+            Ok(Logged {
+                remark,
+                is_imported: row.get("is_imported")?,
+            })
         })
     }
 
@@ -138,7 +177,10 @@ impl Project {
                    FROM duplicate_events d LEFT JOIN actions a ON a.id = action
                    WHERE undone_at IS NULL GROUP BY older, newer HAVING brought_by IS NOT NULL";
         self.mapped(sql, [], |row| {
-            Ok(Ruling { pair: Pair(row.get("older")?, row.get("newer")?), linked: row.get("linked")? })
+            Ok(Ruling {
+                pair: Pair(row.get("older")?, row.get("newer")?),
+                linked: row.get("linked")?,
+            })
         })
     }
 }

@@ -23,12 +23,21 @@ pub struct SavedRanking {
 }
 
 fn floats(bytes: &[u8]) -> Arc<[f32]> {
-    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f32::from_le_bytes)
+        .collect()
 }
 
 impl Project {
     pub fn save_vector(&self, model: &str, text_digest: i64, vector: &[f32]) -> Result<()> {
-        let bytes: Vec<u8> = vector.iter().flat_map(|value| value.to_le_bytes()).collect();
+        let bytes: Vec<u8> = vector
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect();
         self.run(
             "INSERT OR IGNORE INTO embeddings (model, text_digest, vector) VALUES (?, ?, ?)",
             params![model, text_digest, bytes],
@@ -38,13 +47,14 @@ impl Project {
 
     pub fn vector(&self, model: &str, text_digest: i64) -> Result<Option<Arc<[f32]>>> {
         let sql = "SELECT vector FROM embeddings WHERE model = ? AND text_digest = ?";
-        Ok(self.optional::<(Vec<u8>,)>(sql, params![model, text_digest])?.map(|row| floats(&row.0)))
+        Ok(self
+            .optional::<(Vec<u8>,)>(sql, params![model, text_digest])?
+            .map(|row| floats(&row.0)))
     }
 
     /// Up to `limit` vectors stored after the one numbered `after`.
     pub fn vectors_after(&self, model: &str, after: i64, limit: usize) -> Result<Vec<Numbered>> {
-        let sql =
-            "SELECT id, text_digest, vector FROM embeddings WHERE id > ? AND +model = ? ORDER BY id LIMIT ?";
+        let sql = "SELECT id, text_digest, vector FROM embeddings WHERE id > ? AND +model = ? ORDER BY id LIMIT ?";
         self.mapped(sql, params![after, model, limit as i64], |row| {
             Ok((row.get(0)?, row.get(1)?, floats(row.get_ref(2)?.as_blob()?)))
         })
@@ -64,9 +74,19 @@ impl Project {
         let sql = "SELECT text_digest, answer, quote FROM votes JOIN voters ON id = voter
                    WHERE model = ? AND instructions = ? AND text_digest BETWEEN ? AND ?";
         let (low, high) = text_digest.map_or((i64::MIN, i64::MAX), |digest| (digest, digest));
-        self.mapped(sql, params![voter.model, voter.instructions, low, high], |row| {
-            Ok((row.get(0)?, Vote { answer: row.get(1)?, quote: row.get(2)? }))
-        })
+        self.mapped(
+            sql,
+            params![voter.model, voter.instructions, low, high],
+            |row| {
+                Ok((
+                    row.get(0)?,
+                    Vote {
+                        answer: row.get(1)?,
+                        quote: row.get(2)?,
+                    },
+                ))
+            },
+        )
     }
 
     pub fn save_ranking(&self, reviewer: &str, ranking: &SavedRanking) -> Result<()> {
@@ -78,32 +98,59 @@ impl Project {
         let ranked_by = ranking.ranked_by.as_ref().map(Json);
         self.run(
             "REPLACE INTO rankings VALUES (?, ?, ?, ?, ?)",
-            params![reviewer, Json(ranking.stamp), ranking.on_headlines, bytes, ranked_by],
+            params![
+                reviewer,
+                Json(ranking.stamp),
+                ranking.on_headlines,
+                bytes,
+                ranked_by
+            ],
         )?;
         Ok(())
     }
 
     pub fn saved_ranking(&self, reviewer: &str) -> Result<SavedRanking> {
         let entry = |&[a, b, c, d, e, f, g, h, ref score @ ..]: &[u8; 12]| {
-            (RecordId(i64::from_le_bytes([a, b, c, d, e, f, g, h])), f32::from_le_bytes(*score))
+            (
+                RecordId(i64::from_le_bytes([a, b, c, d, e, f, g, h])),
+                f32::from_le_bytes(*score),
+            )
         };
-        let mut found: Vec<_> =
-            self.mapped("SELECT * FROM rankings WHERE reviewer = ?", [reviewer], |row| {
+        let mut found: Vec<_> = self.mapped(
+            "SELECT * FROM rankings WHERE reviewer = ?",
+            [reviewer],
+            |row| {
                 Ok(SavedRanking {
                     stamp: row.get::<_, Json<_>>("stamp")?.0,
                     on_headlines: row.get("on_headlines")?,
-                    ranked_by: row.get::<_, Option<Json<_>>>("ranked_by")?.map(|json| json.0),
-                    scored: row.get_ref("scored")?.as_blob()?.as_chunks().0.iter().map(entry).collect(),
+                    ranked_by: row
+                        .get::<_, Option<Json<_>>>("ranked_by")?
+                        .map(|json| json.0),
+                    scored: row
+                        .get_ref("scored")?
+                        .as_blob()?
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(entry)
+                        .collect(),
                 })
-            })?;
+            },
+        )?;
         Ok(found.pop().unwrap_or_default())
     }
 
     pub fn save_profile(&self, stamp: &str, data: &[u8]) -> Result<()> {
-        self.run("REPLACE INTO profile VALUES (1, ?, ?)", params![stamp, data]).map(drop)
+        self.run(
+            "REPLACE INTO profile VALUES (1, ?, ?)",
+            params![stamp, data],
+        )
+        .map(drop)
     }
 
     pub fn saved_profile(&self, stamp: &str) -> Result<Option<Vec<u8>>> {
-        Ok(self.optional::<(_,)>("SELECT data FROM profile WHERE stamp = ?", [stamp])?.map(|row| row.0))
+        Ok(self
+            .optional::<(_,)>("SELECT data FROM profile WHERE stamp = ?", [stamp])?
+            .map(|row| row.0))
     }
 }

@@ -15,14 +15,21 @@ struct Migration {
 }
 
 const MIGRATIONS: &[Migration] = &[
-    Migration { scripts: &[include_str!("migrations/001.sql")], finish: |_| Ok(()) },
+    Migration {
+        scripts: &[include_str!("migrations/001.sql")],
+        finish: |_| Ok(()),
+    },
     Migration {
         scripts: &[
             include_str!("migrations/002_work.sql"),
             include_str!("migrations/002_records.sql"),
             include_str!("migrations/002_imports.sql"),
         ],
-        finish: |project| project.unite_screeners().and_then(|()| project.take_facts_from_carried_columns()),
+        finish: |project| {
+            project
+                .unite_screeners()
+                .and_then(|()| project.take_facts_from_carried_columns())
+        },
     },
 ];
 
@@ -35,7 +42,9 @@ impl Project {
                    FROM pragma_application_id, pragma_user_version";
         match self.value::<(i64, i64, i64)>(sql, [])? {
             (0, 0, 0) => Ok(0),
-            (APPLICATION_ID, format, _) if format > PRESENT_FORMAT as i64 => Err(StoreError::Newer(format)),
+            (APPLICATION_ID, format, _) if format > PRESENT_FORMAT as i64 => {
+                Err(StoreError::Newer(format))
+            }
             (APPLICATION_ID, format @ 1.., _) => Ok(format as usize),
             _ => Err(StoreError::NotAProject),
         }
@@ -44,10 +53,15 @@ impl Project {
     /// Format 1 held facts such as a trial's status only among the carried columns, where they also stay.
     fn take_facts_from_carried_columns(&self) -> Result<()> {
         for id in self.record_ids()? {
-            let Some(mut record) = self.document(id)?.map(|document| document.record) else { continue };
+            let Some(mut record) = self.document(id)?.map(|document| document.record) else {
+                continue;
+            };
             record.fill_facts_from_extra();
             if !record.details.facts.is_empty() {
-                self.run("UPDATE records SET details = ? WHERE id = ?", params![Json(&record.details), id])?;
+                self.run(
+                    "UPDATE records SET details = ? WHERE id = ?",
+                    params![Json(&record.details), id],
+                )?;
             }
         }
         Ok(())
@@ -65,8 +79,10 @@ impl Project {
                 }
                 (migration.finish)(self)?;
             }
-            self.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-            self.connection.pragma_update(None, "user_version", PRESENT_FORMAT as i64)?;
+            self.connection
+                .pragma_update(None, "application_id", APPLICATION_ID)?;
+            self.connection
+                .pragma_update(None, "user_version", PRESENT_FORMAT as i64)?;
             Ok(())
         });
         self.connection.pragma_update(None, "foreign_keys", true)?;

@@ -4,7 +4,9 @@ use super::migrate::PRESENT_FORMAT;
 use super::values::Json;
 use super::{Result, StoreError};
 use crate::domain::settings::Settings;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{
+    Connection, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior,
+};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -51,7 +53,11 @@ impl Project {
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000",
         )?;
-        Ok(Self { connection, path: path.to_owned(), _stand_in: None })
+        Ok(Self {
+            connection,
+            path: path.to_owned(),
+            _stand_in: None,
+        })
     }
 
     fn upgraded(self) -> Result<Self> {
@@ -74,7 +80,11 @@ impl Project {
         let copy = Self::connect(&file, OpenFlags::empty())?;
         copy.migrate()?;
         copy.connection.pragma_update(None, "query_only", true)?;
-        Ok(Self { connection: copy.connection, path: self.path, _stand_in: Some(folder) })
+        Ok(Self {
+            connection: copy.connection,
+            path: self.path,
+            _stand_in: Some(folder),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -90,18 +100,25 @@ impl Project {
 
     /// Writes a consistent copy into the empty file at `target`.
     pub fn copy_into(&self, target: &Path) -> Result<()> {
-        self.connection.execute("VACUUM INTO ?", [target.to_string_lossy()])?;
+        self.connection
+            .execute("VACUUM INTO ?", [target.to_string_lossy()])?;
         Ok(())
     }
 
     /// Runs `work` as one transaction, or as part of the one under way. The write lock is taken at once,
     /// because upgrading a read lock fails without waiting.
-    pub fn write<T, E: From<StoreError>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    pub fn write<T, E: From<StoreError>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         self.transaction(TransactionBehavior::Immediate, work)
     }
 
     /// Runs `work` on one state of the file. Keep it short: it holds up other processes' commits.
-    pub fn read<T, E: From<StoreError>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    pub fn read<T, E: From<StoreError>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         self.transaction(TransactionBehavior::Deferred, work)
     }
 
@@ -113,14 +130,18 @@ impl Project {
         if !self.connection.is_autocommit() {
             return work();
         }
-        let transaction = Transaction::new_unchecked(&self.connection, kind).map_err(StoreError::from)?;
+        let transaction =
+            Transaction::new_unchecked(&self.connection, kind).map_err(StoreError::from)?;
         let value = work()?;
         transaction.commit().map_err(StoreError::from)?;
         Ok(value)
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        Ok(self.value::<(Json<Settings>,)>("SELECT settings FROM project", [])?.0.0)
+        Ok(self
+            .value::<(Json<Settings>,)>("SELECT settings FROM project", [])?
+            .0
+            .0)
     }
 
     /// Changes settings without losing what another session changed meanwhile.
@@ -149,7 +170,8 @@ impl Project {
     }
 
     pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
-        self.run(sql, params).map(|_| self.connection.last_insert_rowid())
+        self.run(sql, params)
+            .map(|_| self.connection.last_insert_rowid())
     }
 
     /// Reads every row into memory, since an open cursor would block other processes' commits.
@@ -159,7 +181,11 @@ impl Project {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<C> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<C>>()?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<rusqlite::Result<C>>()?)
     }
 
     pub(super) fn rows<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
@@ -175,7 +201,11 @@ impl Project {
     }
 
     pub(super) fn optional<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| T::try_from(row)).optional()?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_row(params, |row| T::try_from(row))
+            .optional()?)
     }
 
     pub(super) fn value<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<T> {

@@ -26,12 +26,23 @@ const LISTINGS: &str =
     LEFT JOIN texts INDEXED BY texts_listing ON record = id";
 
 fn listing(row: &Row<'_>) -> rusqlite::Result<Listing> {
-    let untried = if row.get(6)? { Some(TextStatus::NotTried) } else { None };
+    let untried = if row.get(6)? {
+        Some(TextStatus::NotTried)
+    } else {
+        None
+    };
     let status = row.get::<_, Option<_>>(5)?.or(untried);
-    Ok(Listing { kind: row.get(1)?, title: row.get(2)?, outlet: row.get(3)?, date: row.get(4)?, status })
+    Ok(Listing {
+        kind: row.get(1)?,
+        title: row.get(2)?,
+        outlet: row.get(3)?,
+        date: row.get(4)?,
+        status,
+    })
 }
 
-const DOCUMENTS: &str = "SELECT id, revision, kind, title, outlet, date, url, link, doi, abstract, details,
+const DOCUMENTS: &str =
+    "SELECT id, revision, kind, title, outlet, date, url, link, doi, abstract, details,
     status, detail, canonical_url, body FROM records LEFT JOIN texts ON record = id";
 
 fn document(row: &Row<'_>) -> rusqlite::Result<Document> {
@@ -47,9 +58,12 @@ fn document(row: &Row<'_>) -> rusqlite::Result<Document> {
         details: row.get::<_, Json<_>>(10)?.0,
     };
     let text = match row.get(11)? {
-        Some(status) => {
-            FullText { status, detail: row.get(12)?, canonical_url: row.get(13)?, body: row.get(14)? }
-        }
+        Some(status) => FullText {
+            status,
+            detail: row.get(12)?,
+            canonical_url: row.get(13)?,
+            body: row.get(14)?,
+        },
         None => FullText::default(),
     };
     Ok(Document { record, text })
@@ -57,7 +71,9 @@ fn document(row: &Row<'_>) -> rusqlite::Result<Document> {
 
 impl Project {
     pub fn record_with_key(&self, key: &str) -> Result<Option<RecordId>> {
-        Ok(self.optional::<(_,)>("SELECT id FROM records WHERE source_key = ?", [key])?.map(|row| row.0))
+        Ok(self
+            .optional::<(_,)>("SELECT id FROM records WHERE source_key = ?", [key])?
+            .map(|row| row.0))
     }
 
     /// `key` says what the record is at its source, so that finding it again adds nothing.
@@ -91,9 +107,22 @@ impl Project {
     }
 
     fn write_record(&self, sql: &str, record: &Record, last: &dyn rusqlite::ToSql) -> Result<i64> {
-        let Record { kind, title, outlet, date, url, link, doi, summary, details } = record;
-        let (revision, has_abstract, has_page) =
-            (self.bump(Counter::Records)?, !summary.is_empty(), record.has_page());
+        let Record {
+            kind,
+            title,
+            outlet,
+            date,
+            url,
+            link,
+            doi,
+            summary,
+            details,
+        } = record;
+        let (revision, has_abstract, has_page) = (
+            self.bump(Counter::Records)?,
+            !summary.is_empty(),
+            record.has_page(),
+        );
         self.insert(
             sql,
             params![
@@ -115,7 +144,12 @@ impl Project {
     }
 
     fn write_text(&self, id: RecordId, text: &FullText) -> Result<()> {
-        let FullText { status, detail, canonical_url, body } = text;
+        let FullText {
+            status,
+            detail,
+            canonical_url,
+            body,
+        } = text;
         self.run(
             "REPLACE INTO texts VALUES (?, ?, ?, ?, ?, ?)",
             params![id, status, !body.is_empty(), detail, canonical_url, body],
@@ -127,9 +161,15 @@ impl Project {
     pub fn delete_record(&self, id: RecordId) -> Result<()> {
         let settled = self.settled()?;
         for other in self.copies_by_rule(id)? {
-            if self.arrival(other)?.is_some_and(|arrival| arrival.revision <= settled) {
+            if self
+                .arrival(other)?
+                .is_some_and(|arrival| arrival.revision <= settled)
+            {
                 let revision = self.bump(Counter::Records)?;
-                self.run("UPDATE records SET revision = ? WHERE id = ?", params![revision, other])?;
+                self.run(
+                    "UPDATE records SET revision = ? WHERE id = ?",
+                    params![revision, other],
+                )?;
             }
         }
         self.run("DELETE FROM records WHERE id = ?", [id])?;
@@ -138,31 +178,45 @@ impl Project {
     }
 
     pub fn document(&self, id: RecordId) -> Result<Option<Document>> {
-        Ok(self.mapped::<_, Vec<_>>(&format!("{DOCUMENTS} WHERE id = ?"), [id], document)?.pop())
+        Ok(self
+            .mapped::<_, Vec<_>>(&format!("{DOCUMENTS} WHERE id = ?"), [id], document)?
+            .pop())
     }
 
     /// The records added or changed after `revision`, each with its own revision, oldest change first.
     pub fn changed_since(&self, revision: i64) -> Result<Vec<(RecordId, i64)>> {
-        self.rows("SELECT id, revision FROM records WHERE revision > ? ORDER BY revision", [revision])
+        self.rows(
+            "SELECT id, revision FROM records WHERE revision > ? ORDER BY revision",
+            [revision],
+        )
     }
 
     pub fn newest_record(&self) -> Result<RecordId> {
-        Ok(self.value::<(_,)>("SELECT coalesce(max(id), 0) FROM records", [])?.0)
+        Ok(self
+            .value::<(_,)>("SELECT coalesce(max(id), 0) FROM records", [])?
+            .0)
     }
 
     pub fn record_ids(&self) -> Result<Vec<RecordId>> {
-        self.column("SELECT id FROM records INDEXED BY records_listing ORDER BY id", [])
+        self.column(
+            "SELECT id FROM records INDEXED BY records_listing ORDER BY id",
+            [],
+        )
     }
 
     pub fn added_times(&self) -> Result<FxHashMap<RecordId, Timestamp>> {
-        self.mapped("SELECT id, added FROM records", [], |row| Ok((row.get(0)?, row.get::<_, Time>(1)?.0)))
+        self.mapped("SELECT id, added FROM records", [], |row| {
+            Ok((row.get(0)?, row.get::<_, Time>(1)?.0))
+        })
     }
 
     /// The listings of the records added or changed after `revision`.
     pub fn listings_since(&self, revision: i64) -> Result<Vec<(RecordId, Listing)>> {
-        self.mapped(&format!("{LISTINGS} WHERE revision > ?"), [revision], |row| {
-            Ok((row.get(0)?, listing(row)?))
-        })
+        self.mapped(
+            &format!("{LISTINGS} WHERE revision > ?"),
+            [revision],
+            |row| Ok((row.get(0)?, listing(row)?)),
+        )
     }
 
     pub fn listing(&self, id: RecordId) -> Result<Listing> {
@@ -185,23 +239,32 @@ impl Project {
     }
 
     pub fn signatures(&self) -> Result<FxHashMap<RecordId, Signature>> {
-        let read = |row: &Row<'_>| Ok((row.get(0)?, Signature { issued: row.get(1)?, value: row.get(2)? }));
+        let read = |row: &Row<'_>| {
+            Ok((
+                row.get(0)?,
+                Signature {
+                    issued: row.get(1)?,
+                    value: row.get(2)?,
+                },
+            ))
+        };
         self.mapped("SELECT record, issued, value FROM signatures", [], read)
     }
 
     pub fn save_signature(&self, id: RecordId, signature: &Signature) -> Result<()> {
         let sql = "REPLACE INTO signatures SELECT id, ?, ? FROM records WHERE id = ?";
-        self.run(sql, params![signature.issued, signature.value, id]).map(drop)
+        self.run(sql, params![signature.issued, signature.value, id])
+            .map(drop)
     }
 
     pub fn forget_signature(&self, id: RecordId) -> Result<()> {
-        self.run("DELETE FROM signatures WHERE record = ?", [id]).map(drop)
+        self.run("DELETE FROM signatures WHERE record = ?", [id])
+            .map(drop)
     }
 
     /// A few of the records whose key at their source starts like this.
     pub fn keys_starting_with(&self, start: &str) -> Result<Vec<(RecordId, String)>> {
-        let sql =
-            "SELECT id, source_key FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' LIMIT 40";
+        let sql = "SELECT id, source_key FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' LIMIT 40";
         self.rows(sql, [start])
     }
 }

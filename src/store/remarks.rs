@@ -41,7 +41,10 @@ pub struct Note {
 
 impl Note {
     fn add_new_lines(&mut self, text: &str) {
-        let new: Vec<&str> = text.lines().filter(|line| !self.text.lines().any(|old| old == *line)).collect();
+        let new: Vec<&str> = text
+            .lines()
+            .filter(|line| !self.text.lines().any(|old| old == *line))
+            .collect();
         for line in new {
             if !self.text.is_empty() {
                 self.text.push('\n');
@@ -72,7 +75,10 @@ impl Project {
     pub fn add_note(&self, note: &Note, by: By) -> Result<()> {
         let sql = "INSERT INTO notes (record, reviewer, text, at, import, action) VALUES (?, ?, ?, unixepoch(), ?, ?)";
         let reviewer = self.register_screener(&note.reviewer)?;
-        self.run(sql, params![note.record, reviewer, note.text, by.import(), by.action()])?;
+        self.run(
+            sql,
+            params![note.record, reviewer, note.text, by.import(), by.action()],
+        )?;
         self.bump(Counter::Remarks)?;
         Ok(())
     }
@@ -86,11 +92,17 @@ impl Project {
         for (record, reviewer, text, is_imported) in
             self.rows::<(RecordId, String, String, bool)>(sql, [only])?
         {
-            let place = *places.entry((record, reviewer.clone())).or_insert(notes.len());
+            let place = *places
+                .entry((record, reviewer.clone()))
+                .or_insert(notes.len());
             match notes.get_mut(place) {
                 Some(note) if is_imported => note.add_new_lines(&text),
                 Some(note) => note.text = text,
-                None => notes.push(Note { record, reviewer, text }),
+                None => notes.push(Note {
+                    record,
+                    reviewer,
+                    text,
+                }),
             }
         }
         notes.retain(|note| !note.text.is_empty());
@@ -108,7 +120,17 @@ impl Project {
     fn log_tag(&self, tag: &Tag, added: bool, by: By) -> Result<()> {
         let sql = "INSERT INTO tags (record, reviewer, tag, added, import, action) VALUES (?, ?, ?, ?, ?, ?)";
         let reviewer = self.register_screener(&tag.reviewer)?;
-        self.run(sql, params![tag.record, reviewer, tag.name, added, by.import(), by.action()])?;
+        self.run(
+            sql,
+            params![
+                tag.record,
+                reviewer,
+                tag.name,
+                added,
+                by.import(),
+                by.action()
+            ],
+        )?;
         self.bump(Counter::Remarks)?;
         Ok(())
     }
@@ -120,7 +142,11 @@ impl Project {
                    WHERE coalesce(t.reviewer = ?, 1) AND undone_at IS NULL
                    GROUP BY record, t.reviewer, tag HAVING added ORDER BY last";
         self.mapped(sql, [only], |row| {
-            Ok(Tag { record: row.get("record")?, reviewer: row.get("who")?, name: row.get("tag")? })
+            Ok(Tag {
+                record: row.get("record")?,
+                reviewer: row.get("who")?,
+                name: row.get("tag")?,
+            })
         })
     }
 
@@ -134,15 +160,31 @@ impl Project {
     /// Gives a record a text that a screener supplied, and keeps the one that it had for undo.
     pub fn supply_text(&self, record: RecordId, text: FullText, action: i64) -> Result<()> {
         let other = self.replace_text(record, text)?;
-        self.run("INSERT INTO supplied_texts VALUES (?, ?, ?)", params![record, action, Json(other)])?;
+        self.run(
+            "INSERT INTO supplied_texts VALUES (?, ?, ?)",
+            params![record, action, Json(other)],
+        )?;
         Ok(())
     }
 
     pub(super) fn swap_supplied_texts(&self, action: i64) -> Result<()> {
         let sql = "SELECT record, other FROM supplied_texts WHERE action = ?";
         for (record, Json(other)) in self.rows::<(RecordId, Json<OtherText>)>(sql, [action])? {
-            let OtherText { status, body, detail, canonical_url } = other;
-            let other = self.replace_text(record, FullText { status, body, detail, canonical_url })?;
+            let OtherText {
+                status,
+                body,
+                detail,
+                canonical_url,
+            } = other;
+            let other = self.replace_text(
+                record,
+                FullText {
+                    status,
+                    body,
+                    detail,
+                    canonical_url,
+                },
+            )?;
             let sql = "UPDATE supplied_texts SET other = ? WHERE record = ? AND action = ?";
             self.run(sql, params![Json(other), record, action])?;
         }
@@ -150,8 +192,20 @@ impl Project {
     }
 
     fn replace_text(&self, record: RecordId, mut text: FullText) -> Result<OtherText> {
-        self.change_record(record, |document| std::mem::swap(&mut document.text, &mut text))?;
-        let FullText { status, body, detail, canonical_url } = text;
-        Ok(OtherText { status, body, detail, canonical_url })
+        self.change_record(record, |document| {
+            std::mem::swap(&mut document.text, &mut text)
+        })?;
+        let FullText {
+            status,
+            body,
+            detail,
+            canonical_url,
+        } = text;
+        Ok(OtherText {
+            status,
+            body,
+            detail,
+            canonical_url,
+        })
     }
 }

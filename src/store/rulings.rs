@@ -8,11 +8,20 @@ use rusqlite::params;
 
 impl Project {
     /// Records a person's word that two records are one, or are not.
-    pub fn rule_on(&self, Pair(older, newer): Pair, linked: bool, actor: &str, by: By) -> Result<()> {
+    pub fn rule_on(
+        &self,
+        Pair(older, newer): Pair,
+        linked: bool,
+        actor: &str,
+        by: By,
+    ) -> Result<()> {
         let sql = "INSERT INTO duplicate_events (older, newer, linked, actor, at, action, import)
                    VALUES (?, ?, ?, ?, unixepoch(), ?, ?)";
         let actor = self.register_screener(actor)?;
-        self.run(sql, params![older, newer, linked, actor, by.action(), by.import()])?;
+        self.run(
+            sql,
+            params![older, newer, linked, actor, by.action(), by.import()],
+        )?;
         self.bump(Counter::Links)?;
         Ok(())
     }
@@ -21,7 +30,9 @@ impl Project {
     pub fn ruled(&self, linked: bool) -> Result<Vec<Pair>> {
         let sql = "SELECT older, newer, linked, max(d.id) FROM duplicate_events d LEFT JOIN actions a ON a.id = action
                    WHERE undone_at IS NULL GROUP BY older, newer HAVING linked = ?";
-        self.mapped(sql, [linked], |row| Ok(Pair(row.get("older")?, row.get("newer")?)))
+        self.mapped(sql, [linked], |row| {
+            Ok(Pair(row.get("older")?, row.get("newer")?))
+        })
     }
 
     pub fn remove_rulings_of(&self, import: SearchId) -> Result<()> {

@@ -7,14 +7,19 @@ use rusqlite::params;
 impl Project {
     /// The name as this project spells it.
     pub fn screener(&self, name: &str) -> Result<String> {
-        let known =
-            self.optional::<(String,)>("SELECT name FROM screeners WHERE folded = ?", [name.to_lowercase()])?;
+        let known = self.optional::<(String,)>(
+            "SELECT name FROM screeners WHERE folded = ?",
+            [name.to_lowercase()],
+        )?;
         Ok(known.map_or_else(|| name.to_owned(), |row| row.0))
     }
 
     /// Like [`Self::screener`], but a new name is kept. Everything that stores work calls this.
     pub(super) fn register_screener(&self, name: &str) -> Result<String> {
-        self.run("INSERT OR IGNORE INTO screeners VALUES (?, ?)", [&name.to_lowercase(), name])?;
+        self.run(
+            "INSERT OR IGNORE INTO screeners VALUES (?, ?)",
+            [&name.to_lowercase(), name],
+        )?;
         self.screener(name)
     }
 
@@ -43,7 +48,8 @@ impl Project {
                    WHERE a.reviewer = ? AND b.reviewer = ?";
         for (record, first, second) in self.rows::<(RecordId, String, String)>(sql, [name, old])? {
             let text = format!("{first}\n{second}");
-            let sql = "INSERT INTO notes (record, reviewer, text, at) VALUES (?, ?, ?, unixepoch())";
+            let sql =
+                "INSERT INTO notes (record, reviewer, text, at) VALUES (?, ?, ?, unixepoch())";
             self.run(sql, params![record, name, text.trim()])?;
         }
         for sql in [

@@ -46,7 +46,10 @@ impl SearchResult {
 }
 
 fn search_entry(row: &Row<'_>) -> rusqlite::Result<SearchEntry> {
-    let day = |name| row.get::<_, Option<PartialDate>>(name).map(|date| date.and_then(PartialDate::exact));
+    let day = |name| {
+        row.get::<_, Option<PartialDate>>(name)
+            .map(|date| date.and_then(PartialDate::exact))
+    };
     let count = |name| row.get::<_, i64>(name).map(|count| count as usize);
     Ok(SearchEntry {
         id: row.get("id")?,
@@ -55,7 +58,9 @@ fn search_entry(row: &Row<'_>) -> rusqlite::Result<SearchEntry> {
         query: row.get("query")?,
         sent: row.get("sent")?,
         edition: row.get("edition")?,
-        window: day("first_day")?.zip(day("last_day")?).map(|(from, to)| Window { from, to }),
+        window: day("first_day")?
+            .zip(day("last_day")?)
+            .map(|(from, to)| Window { from, to }),
         max: count("max")?,
         searched_at: row.get::<_, Time>("searched_at")?.0,
         results: count("results")?,
@@ -68,17 +73,35 @@ fn search_entry(row: &Row<'_>) -> rusqlite::Result<SearchEntry> {
 
 impl Project {
     pub fn next_run(&self) -> Result<RunId> {
-        Ok(self.value::<(_,)>("SELECT coalesce(max(run), 0) + 1 FROM searches", [])?.0)
+        Ok(self
+            .value::<(_,)>("SELECT coalesce(max(run), 0) + 1 FROM searches", [])?
+            .0)
     }
 
     /// Written before the query is sent, so that an interrupted run shows what it left out.
     pub fn plan_search(&self, run: RunId, search: &Search) -> Result<SearchId> {
-        let Search { query, target, window, max } = search;
+        let Search {
+            query,
+            target,
+            window,
+            max,
+        } = search;
         let (from, to) = (PartialDate::from(window.from), PartialDate::from(window.to));
         let sql = "INSERT INTO searches (run, source, query, edition, first_day, last_day, max, searched_at)
                    VALUES (?, ?, ?, ?, ?, ?, ?, unixepoch())";
-        self.insert(sql, params![run, target.source(), query, target.edition(), from, to, *max as i64])
-            .map(SearchId)
+        self.insert(
+            sql,
+            params![
+                run,
+                target.source(),
+                query,
+                target.edition(),
+                from,
+                to,
+                *max as i64
+            ],
+        )
+        .map(SearchId)
     }
 
     pub fn plan_import(&self, run: RunId, source: Source, name: &str) -> Result<SearchId> {
@@ -87,18 +110,35 @@ impl Project {
     }
 
     pub fn finish_search(&self, id: SearchId, result: &SearchResult) -> Result<()> {
-        let SearchResult { sent, results, retrieved, new_unique, outcome, note, cursor } = result;
-        let [results, retrieved, new_unique] = [results, retrieved, new_unique].map(|&count| count as i64);
+        let SearchResult {
+            sent,
+            results,
+            retrieved,
+            new_unique,
+            outcome,
+            note,
+            cursor,
+        } = result;
+        let [results, retrieved, new_unique] =
+            [results, retrieved, new_unique].map(|&count| count as i64);
         let sql =
             "UPDATE searches SET (sent, results, retrieved, new_unique, outcome, note, cursor, searched_at)
                    = (?, ?, ?, ?, ?, ?, ?, unixepoch()) WHERE id = ?";
-        self.run(sql, params![sent, results, retrieved, new_unique, outcome, note, cursor, id])?;
+        self.run(
+            sql,
+            params![
+                sent, results, retrieved, new_unique, outcome, note, cursor, id
+            ],
+        )?;
         self.bump(Counter::Hits).map(drop)
     }
 
     pub fn set_new_unique(&self, id: SearchId, count: usize) -> Result<()> {
         self.write(|| {
-            self.run("UPDATE searches SET new_unique = ? WHERE id = ?", params![count as i64, id])?;
+            self.run(
+                "UPDATE searches SET new_unique = ? WHERE id = ?",
+                params![count as i64, id],
+            )?;
             self.bump(Counter::Hits)?;
             Ok(())
         })
@@ -112,16 +152,23 @@ impl Project {
 
     /// Drops the entry of an import that has left nothing in the project.
     pub fn forget_import(&self, id: SearchId) -> Result<()> {
-        self.run("DELETE FROM searches WHERE id = ?", [id]).map(drop)
+        self.run("DELETE FROM searches WHERE id = ?", [id])
+            .map(drop)
     }
 
     pub fn cursor_of(&self, id: SearchId) -> Result<Option<String>> {
-        Ok(self.value::<(_,)>("SELECT cursor FROM searches WHERE id = ?", [id])?.0)
+        Ok(self
+            .value::<(_,)>("SELECT cursor FROM searches WHERE id = ?", [id])?
+            .0)
     }
 
     /// The searches and imports that identified records, oldest first.
     pub fn searches(&self) -> Result<Vec<SearchEntry>> {
-        self.mapped("SELECT * FROM searches WHERE is_source ORDER BY id", [], search_entry)
+        self.mapped(
+            "SELECT * FROM searches WHERE is_source ORDER BY id",
+            [],
+            search_entry,
+        )
     }
 
     /// The same, with the imports that brought only work on known records.
@@ -169,12 +216,18 @@ impl Project {
     }
 
     pub fn recommend(&self, record: RecordId, score: f32, properties: &str) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO recommendations VALUES (?, ?, ?)", params![record, score, properties])
-            .map(drop)
+        self.run(
+            "INSERT OR IGNORE INTO recommendations VALUES (?, ?, ?)",
+            params![record, score, properties],
+        )
+        .map(drop)
     }
 
     /// The score with which routing sent a record here, and the properties that spoke for it.
     pub fn recommendation(&self, record: RecordId) -> Result<Option<(f32, String)>> {
-        self.optional("SELECT score, properties FROM recommendations WHERE record = ?", [record])
+        self.optional(
+            "SELECT score, properties FROM recommendations WHERE record = ?",
+            [record],
+        )
     }
 }

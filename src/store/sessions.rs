@@ -61,7 +61,9 @@ pub struct Lease<'a>(&'a Project, Stage);
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         // A lease that stays behind lapses when this process ends.
-        let _ = self.0.run("DELETE FROM leases WHERE stage = ?", [<&str>::from(self.1)]);
+        let _ = self
+            .0
+            .run("DELETE FROM leases WHERE stage = ?", [<&str>::from(self.1)]);
     }
 }
 
@@ -79,7 +81,12 @@ fn process_name(id: i32) -> Option<String> {
         && (unsafe { libc::kill(id, 0) } == 0
             || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM));
     let facts = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
-    let fields: Vec<_> = facts.rsplit(") ").next().unwrap_or_default().split(' ').collect();
+    let fields: Vec<_> = facts
+        .rsplit(") ")
+        .next()
+        .unwrap_or_default()
+        .split(' ')
+        .collect();
     (lives && fields[0] != "Z").then(|| format!("{id}@{}", fields.get(19).unwrap_or(&"")))
 }
 
@@ -90,7 +97,8 @@ fn this_process() -> String {
 fn is_alive(process: &str) -> bool {
     let id = process.split('@').next().and_then(|id| id.parse().ok());
     // Some systems hide the start times of other users' processes.
-    id.and_then(process_name).is_some_and(|name| process.starts_with(&name))
+    id.and_then(process_name)
+        .is_some_and(|name| process.starts_with(&name))
 }
 
 impl Project {
@@ -104,7 +112,10 @@ impl Project {
 
     pub(super) fn counter(&self, counter: Counter) -> Result<i64> {
         Ok(self
-            .optional::<(i64,)>("SELECT value FROM counters WHERE name = ?", [<&str>::from(counter)])?
+            .optional::<(i64,)>(
+                "SELECT value FROM counters WHERE name = ?",
+                [<&str>::from(counter)],
+            )?
             .map_or(0, |row| row.0))
     }
 
@@ -121,10 +132,13 @@ impl Project {
     pub fn lease(&self, stage: Stage) -> Result<Lease<'_>> {
         let name = <&str>::from(stage);
         self.write(|| {
-            match self.optional::<(String,)>("SELECT process FROM leases WHERE stage = ?", [name])? {
-                Some((holder,)) if is_alive(&holder) => {
-                    Err(StoreError::Running(name, holder.split('@').take(1).collect()))
-                }
+            match self
+                .optional::<(String,)>("SELECT process FROM leases WHERE stage = ?", [name])?
+            {
+                Some((holder,)) if is_alive(&holder) => Err(StoreError::Running(
+                    name,
+                    holder.split('@').take(1).collect(),
+                )),
                 _ => self.run("REPLACE INTO leases VALUES (?, ?)", [name, &this_process()]),
             }
         })?;
@@ -133,9 +147,14 @@ impl Project {
 
     /// The records that other running sessions have on or near their screens; only one screener's, if given.
     pub fn claimed_by_others(&self, only: Option<&str>) -> Result<FxHashSet<RecordId>> {
-        let sql = "SELECT record, process FROM claims WHERE process != ? AND coalesce(reviewer = ?, 1)";
+        let sql =
+            "SELECT record, process FROM claims WHERE process != ? AND coalesce(reviewer = ?, 1)";
         let claims = self.rows::<(RecordId, String)>(sql, params![this_process(), only])?;
-        Ok(claims.into_iter().filter(|(_, process)| is_alive(process)).map(|(record, _)| record).collect())
+        Ok(claims
+            .into_iter()
+            .filter(|(_, process)| is_alive(process))
+            .map(|(record, _)| record)
+            .collect())
     }
 
     /// Replaces this session's claims.
@@ -143,14 +162,22 @@ impl Project {
         let process = this_process();
         self.run("DELETE FROM claims WHERE process = ?", [&process])?;
         for record in records {
-            self.run("REPLACE INTO claims VALUES (?, ?, ?)", params![record, reviewer, process])?;
+            self.run(
+                "REPLACE INTO claims VALUES (?, ?, ?)",
+                params![record, reviewer, process],
+            )?;
         }
         Ok(())
     }
 
     pub fn place(&self, reviewer: &str) -> Result<Place> {
-        let row = self.optional("SELECT record, focus_tag FROM places WHERE reviewer = ?", [reviewer])?;
-        Ok(row.map(|(record, focus_tag)| Place { record, focus_tag }).unwrap_or_default())
+        let row = self.optional(
+            "SELECT record, focus_tag FROM places WHERE reviewer = ?",
+            [reviewer],
+        )?;
+        Ok(row
+            .map(|(record, focus_tag)| Place { record, focus_tag })
+            .unwrap_or_default())
     }
 
     pub fn set_place(&self, reviewer: &str, place: &Place) -> Result<()> {
@@ -172,9 +199,10 @@ impl Project {
     /// When a service that refused may be asked again, if that is still to come.
     pub fn paused_until(&self, service: Service) -> Result<Option<Timestamp>> {
         // No pause lasts two days, so a later end was written under a wrong clock.
-        let sql =
-            "SELECT until FROM pauses WHERE service = ? AND until - unixepoch() BETWEEN 1 AND 2 * 86400";
-        Ok(self.optional::<(Time,)>(sql, [<&str>::from(service)])?.map(|row| row.0.0))
+        let sql = "SELECT until FROM pauses WHERE service = ? AND until - unixepoch() BETWEEN 1 AND 2 * 86400";
+        Ok(self
+            .optional::<(Time,)>(sql, [<&str>::from(service)])?
+            .map(|row| row.0.0))
     }
 
     /// Stores a pause. `seconds` is given the number of refusals in a row before this one.
@@ -187,10 +215,17 @@ impl Project {
             "REPLACE INTO pauses VALUES (?, unixepoch() + ?, ?)",
             params![name, seconds(earlier), earlier + 1],
         )?;
-        Ok(self.value::<(Time,)>("SELECT until FROM pauses WHERE service = ?", [name])?.0.0)
+        Ok(self
+            .value::<(Time,)>("SELECT until FROM pauses WHERE service = ?", [name])?
+            .0
+            .0)
     }
 
     pub fn end_pause(&self, service: Service) -> Result<()> {
-        self.run("DELETE FROM pauses WHERE service = ?", [<&str>::from(service)]).map(drop)
+        self.run(
+            "DELETE FROM pauses WHERE service = ?",
+            [<&str>::from(service)],
+        )
+        .map(drop)
     }
 }

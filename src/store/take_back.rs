@@ -10,8 +10,7 @@ use rusqlite::params;
 const TAKEN_BACK: &str = "(SELECT id FROM searches WHERE taken_back)";
 const STANDING: &str = "(SELECT id FROM searches WHERE NOT taken_back)";
 /// For a row of `decisions`: the standing imports that give it too.
-const SHARERS: &str =
-    "SELECT 1 FROM shared_decisions s WHERE s.record = decisions.record AND s.action = decisions.action";
+const SHARERS: &str = "SELECT 1 FROM shared_decisions s WHERE s.record = decisions.record AND s.action = decisions.action";
 
 impl Project {
     /// From now on, the import keeps nothing in the project.
@@ -29,7 +28,9 @@ impl Project {
             "SELECT id, reviewer, origin, import FROM actions
              WHERE kind = 'work' AND undone_at IS NULL AND import IS NOT NULL AND import NOT IN {STANDING}"
         );
-        for (action, screener, origin, import) in self.rows::<(i64, String, Origin, SearchId)>(&sql, [])? {
+        for (action, screener, origin, import) in
+            self.rows::<(i64, String, Origin, SearchId)>(&sql, [])?
+        {
             let sql = format!(
                 "SELECT count(*), coalesce(sum(EXISTS ({SHARERS})), 0) FROM decisions WHERE action = ?"
             );
@@ -40,10 +41,13 @@ impl Project {
             }
             if shared < all {
                 // An action is undone as a whole, so the rest move to one of their own.
-                let rest =
-                    self.begin_action(&Action { import: Some(import), ..Action::new(&screener, origin) })?;
-                let sql =
-                    format!("UPDATE decisions SET action = ? WHERE action = ? AND NOT EXISTS ({SHARERS})");
+                let rest = self.begin_action(&Action {
+                    import: Some(import),
+                    ..Action::new(&screener, origin)
+                })?;
+                let sql = format!(
+                    "UPDATE decisions SET action = ? WHERE action = ? AND NOT EXISTS ({SHARERS})"
+                );
                 self.run(&sql, [rest, action])?;
                 self.undo(rest, reviewer)?;
             }
@@ -74,7 +78,10 @@ impl Project {
     }
 
     pub fn records_of(&self, search: SearchId) -> Result<Vec<RecordId>> {
-        self.column("SELECT DISTINCT record FROM hits WHERE search = ?", [search])
+        self.column(
+            "SELECT DISTINCT record FROM hits WHERE search = ?",
+            [search],
+        )
     }
 
     /// The records that only imports since taken back brought, and on which there is no other work.
@@ -111,7 +118,10 @@ impl Project {
 
     /// Makes the entries of imports that were taken back count only the records left to them, and drops empty ones.
     pub fn shrink_taken_back(&self, note: &str) -> Result<()> {
-        self.run("DELETE FROM searches WHERE taken_back AND id NOT IN (SELECT search FROM hits)", [])?;
+        self.run(
+            "DELETE FROM searches WHERE taken_back AND id NOT IN (SELECT search FROM hits)",
+            [],
+        )?;
         let sql = "UPDATE searches SET results = remaining, retrieved = remaining, note = ?
                    FROM (SELECT search, count(DISTINCT record) AS remaining FROM hits GROUP BY search)
                    WHERE search = id AND taken_back";

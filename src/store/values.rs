@@ -26,7 +26,17 @@ macro_rules! stored_as_text {
         }
     )*};
 }
-stored_as_text!(Answer, Kind, Origin, Outcome, PartialDate, Rule, Source, TextStatus, Verdict);
+stored_as_text!(
+    Answer,
+    Kind,
+    Origin,
+    Outcome,
+    PartialDate,
+    Rule,
+    Source,
+    TextStatus,
+    Verdict
+);
 
 macro_rules! stored_as_integer {
     ($($type:ident),*) => {$(
@@ -50,13 +60,16 @@ pub struct Json<T>(pub T);
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
         let text = serde_json::to_string(&self.0);
-        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?.into_sql(target)
+        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?
+            .into_sql(target)
     }
 }
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_slice(value.as_bytes()?).map(Json).map_err(FromSqlError::other)
+        serde_json::from_slice(value.as_bytes()?)
+            .map(Json)
+            .map_err(FromSqlError::other)
     }
 }
 
@@ -64,6 +77,8 @@ pub struct Time(pub Timestamp);
 
 impl FromSql for Time {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        Timestamp::from_second(value.as_i64()?).map(Time).map_err(FromSqlError::other)
+        Timestamp::from_second(value.as_i64()?)
+            .map(Time)
+            .map_err(FromSqlError::other)
     }
 }

@@ -27,32 +27,56 @@ pub struct ReplacedFact {
 impl Project {
     /// When the record was added, with its present revision.
     pub fn arrival(&self, id: RecordId) -> Result<Option<Arrival>> {
-        let found = self.optional::<(Time, i64)>("SELECT added, revision FROM records WHERE id = ?", [id])?;
-        Ok(found.map(|(added, revision)| Arrival { at: added.0, revision }))
+        let found =
+            self.optional::<(Time, i64)>("SELECT added, revision FROM records WHERE id = ?", [id])?;
+        Ok(found.map(|(added, revision)| Arrival {
+            at: added.0,
+            revision,
+        }))
     }
 
     /// Call it after the record has been changed.
-    pub fn keep_replaced_fact(&self, id: RecordId, field: Field, old: &str, new: &str) -> Result<()> {
-        let sql = "INSERT INTO replaced_facts (record, field, old, new, at, revision, newest_record)
+    pub fn keep_replaced_fact(
+        &self,
+        id: RecordId,
+        field: Field,
+        old: &str,
+        new: &str,
+    ) -> Result<()> {
+        let sql =
+            "INSERT INTO replaced_facts (record, field, old, new, at, revision, newest_record)
                    SELECT id, ?, ?, ?, unixepoch(), revision, ? FROM records WHERE id = ?";
-        self.run(sql, params![Json(field), old, new, self.newest_record()?, id])?;
+        self.run(
+            sql,
+            params![Json(field), old, new, self.newest_record()?, id],
+        )?;
         Ok(())
     }
 
     /// Oldest first.
     pub fn replaced_facts(&self, id: RecordId) -> Result<Vec<ReplacedFact>> {
-        self.mapped("SELECT * FROM replaced_facts WHERE record = ? ORDER BY id", [id], |row| {
-            Ok(ReplacedFact {
-                field: row.get::<_, Json<Field>>("field")?.0,
-                old: row.get("old")?,
-                new: row.get("new")?,
-                arrival: Arrival { at: row.get::<_, Time>("at")?.0, revision: row.get("revision")? },
-                newest_record: row.get("newest_record")?,
-            })
-        })
+        self.mapped(
+            "SELECT * FROM replaced_facts WHERE record = ? ORDER BY id",
+            [id],
+            |row| {
+                Ok(ReplacedFact {
+                    field: row.get::<_, Json<Field>>("field")?.0,
+                    old: row.get("old")?,
+                    new: row.get("new")?,
+                    arrival: Arrival {
+                        at: row.get::<_, Time>("at")?.0,
+                        revision: row.get("revision")?,
+                    },
+                    newest_record: row.get("newest_record")?,
+                })
+            },
+        )
     }
 
     pub fn with_facts_replaced_since(&self, revision: i64) -> Result<FxHashSet<RecordId>> {
-        self.column("SELECT record FROM replaced_facts WHERE revision > ?", [revision])
+        self.column(
+            "SELECT record FROM replaced_facts WHERE revision > ?",
+            [revision],
+        )
     }
 }

@@ -26,7 +26,13 @@ impl Theme {
     pub fn from_environment() -> Self {
         // Under NO_COLOR a change of colour would also erase bold and reverse, so none is asked for.
         let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let tinted = |colour| if has_colour { Style::new().fg(colour) } else { Style::new() };
+        let tinted = |colour| {
+            if has_colour {
+                Style::new().fg(colour)
+            } else {
+                Style::new()
+            }
+        };
         Self {
             accent: tinted(Color::Cyan).bold(),
             include: tinted(Color::Green),

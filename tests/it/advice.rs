@@ -39,12 +39,21 @@ fn recommended(sandbox: &Sandbox, projects: &[&str]) -> Vec<usize> {
 #[test]
 fn triage_expects_no_more_than_was_asked_for_and_spares_less_for_more() {
     let sandbox = Sandbox::new();
-    let label = |number, relevant| if number < 100 { u8::from(relevant).to_string() } else { String::new() };
+    let label = |number, relevant| {
+        if number < 100 {
+            u8::from(relevant).to_string()
+        } else {
+            String::new()
+        }
+    };
     sandbox.project_of(&table(200, ("included", label)));
-    sandbox.ok("triage PROJECT").says("Expected sensitivity   98% (");
+    sandbox
+        .ok("triage PROJECT")
+        .says("Expected sensitivity   98% (");
     let mut spared = Vec::new();
     for asked in [0.9, 0.98, 0.999] {
-        let threshold = sandbox.json(&format!("triage PROJECT --sensitivity {asked}"))["threshold"].take();
+        let threshold =
+            sandbox.json(&format!("triage PROJECT --sensitivity {asked}"))["threshold"].take();
         let expected = threshold["sensitivity"]["value"].as_f64().unwrap();
         assert!((expected - asked).abs() < 1e-9, "{threshold}");
         assert!(
@@ -53,7 +62,10 @@ fn triage_expects_no_more_than_was_asked_for_and_spares_less_for_more() {
         );
         spared.push(numbers(&threshold["could_set_aside"]).len());
     }
-    assert!(spared[0] >= spared[1] && spared[1] > spared[2], "{spared:?}");
+    assert!(
+        spared[0] >= spared[1] && spared[1] > spared[2],
+        "{spared:?}"
+    );
 }
 
 #[test]
@@ -64,20 +76,30 @@ fn triage_sets_nothing_aside_where_the_decisions_follow_no_topic() {
         _ => String::new(),
     };
     sandbox.project_of(&table(250, ("included", label)));
-    sandbox.ok("triage PROJECT").says("100 of 100 unscreened records need reading");
+    sandbox
+        .ok("triage PROJECT")
+        .says("100 of 100 unscreened records need reading");
 }
 
 #[test]
 fn one_odd_include_does_not_open_a_small_collection_to_everything() {
     let sandbox = Sandbox::new().with_model();
     make_review(&sandbox, "a.lookout", &lines_on(0, 0..12));
-    make_review(&sandbox, "b.lookout", &(lines_on(1, 0..12) + &lines_on(4, 0..1)));
+    make_review(
+        &sandbox,
+        "b.lookout",
+        &(lines_on(1, 0..12) + &lines_on(4, 0..1)),
+    );
     make_review(&sandbox, "c.lookout", &lines_on(2, 0..12));
     make_review(&sandbox, "d.lookout", &lines_on(3, 0..12));
     write_mixed_batch(&sandbox);
     let projects = ["a.lookout", "b.lookout", "c.lookout", "d.lookout"];
     for count in [1, 2, 4] {
-        assert_eq!(recommended(&sandbox, &projects[..count]), [0, 1, 2, 3], "among {count}");
+        assert_eq!(
+            recommended(&sandbox, &projects[..count]),
+            [0, 1, 2, 3],
+            "among {count}"
+        );
     }
 }
 
@@ -111,7 +133,11 @@ fn a_large_collection_learns_which_records_are_whose() {
 #[test]
 fn routing_to_a_blind_project_goes_by_ones_own_includes() {
     let sandbox = Sandbox::new().with_model();
-    write_records(&sandbox, "known.csv", &(lines_on(0, 0..4) + &lines_on(1, 0..4)));
+    write_records(
+        &sandbox,
+        "known.csv",
+        &(lines_on(0, 0..4) + &lines_on(1, 0..4)),
+    );
     sandbox.ok("import a.lookout known.csv --no-labels");
     sandbox.ok("settings a.lookout --blind on");
     sandbox.ok("decide a.lookout include 1 2 3 4 --reviewer Ann");
@@ -119,13 +145,17 @@ fn routing_to_a_blind_project_goes_by_ones_own_includes() {
     make_review(&sandbox, "b.lookout", &lines_on(2, 0..8));
     write_mixed_batch(&sandbox);
     let rows_for = |screener: &str| {
-        let answer =
-            sandbox.json(&format!("route new.csv a.lookout b.lookout --dry-run --reviewer {screener}"));
+        let answer = sandbox.json(&format!(
+            "route new.csv a.lookout b.lookout --dry-run --reviewer {screener}"
+        ));
         let mut rows = numbers(&answer["recommended"]["a.lookout"]);
         rows.sort_unstable();
         rows
     };
     assert_eq!(rows_for("Ann"), [0, 1, 2, 3]);
     assert_eq!(rows_for("Bob"), [4, 5, 6, 7]);
-    sandbox.run("route new.csv a.lookout --reviewer Cy").exits(1).says("fewer than 2 includes");
+    sandbox
+        .run("route new.csv a.lookout --reviewer Cy")
+        .exits(1)
+        .says("fewer than 2 includes");
 }

@@ -12,7 +12,10 @@ const MOMENTS: usize = 20;
 
 fn is_sound(sandbox: &Sandbox) -> bool {
     !sandbox.path(PROJECT).exists()
-        || sandbox.database().query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap()
+        || sandbox
+            .database()
+            .query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))
+            .unwrap()
             == "ok"
 }
 
@@ -24,7 +27,12 @@ fn survives_kills(sandbox: &Sandbox, line: &str, after_kill: impl Fn(), at_end: 
     let (whole_run, mut rng) = (began.elapsed(), StdRng::seed_from_u64(9));
     for _ in 0..MOMENTS {
         sandbox.write(PROJECT, &start);
-        let mut child = sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = sandbox
+            .command(line)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(whole_run.mul_f64(rng.random()));
         child.kill().unwrap();
         child.wait().unwrap();
@@ -37,7 +45,8 @@ fn survives_kills(sandbox: &Sandbox, line: &str, after_kill: impl Fn(), at_end: 
 
 #[test]
 fn during_a_search() {
-    let sandbox = News::start((0..30).map(|number| item(number, ["a", "a,b", "c"][number % 3]))).sandbox();
+    let sandbox =
+        News::start((0..30).map(|number| item(number, ["a", "a,b", "c"][number % 3]))).sandbox();
     let at_end = || {
         assert_eq!(
             column(&sandbox.exported(""), "appearances")
@@ -87,7 +96,12 @@ fn during_an_export() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&labelled(100));
     let is_whole = || assert_eq!(sandbox.read("out.ris").matches("ER  - ").count(), 100);
-    survives_kills(&sandbox, "export PROJECT out.ris --force", is_whole, is_whole);
+    survives_kills(
+        &sandbox,
+        "export PROJECT out.ris --force",
+        is_whole,
+        is_whole,
+    );
 }
 
 #[test]

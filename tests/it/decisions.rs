@@ -16,7 +16,10 @@ fn run_all(sandbox: &Sandbox, lines: &[&str]) {
 }
 
 fn methods(sandbox: &Sandbox) -> String {
-    sandbox.json("report PROJECT report.html --force")["methods"].as_str().unwrap().to_owned()
+    sandbox.json("report PROJECT report.html --force")["methods"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -26,8 +29,12 @@ fn a_verdict_on_a_record_that_was_linked_after_it_was_dealt_makes_a_conflict() {
         sandbox.ok(&format!("decide PROJECT include {included}"));
         assert_eq!(sandbox.json("show PROJECT")["record"]["key"], dealt);
         sandbox.ok("duplicates PROJECT --link 1 2 --reviewer bo");
-        sandbox.ok(&format!("decide PROJECT exclude {dealt}")).says("now a conflict");
-        sandbox.ok("decide PROJECT include 1").says("replaces your earlier decision");
+        sandbox
+            .ok(&format!("decide PROJECT exclude {dealt}"))
+            .says("now a conflict");
+        sandbox
+            .ok("decide PROJECT include 1")
+            .says("replaces your earlier decision");
         assert_eq!(sandbox.counts(), [1, 0, 0, 0]);
     }
 }
@@ -38,16 +45,29 @@ fn undo_and_redo_go_through_work_of_every_kind_in_order() {
     sandbox.write("article.txt", "A fictional article.");
     let steps = [
         ("decide PROJECT include 1", "include for record 1"),
-        ("annotate PROJECT 2 --tag device", "the tag \"device\" for record 2"),
+        (
+            "annotate PROJECT 2 --tag device",
+            "the tag \"device\" for record 2",
+        ),
         ("annotate PROJECT 2 --note first", "the note for record 2"),
-        ("annotate PROJECT 2 --note second --untag device", "the note, removing the tag"),
-        ("annotate PROJECT 3 --text article.txt", "the text for record 3"),
+        (
+            "annotate PROJECT 2 --note second --untag device",
+            "the note, removing the tag",
+        ),
+        (
+            "annotate PROJECT 3 --text article.txt",
+            "the text for record 3",
+        ),
         ("duplicates PROJECT --link 1 4", "linking records 1 and 4"),
-        ("duplicates PROJECT --separate 1 4", "separating records 1 and 4"),
+        (
+            "duplicates PROJECT --separate 1 4",
+            "separating records 1 and 4",
+        ),
     ];
     let state = || {
         let rows = sandbox.exported("--duplicates");
-        ["decision", "tags", "notes", "fulltext", "duplicate_of"].map(|name| column(&rows, name).join("|"))
+        ["decision", "tags", "notes", "fulltext", "duplicate_of"]
+            .map(|name| column(&rows, name).join("|"))
     };
     let mut states = vec![state()];
     for (line, _) in steps {
@@ -65,17 +85,25 @@ fn undo_and_redo_go_through_work_of_every_kind_in_order() {
     }
     run_all(&sandbox, &["undo PROJECT", "decide PROJECT maybe 2"]);
     sandbox.run("redo PROJECT").exits(1).says("nothing to redo");
-    sandbox.ok("history PROJECT").says("undone: kept apart from 4").says("tag removed: device");
+    sandbox
+        .ok("history PROJECT")
+        .says("undone: kept apart from 4")
+        .says("tag removed: device");
 }
 
 #[test]
 fn overruling_a_colleague_takes_a_resolution() {
     let sandbox = project(3);
     sandbox.ok("decide PROJECT include 1 2 3 --reviewer bo");
-    sandbox.ok("decide PROJECT exclude 1").says("now a conflict");
+    sandbox
+        .ok("decide PROJECT exclude 1")
+        .says("now a conflict");
     sandbox.ok("decide PROJECT clear 2").says("still stands");
     sandbox.ok("decide PROJECT exclude 3 --resolve");
-    assert_eq!(column(&sandbox.exported(""), "decision"), ["conflict", "include", "exclude"]);
+    assert_eq!(
+        column(&sandbox.exported(""), "decision"),
+        ["conflict", "include", "exclude"]
+    );
     sandbox.ok("decide PROJECT include 1 --resolve");
     sandbox.ok("decide PROJECT maybe 1").says("now a conflict");
 }
@@ -92,12 +120,17 @@ fn names_that_an_old_project_spelt_in_two_ways_are_one_screener() {
     sandbox.database().execute_batch(older_work).unwrap();
     sandbox.ok("decide PROJECT include 6 --reviewer Ånn");
     let rows = sandbox.exported("");
-    let screeners: Vec<_> = rows[0].keys().filter(|name| name.starts_with("decision:")).collect();
+    let screeners: Vec<_> = rows[0]
+        .keys()
+        .filter(|name| name.starts_with("decision:"))
+        .collect();
     assert_eq!(screeners, ["decision:bo", "decision:ÅNN"]);
     assert_eq!(rows[0]["notes"], "Another.\nA fictional note.");
     let methods = methods(&sandbox);
     assert!(
-        methods.contains("earlier version") && !methods.contains("blind") && !methods.contains("ranker"),
+        methods.contains("earlier version")
+            && !methods.contains("blind")
+            && !methods.contains("ranker"),
         "{methods}"
     );
 }
@@ -125,23 +158,41 @@ fn a_blind_screener_gets_only_their_own_work_until_the_history_records_unblindin
         );
         ["a.ris", "a.jsonl", "a.html"].map(|name| sandbox.read(name))
     };
-    for text in written().into_iter().chain([sandbox.ok("history PROJECT").stdout]) {
+    for text in written()
+        .into_iter()
+        .chain([sandbox.ok("history PROJECT").stdout])
+    {
         assert!(
-            ["annika", "secret", "tag:hidden", "decision:include"].iter().all(|word| !text.contains(word)),
+            ["annika", "secret", "tag:hidden", "decision:include"]
+                .iter()
+                .all(|word| !text.contains(word)),
             "{text}"
         );
     }
     sandbox.run("rank PROJECT --tag hidden").exits(1);
-    sandbox.run("decide PROJECT exclude 1 --resolve").exits(1).says("no conflict");
+    sandbox
+        .run("decide PROJECT exclude 1 --resolve")
+        .exits(1)
+        .says("no conflict");
     sandbox.ok("settings PROJECT --blind off --reviewer bo");
     sandbox.ok("history PROJECT --search unblinded").says("bo");
-    assert!(written().iter().all(|text| text.contains("annika") && text.contains("secret")));
+    assert!(
+        written()
+            .iter()
+            .all(|text| text.contains("annika") && text.contains("secret"))
+    );
 }
 
 #[test]
 fn what_one_blind_screener_sets_aside_stays_in_the_queue_of_the_team() {
     let sandbox = Sandbox::new();
-    let label = |number, relevant| if number < 400 { u8::from(relevant).to_string() } else { String::new() };
+    let label = |number, relevant| {
+        if number < 400 {
+            u8::from(relevant).to_string()
+        } else {
+            String::new()
+        }
+    };
     sandbox.project_of(&table(450, ("label", label)));
     run_all(
         &sandbox,
@@ -151,7 +202,11 @@ fn what_one_blind_screener_sets_aside_stays_in_the_queue_of_the_team() {
             "triage PROJECT --set-aside",
         ],
     );
-    let set_aside = || sandbox.json("status PROJECT")["set_aside"].as_u64().unwrap();
+    let set_aside = || {
+        sandbox.json("status PROJECT")["set_aside"]
+            .as_u64()
+            .unwrap()
+    };
     assert!(set_aside() > 0);
     sandbox.ok("settings PROJECT --blind off");
     assert_eq!((set_aside(), sandbox.counts()[3]), (0, 50));
@@ -192,11 +247,19 @@ fn advice_to_stop_names_the_queries_that_were_capped_or_failed() {
     let news = News::start((0..3).map(|number| item(number, "health")));
     news.state().failing.push(("sensor", 404));
     let sandbox = news.sandbox();
-    sandbox.run(&format!("search PROJECT --query health --query sensor --max 2 {WINDOW}")).exits(3);
+    sandbox
+        .run(&format!(
+            "search PROJECT --query health --query sensor --max 2 {WINDOW}"
+        ))
+        .exits(3);
     sandbox.ok("decide PROJECT include 1 2");
-    sandbox.ok("status PROJECT").says("But 1 query was capped and 1 failed or went unanswered");
+    sandbox
+        .ok("status PROJECT")
+        .says("But 1 query was capped and 1 failed or went unanswered");
     news.state().failing.clear();
-    sandbox.ok(&format!("search PROJECT --query health --query sensor {WINDOW}"));
+    sandbox.ok(&format!(
+        "search PROJECT --query health --query sensor {WINDOW}"
+    ));
     sandbox.ok("decide PROJECT include 3");
     assert!(!sandbox.ok("status PROJECT").stdout.contains("But"));
 }
@@ -205,9 +268,22 @@ fn advice_to_stop_names_the_queries_that_were_capped_or_failed() {
 fn the_record_and_the_report_say_what_a_newer_version_changed() {
     let sandbox = Sandbox::new();
     sandbox.project_of(include_str!("../fixtures/fault-cases/trial_recruiting.csv"));
-    sandbox.write("newer.csv", include_str!("../fixtures/fault-cases/trial_terminated.csv"));
-    run_all(&sandbox, &["decide PROJECT include 1", "import PROJECT newer.csv"]);
-    sandbox.ok("show PROJECT 1").says("Status: Terminated").says("Status: Recruiting → Terminated (seen");
+    sandbox.write(
+        "newer.csv",
+        include_str!("../fixtures/fault-cases/trial_terminated.csv"),
+    );
+    run_all(
+        &sandbox,
+        &["decide PROJECT include 1", "import PROJECT newer.csv"],
+    );
+    sandbox
+        .ok("show PROJECT 1")
+        .says("Status: Terminated")
+        .says("Status: Recruiting → Terminated (seen");
     sandbox.ok("report PROJECT report.html");
-    assert!(sandbox.read("report.html").contains("Status: Recruiting → Terminated"));
+    assert!(
+        sandbox
+            .read("report.html")
+            .contains("Status: Recruiting → Terminated")
+    );
 }

@@ -28,20 +28,30 @@ fn a_news_record_as_reference_managers_want_it() {
         "KW  - tag:device",
         "N1  - ASReview_relevant",
     ];
-    wanted.iter().for_each(|line| assert!(ris.lines().any(|own| own == *line), "{line} in {ris}"));
+    wanted
+        .iter()
+        .for_each(|line| assert!(ris.lines().any(|own| own == *line), "{line} in {ris}"));
     assert!(
-        ris.lines().all(|line| line.is_empty() || line[2..].starts_with("  - ")) && ris.contains("/story/5")
+        ris.lines()
+            .all(|line| line.is_empty() || line[2..].starts_with("  - "))
+            && ris.contains("/story/5")
     );
 }
 
 #[test]
 fn cells_neither_run_nor_overflow_in_a_spreadsheet() {
     let sandbox = Sandbox::new();
-    let authors: String =
-        (0..1_000).map(|at| format!("AU  - Collaboratorsurname{at:04}, 😀 Givenname\n")).collect();
-    sandbox.write("in.ris", format!("TY  - JOUR\nTI  - =HYPERLINK(1)\n{authors}ER  - \n"));
+    let authors: String = (0..1_000)
+        .map(|at| format!("AU  - Collaboratorsurname{at:04}, 😀 Givenname\n"))
+        .collect();
+    sandbox.write(
+        "in.ris",
+        format!("TY  - JOUR\nTI  - =HYPERLINK(1)\n{authors}ER  - \n"),
+    );
     sandbox.ok("import PROJECT in.ris");
-    sandbox.ok("export PROJECT first.csv").says("Cut 1 long value");
+    sandbox
+        .ok("export PROJECT first.csv")
+        .says("Cut 1 long value");
     let row = &sandbox.exported("")[0];
     assert!(
         row["title"] == "'=HYPERLINK(1)"
@@ -58,24 +68,39 @@ fn nothing_is_overwritten_unasked_and_a_project_never() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&labelled(5));
     sandbox.write("out.ris", "precious");
-    sandbox.run("export PROJECT out.ris").exits(1).says("--force");
+    sandbox
+        .run("export PROJECT out.ris")
+        .exits(1)
+        .says("--force");
     assert_eq!(sandbox.read("out.ris"), "precious");
     sandbox.ok("backup PROJECT copy.lookout");
     std::fs::rename(sandbox.path("copy.lookout"), sandbox.path("copy.csv")).unwrap();
-    sandbox.run("export PROJECT copy.csv --force").exits(1).says("is a Lookout project");
-    sandbox.run("backup PROJECT PROJECT --force").exits(1).says("the project itself");
-    sandbox.run("export PROJECT out.docx").exits(1).says(".ris, .csv");
+    sandbox
+        .run("export PROJECT copy.csv --force")
+        .exits(1)
+        .says("is a Lookout project");
+    sandbox
+        .run("backup PROJECT PROJECT --force")
+        .exits(1)
+        .says("the project itself");
+    sandbox
+        .run("export PROJECT out.docx")
+        .exits(1)
+        .says(".ris, .csv");
     assert_eq!(column(&sandbox.exported("--only include"), "key"), ["1"]);
 }
 
 #[test]
 fn the_reports_numbers_add_up_and_outside_text_stays_text() {
-    let sandbox =
-        News::start((0..8).map(|number| item(number, if number < 2 { "health,more" } else { "health" })))
-            .searched();
+    let sandbox = News::start(
+        (0..8).map(|number| item(number, if number < 2 { "health,more" } else { "health" })),
+    )
+    .searched();
     sandbox.ok("search PROJECT --query more --from 2026-03-01 --to 2026-03-31 --delay 0");
-    sandbox
-        .write("in.csv", "title,url,included\n&lt;script&gt;alert(1)&lt;/script&gt;,javascript:alert(1),1\n");
+    sandbox.write(
+        "in.csv",
+        "title,url,included\n&lt;script&gt;alert(1)&lt;/script&gt;,javascript:alert(1),1\n",
+    );
     for line in [
         "import PROJECT in.csv",
         "decide PROJECT include 1",
@@ -101,7 +126,11 @@ fn the_reports_numbers_add_up_and_outside_text_stays_text() {
             && page.contains("Never screened")
             && page.contains("after:2026-03-01")
     );
-    assert!(["<script", "<b>old", "href=\"javascript", "src="].iter().all(|markup| !page.contains(markup)));
+    assert!(
+        ["<script", "<b>old", "href=\"javascript", "src="]
+            .iter()
+            .all(|markup| !page.contains(markup))
+    );
 }
 
 #[test]

@@ -15,12 +15,19 @@ pub fn pdf(text: &str) -> Vec<u8> {
         format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".into(),
     ];
-    let (mut file, mut index) = ("%PDF-1.4\n".to_owned(), "xref\n0 6\n0000000000 65535 f \n".to_owned());
+    let (mut file, mut index) = (
+        "%PDF-1.4\n".to_owned(),
+        "xref\n0 6\n0000000000 65535 f \n".to_owned(),
+    );
     for (number, object) in (1..).zip(objects) {
         index += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
     }
-    format!("{file}{index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{}\n%%EOF", file.len()).into_bytes()
+    format!(
+        "{file}{index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{}\n%%EOF",
+        file.len()
+    )
+    .into_bytes()
 }
 
 fn extracted(page: impl AsRef<[u8]>) -> Value {
@@ -31,8 +38,9 @@ fn extracted(page: impl AsRef<[u8]>) -> Value {
 
 #[test]
 fn walls_and_notices_are_never_the_article() {
-    let links: String =
-        (0..40).map(|at| format!("<h2>A fictional headline about matter number {at}</h2>")).collect();
+    let links: String = (0..40)
+        .map(|at| format!("<h2>A fictional headline about matter number {at}</h2>"))
+        .collect();
     let cases = [
         ("<title>Just a moment...</title><p>Enable JavaScript and cookies to continue</p>".to_owned(), "blocked"),
         ("<main><p>We and our partners use cookies to store and access personal data for personalised advertising.</p><p>Choose Accept all to give consent, or Reject all. You can change this in the privacy settings at any time, on any of our sites.</p></main>".into(), "blocked"),
@@ -41,7 +49,11 @@ fn walls_and_notices_are_never_the_article() {
     ];
     for (page, status) in cases {
         let found = extracted(&page);
-        assert_eq!((found["status"].as_str(), found["text"].as_str()), (Some(status), Some("")), "{page}");
+        assert_eq!(
+            (found["status"].as_str(), found["text"].as_str()),
+            (Some(status), Some("")),
+            "{page}"
+        );
     }
 }
 
@@ -55,7 +67,9 @@ fn a_declared_body_serves_only_where_the_page_is_free() {
     };
     let (open, locked) = (extracted(page(true)), extracted(page(false)));
     assert!(open["status"] == "full" && open["text"].as_str().unwrap().contains("on and on"));
-    assert!(locked["status"] == "partial" && !locked["text"].as_str().unwrap().contains("on and on"));
+    assert!(
+        locked["status"] == "partial" && !locked["text"].as_str().unwrap().contains("on and on")
+    );
 }
 
 #[test]
@@ -69,7 +83,11 @@ fn metadata_and_the_pages_own_charset_are_read_and_furniture_is_left_out() {
         "{text}"
     );
     assert_eq!(
-        [&found["date"], &found["canonical_url"], &found["authors"][0]],
+        [
+            &found["date"],
+            &found["canonical_url"],
+            &found["authors"][0]
+        ],
         ["2026-03-09", "https://fen.example/a", "Pell Ashgrove"]
     );
 }
@@ -83,7 +101,10 @@ fn a_pdf_is_read() {
 fn a_supplied_file_is_read_according_to_its_kind_or_refused_by_name() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&crate::support::unlabelled(1));
-    let utf16: Vec<u8> = "\u{feff}Cooling caps".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}Cooling caps"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let readable = [
         (pdf("Cooling caps"), "Cooling caps"),
         (article(1).into_bytes(), "Part 0 of article 1"),
@@ -93,7 +114,10 @@ fn a_supplied_file_is_read_according_to_its_kind_or_refused_by_name() {
     for (bytes, start) in readable {
         sandbox.write("file", bytes);
         sandbox.ok("annotate PROJECT 1 --text file");
-        assert!(sandbox.exported("")[0]["fulltext"].starts_with(start), "{start}");
+        assert!(
+            sandbox.exported("")[0]["fulltext"].starts_with(start),
+            "{start}"
+        );
     }
     let refused: [(&[u8], &str); 4] = [
         (b"PK\x03\x04word/document.xml", "Word"),
@@ -103,7 +127,10 @@ fn a_supplied_file_is_read_according_to_its_kind_or_refused_by_name() {
     ];
     for (bytes, kind) in refused {
         sandbox.write("file", bytes);
-        sandbox.run("annotate PROJECT 1 --text file").exits(1).says(kind);
+        sandbox
+            .run("annotate PROJECT 1 --text file")
+            .exits(1)
+            .says(kind);
     }
     assert_eq!(sandbox.exported("")[0]["fulltext"], "Cooling caps");
 }

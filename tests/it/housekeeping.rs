@@ -18,7 +18,10 @@ fn a_dot_is_part_of_a_projects_name() {
     sandbox.ok("backup 'St. Mary' v1.2");
     assert_eq!(sandbox.json("status v1.2")["unscreened"], 3);
     assert!(sandbox.path("v1.2.lookout").is_file());
-    sandbox.run("import in.csv in.csv").exits(1).says("not a Lookout project");
+    sandbox
+        .run("import in.csv in.csv")
+        .exits(1)
+        .says("not a Lookout project");
 }
 
 #[test]
@@ -31,12 +34,24 @@ fn a_project_without_the_ending_opens_and_is_found_but_a_spare_copy_is_not() {
     sandbox.ok("decide devices-2026.1 include 1");
     assert!(!sandbox.path("devices-2026.1.lookout").exists());
     let listed = sandbox.json("projects .")["projects"].take();
-    let names: Vec<_> = listed.as_array().unwrap().iter().map(|row| &row["project"]).collect();
-    assert_eq!(names, ["./scan.lookout", "./devices-2026.1"], "the one with more that is new comes first");
+    let names: Vec<_> = listed
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| &row["project"])
+        .collect();
+    assert_eq!(
+        names,
+        ["./scan.lookout", "./devices-2026.1"],
+        "the one with more that is new comes first"
+    );
 }
 
 fn in_days(days: i64) -> Date {
-    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC).date().saturating_add(days.days())
+    jiff::Timestamp::now()
+        .to_zoned_datetime(jiff::tz::TimeZone::UTC)
+        .date()
+        .saturating_add(days.days())
 }
 
 /// A project searched 100 days ago, and then updated while the clock showed each of these days from now.
@@ -44,7 +59,12 @@ fn updated_on(news: &News, days: &[i64]) -> Sandbox {
     let sandbox = news.searched();
     let database = sandbox.database();
     let first = "UPDATE searches SET first_day = ?1, last_day = ?2, searched_at = unixepoch(?2)";
-    database.execute(first, [in_days(-280).to_string(), in_days(-100).to_string()]).unwrap();
+    database
+        .execute(
+            first,
+            [in_days(-280).to_string(), in_days(-100).to_string()],
+        )
+        .unwrap();
     for &day in days {
         sandbox.ok("update PROJECT --delay 0");
         let last = "UPDATE searches SET first_day = min(first_day, ?1), last_day = ?1,
@@ -68,7 +88,11 @@ fn an_update_goes_on_from_the_last_real_one_whatever_the_clock_said_between() {
     for (days, last_real) in cases {
         let sandbox = updated_on(&news, days);
         let said = sandbox.ok("update PROJECT --delay 0").stdout;
-        assert_eq!(said.contains("clock"), days.last() > Some(&0), "{days:?}: {said}");
+        assert_eq!(
+            said.contains("clock"),
+            days.last() > Some(&0),
+            "{days:?}: {said}"
+        );
         let run = sandbox.exported("--searches").pop().unwrap();
         assert_eq!(run["from"], in_days(last_real - 3).to_string(), "{days:?}");
     }
@@ -77,10 +101,18 @@ fn an_update_goes_on_from_the_last_real_one_whatever_the_clock_said_between() {
 #[test]
 fn the_llm_that_is_shown_is_the_one_in_use_and_a_variable_is_never_saved() {
     let sandbox = Sandbox::new().with("LOOKOUT_LLM_URL", "http://127.0.0.1:9/variable");
-    sandbox.ok("llm --model small").says("small at http://127.0.0.1:9/variable");
+    sandbox
+        .ok("llm --model small")
+        .says("small at http://127.0.0.1:9/variable");
     assert!(!sandbox.read("config/llm.toml").contains("variable"));
-    sandbox.ok("llm --url http://127.0.0.1:9/saved").says("9/variable").says("LOOKOUT_LLM_URL is set");
-    sandbox.with("LOOKOUT_LLM_URL", "").ok("llm").says("small at http://127.0.0.1:9/saved");
+    sandbox
+        .ok("llm --url http://127.0.0.1:9/saved")
+        .says("9/variable")
+        .says("LOOKOUT_LLM_URL is set");
+    sandbox
+        .with("LOOKOUT_LLM_URL", "")
+        .ok("llm")
+        .says("small at http://127.0.0.1:9/saved");
 }
 
 #[test]
@@ -88,7 +120,8 @@ fn the_vote_form_refuses_an_address_that_a_variable_would_override() {
     let server = Server::start(crate::votes::sensible);
     let sandbox = crate::votes::asking(&server, &unlabelled(3));
     let tui = sandbox.tui("PROJECT");
-    tui.sees("record 1 ").press("W\t\t\t/other\r", "LOOKOUT_LLM_URL sets");
+    tui.sees("record 1 ")
+        .press("W\t\t\t/other\r", "LOOKOUT_LLM_URL sets");
     assert!(server.requests("/").is_empty() && !sandbox.path("config/llm.toml").exists());
 }
 
@@ -104,7 +137,10 @@ fn votes_go_to_the_address_on_the_screen_though_the_setting_changes_meanwhile() 
     tui.sees("record 1 ").press("W\t\t\t\t\r", "3 requests");
     sandbox.ok(&format!("llm --url {}", other.address));
     tui.press("\r", "Model-labelled");
-    assert_eq!([shown.requests("/").len(), other.requests("/").len()], [3, 0]);
+    assert_eq!(
+        [shown.requests("/").len(), other.requests("/").len()],
+        [3, 0]
+    );
 }
 
 #[test]
@@ -115,21 +151,38 @@ fn a_runtime_that_is_cut_short_is_named_and_never_loaded() {
     let mut start = std::fs::read(crate::support::BINARY).unwrap();
     start.truncate(1 << 16);
     sandbox.write(library, start);
-    sandbox.run("doctor").exits(1).says("libonnxruntime-1.32.0.so is damaged");
-    sandbox.with("ORT_DYLIB_PATH", library).run("doctor").exits(1).says("is cut short");
+    sandbox
+        .run("doctor")
+        .exits(1)
+        .says("libonnxruntime-1.32.0.so is damaged");
+    sandbox
+        .with("ORT_DYLIB_PATH", library)
+        .run("doctor")
+        .exits(1)
+        .says("is cut short");
 }
 
 #[test]
 fn a_damaged_file_of_any_model_is_fetched_again() {
     let hub = Server::start(|_| page("a stand-in for a model's file"));
-    let sandbox = Sandbox::new().with("HF_ENDPOINT", &hub.address).with("ORT_DYLIB_PATH", "absent.so");
+    let sandbox = Sandbox::new()
+        .with("HF_ENDPOINT", &hub.address)
+        .with("ORT_DYLIB_PATH", "absent.so");
     sandbox.project_of(&unlabelled(3));
     sandbox.ok("settings PROJECT --model BGESmallENV15");
     sandbox.run("rank PROJECT");
     let fetched = hub.requests("/").len();
-    let folder = std::fs::read_dir(sandbox.path("cache/models")).unwrap().next().unwrap().unwrap().path();
+    let folder = std::fs::read_dir(sandbox.path("cache/models"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     std::fs::write(folder.join("snapshots/main/tokenizer.json"), "a stand-in").unwrap();
     sandbox.run("rank PROJECT");
     let again = &hub.requests("/")[fetched..];
-    assert!(again.len() == 1 && again[0].path.ends_with("/tokenizer.json"), "{again:?}");
+    assert!(
+        again.len() == 1 && again[0].path.ends_with("/tokenizer.json"),
+        "{again:?}"
+    );
 }

@@ -26,13 +26,17 @@ fn hold(tui: &Tui, key: &str) {
 
 #[test]
 fn a_link_found_by_the_scraper_shows_on_the_card_and_a_verdict_makes_a_conflict() {
-    let same_page = Item { page: 0, ..item(1, "health") };
+    let same_page = Item {
+        page: 0,
+        ..item(1, "health")
+    };
     let sandbox = News::start([item(0, "health"), same_page]).searched();
     sandbox.ok("settings PROJECT --full-text off");
     let tui = sandbox.tui("PROJECT");
     tui.sees("record 1 ").press("i", "record 2 ");
     sandbox.ok("settings PROJECT --full-text on");
-    tui.sees("Record 2 was just linked to record 1").sees("ann: include");
+    tui.sees("Record 2 was just linked to record 1")
+        .sees("ann: include");
     tui.press("e", "now a conflict");
     assert_eq!(column(&sandbox.exported(""), "decision"), ["conflict"]);
 }
@@ -61,18 +65,30 @@ fn undo_on_a_doubtful_pair_makes_it_doubtful_again() {
         .press("=", "Record 2")
         .press("s", "separate, saved")
         .press("u", "Undone: separating");
-    assert_eq!(sandbox.json("duplicates PROJECT")["pairs"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        sandbox.json("duplicates PROJECT")["pairs"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     assert_eq!(sandbox.counts(), [0, 0, 0, 2]);
 }
 
 #[test]
 fn undo_takes_back_a_tag_or_a_skip_before_an_earlier_verdict_and_redo_brings_it_back() {
     let (sandbox, tui) = screening(5);
-    tui.press("i", "Included, saved").press("t", "─ Tags").press("device\r", "Tags saved");
+    tui.press("i", "Included, saved")
+        .press("t", "─ Tags")
+        .press("device\r", "Tags saved");
     let record = tui.record().unwrap();
-    tui.press("s", "Skipped").press("u", &format!("Undone: skip for record {record}"));
+    tui.press("s", "Skipped")
+        .press("u", &format!("Undone: skip for record {record}"));
     tui.press("u", "Undone: the tag \"device\"");
-    assert_eq!((sandbox.counts(), tui.record()), ([1, 0, 0, 4], Some(record)));
+    assert_eq!(
+        (sandbox.counts(), tui.record()),
+        ([1, 0, 0, 4], Some(record))
+    );
     tui.press("\x12", "Redone: the tag").sees("Tags: device");
 }
 
@@ -97,8 +113,11 @@ fn a_held_key_with_no_meaning_undoes_nothing() {
 #[test]
 fn an_ignored_verdict_stays_announced_until_the_record_is_decided() {
     let (sandbox, tui) = screening(3);
-    tui.press("inworth a look\r", "Note saved").sees("Ignored: include");
-    tui.press("l", "Records by rank").press("q", "record 1 ").sees("Ignored: include");
+    tui.press("inworth a look\r", "Note saved")
+        .sees("Ignored: include");
+    tui.press("l", "Records by rank")
+        .press("q", "record 1 ")
+        .sees("Ignored: include");
     assert_eq!(sandbox.counts(), [0, 0, 0, 3]);
     tui.press("i", "Included, saved").press("u", "Undone");
     assert!(!tui.settles().screen().contains("Ignored"));
@@ -111,6 +130,7 @@ fn a_write_that_can_never_succeed_is_reported_once_and_screening_goes_on() {
     sandbox.ok("import PROJECT more.csv");
     tui.press("n", "─ Note").send("ask the library");
     sandbox.ok("import PROJECT --undo 1");
-    tui.press("\r", "the note \"ask the library\" was not saved").sees("harbour dues");
+    tui.press("\r", "the note \"ask the library\" was not saved")
+        .sees("harbour dues");
     tui.press("i", "Included, saved");
 }

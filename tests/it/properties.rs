@@ -17,8 +17,12 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 pub fn config() -> ProptestConfig {
-    let number =
-        |name, default| std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default);
+    let number = |name, default| {
+        std::env::var(name)
+            .ok()
+            .and_then(|value| value.parse().ok())
+            .unwrap_or(default)
+    };
     ProptestConfig {
         cases: number("PROPTEST_CASES", 64),
         rng_seed: RngSeed::Fixed(number("FUZZ_SEED", 1).into()),
@@ -60,8 +64,11 @@ const AWKWARD: &[&str] = &[
 ];
 
 fn text() -> impl Strategy<Value = String> {
-    prop::collection::vec(prop_oneof![select(AWKWARD).prop_map(String::from), "[a-z]{1,6}"], 0..7)
-        .prop_map(|pieces| pieces.concat())
+    prop::collection::vec(
+        prop_oneof![select(AWKWARD).prop_map(String::from), "[a-z]{1,6}"],
+        0..7,
+    )
+    .prop_map(|pieces| pieces.concat())
 }
 
 /// Names and tags are lists in a cell, so they cannot hold its separators.
@@ -70,46 +77,81 @@ fn item() -> impl Strategy<Value = String> {
 }
 
 fn entry() -> impl Strategy<Value = Entry> {
-    let standings =
-        [Standing::Include, Standing::Exclude, Standing::Maybe, Standing::SetAside, Standing::Unscreened];
-    let kinds = [Kind::News, Kind::Paper, Kind::Trial, Kind::Patent, Kind::Funding, Kind::Other];
+    let standings = [
+        Standing::Include,
+        Standing::Exclude,
+        Standing::Maybe,
+        Standing::SetAside,
+        Standing::Unscreened,
+    ];
+    let kinds = [
+        Kind::News,
+        Kind::Paper,
+        Kind::Trial,
+        Kind::Patent,
+        Kind::Funding,
+        Kind::Other,
+    ];
     let date = prop::option::of((1900..2100i16, 0..13i8, 0..29i8));
     let lists = (
         prop::collection::vec(item(), 0..3),
         prop::collection::btree_set(item(), 0..3),
         prop::option::of(item()),
     );
-    (text(), text(), text(), date, lists, select(standings.to_vec()), select(kinds.to_vec()), item())
-        .prop_map(|(title, summary, outlet, date, (authors, tags, note), standing, kind, reason)| {
-            let date = date.and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
-            let details = Details { authors, pages: "3-12".into(), ..Details::default() };
-            let mut record = Record {
-                kind,
-                title,
-                summary,
-                outlet,
-                date,
-                doi: "10.5555/a".into(),
-                details,
-                ..Record::default()
-            }
-            .cleaned();
-            record.set(Field::Pmid, "99000001");
-            record.set(Field::Conditions, &reason);
-            let remarks = Remarks { notes: note.into_iter().collect(), tags: tags.into_iter().collect() };
-            let screeners = Vec::from_iter(standing.was_read().then(|| ("Ann B".to_owned(), standing)));
-            let identity = Some(Identity { key: 7, duplicate_of: Some(3) });
-            Entry {
-                document: Document::from(record),
-                standing,
-                screeners,
-                reason,
-                remarks,
-                identity,
-                writer: Writer::Lookout,
-                ..Entry::default()
-            }
-        })
+    (
+        text(),
+        text(),
+        text(),
+        date,
+        lists,
+        select(standings.to_vec()),
+        select(kinds.to_vec()),
+        item(),
+    )
+        .prop_map(
+            |(title, summary, outlet, date, (authors, tags, note), standing, kind, reason)| {
+                let date = date
+                    .and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
+                let details = Details {
+                    authors,
+                    pages: "3-12".into(),
+                    ..Details::default()
+                };
+                let mut record = Record {
+                    kind,
+                    title,
+                    summary,
+                    outlet,
+                    date,
+                    doi: "10.5555/a".into(),
+                    details,
+                    ..Record::default()
+                }
+                .cleaned();
+                record.set(Field::Pmid, "99000001");
+                record.set(Field::Conditions, &reason);
+                let remarks = Remarks {
+                    notes: note.into_iter().collect(),
+                    tags: tags.into_iter().collect(),
+                };
+                let screeners =
+                    Vec::from_iter(standing.was_read().then(|| ("Ann B".to_owned(), standing)));
+                let identity = Some(Identity {
+                    key: 7,
+                    duplicate_of: Some(3),
+                });
+                Entry {
+                    document: Document::from(record),
+                    standing,
+                    screeners,
+                    reason,
+                    remarks,
+                    identity,
+                    writer: Writer::Lookout,
+                    ..Entry::default()
+                }
+            },
+        )
 }
 
 fn read_back(bytes: &[u8]) -> Vec<Entry> {
@@ -117,7 +159,10 @@ fn read_back(bytes: &[u8]) -> Vec<Entry> {
         .unwrap()
         .entries
         .into_iter()
-        .map(|entry| Entry { line: None, ..entry })
+        .map(|entry| Entry {
+            line: None,
+            ..entry
+        })
         .collect()
 }
 
@@ -142,14 +187,26 @@ fn damaged() -> impl Strategy<Value = Vec<u8>> {
     ];
     (
         select(SAMPLES),
-        prop::collection::vec((any::<prop::sample::Index>(), 0..12usize, insert, any::<bool>()), 0..6),
+        prop::collection::vec(
+            (
+                any::<prop::sample::Index>(),
+                0..12usize,
+                insert,
+                any::<bool>(),
+            ),
+            0..6,
+        ),
     )
         .prop_map(|(sample, edits)| {
             let mut bytes = sample.as_bytes().to_vec();
             for (place, length, insert, repeats) in edits {
                 let start = place.index(bytes.len() + 1);
                 let range = start..bytes.len().min(start + length);
-                let replacement = if repeats { bytes[range.clone()].repeat(2) } else { insert };
+                let replacement = if repeats {
+                    bytes[range.clone()].repeat(2)
+                } else {
+                    insert
+                };
                 bytes.splice(range, replacement);
             }
             bytes

@@ -10,11 +10,16 @@ use lookout::domain::ids::RecordId;
 use lookout::store::Project;
 
 /// Screens through the live queue, re-ranking after each decision. Returns the rows in the order shown.
-fn screen(sandbox: &Sandbox, until: impl Fn(&ScreeningSession) -> bool) -> (ScreeningSession, Vec<usize>) {
-    let mut session =
-        ScreeningSession::new(Review::new(Project::open(&sandbox.path(PROJECT)).unwrap(), "ann").unwrap())
-            .unwrap();
-    let mut engine = RankEngine::synced(&session.review, &Config::load(None, None).unwrap()).unwrap();
+fn screen(
+    sandbox: &Sandbox,
+    until: impl Fn(&ScreeningSession) -> bool,
+) -> (ScreeningSession, Vec<usize>) {
+    let mut session = ScreeningSession::new(
+        Review::new(Project::open(&sandbox.path(PROJECT)).unwrap(), "ann").unwrap(),
+    )
+    .unwrap();
+    let mut engine =
+        RankEngine::synced(&session.review, &Config::load(None, None).unwrap()).unwrap();
     let mut order = Vec::new();
     while !until(&session) {
         session.ranking = engine.rank(&session.review).into();
@@ -23,7 +28,11 @@ fn screen(sandbox: &Sandbox, until: impl Fn(&ScreeningSession) -> bool) -> (Scre
         decide(
             &mut session,
             story,
-            if story.0 % 5 == 1 { Verdict::Include } else { Verdict::Exclude },
+            if story.0 % 5 == 1 {
+                Verdict::Include
+            } else {
+                Verdict::Exclude
+            },
             DecidedIn::Queue,
         );
     }
@@ -31,7 +40,13 @@ fn screen(sandbox: &Sandbox, until: impl Fn(&ScreeningSession) -> bool) -> (Scre
 }
 
 fn decide(session: &mut ScreeningSession, record: RecordId, verdict: Verdict, place: DecidedIn) {
-    session.decide(&session.decision_on(&[record], Some(verdict), place).unwrap()).unwrap();
+    session
+        .decide(
+            &session
+                .decision_on(&[record], Some(verdict), place)
+                .unwrap(),
+        )
+        .unwrap();
 }
 
 fn can_stop(session: &ScreeningSession) -> bool {
@@ -50,7 +65,10 @@ fn the_live_queue_and_a_simulation_give_the_same_order_and_stop() {
         (&simulated["runs"][0]["stop"], &simulated["model"]),
         (&order.len().into(), &"all-MiniLM-L6-v2".into())
     );
-    assert_eq!(numbers(&simulated["runs"][0]["order"])[..order.len()], order);
+    assert_eq!(
+        numbers(&simulated["runs"][0]["order"])[..order.len()],
+        order
+    );
     // The criteria share no word with the records, so only the model can have put these first.
     assert!(order[..10].iter().all(|row| row % 5 == 0), "{order:?}");
 }
@@ -64,11 +82,20 @@ fn advice_to_stop_is_withdrawn_by_undo_by_a_find_by_hand_and_by_new_records() {
     let unread = session.ranking.queue(&session.review).last().unwrap();
     decide(&mut session, unread, Verdict::Include, DecidedIn::List);
     assert!(!can_stop(&session));
-    session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
+    session
+        .reverse(lookout::app::screening::session::Direction::Undo)
+        .unwrap();
     assert!(can_stop(&session));
-    session.reverse(lookout::app::screening::session::Direction::Undo).unwrap();
+    session
+        .reverse(lookout::app::screening::session::Direction::Undo)
+        .unwrap();
     assert!(!can_stop(&session));
-    decide(&mut session, RecordId(*order.last().unwrap() as i64 + 1), Verdict::Exclude, DecidedIn::Queue);
+    decide(
+        &mut session,
+        RecordId(*order.last().unwrap() as i64 + 1),
+        Verdict::Exclude,
+        DecidedIn::Queue,
+    );
     sandbox.ok("status PROJECT").says("You can stop");
     sandbox.write("more.csv", "title\nA late arrival\n");
     sandbox.ok("import PROJECT more.csv");
@@ -88,11 +115,15 @@ fn every_ranker_runs_repeatably_and_the_learners_beat_chance() {
     for ranker in ["hybrid", "aidoc", "aidoc-ensemble", "lerner"] {
         let result = simulate(ranker);
         assert!(
-            result["mean"]["loss"].as_f64() < Some(0.05) && chance["mean"]["loss"].as_f64() > Some(0.3),
+            result["mean"]["loss"].as_f64() < Some(0.05)
+                && chance["mean"]["loss"].as_f64() > Some(0.3),
             "{ranker}: {}",
             result["mean"]
         );
-        assert_eq!((numbers(&result["runs"][1]["order"]).len(), &result), (67, &simulate(ranker)));
+        assert_eq!(
+            (numbers(&result["runs"][1]["order"]).len(), &result),
+            (67, &simulate(ranker))
+        );
     }
     assert!(numbers(&simulate("scanar")["runs"][0]["order"]).is_sorted());
 }
@@ -112,7 +143,10 @@ fn labels_that_have_not_come_up_change_nothing() {
             format!("{line}\n")
         }
     };
-    assert_eq!(order(&table.lines().enumerate().map(flip).collect::<String>())[..20], first[..20]);
+    assert_eq!(
+        order(&table.lines().enumerate().map(flip).collect::<String>())[..20],
+        first[..20]
+    );
 }
 
 #[test]
@@ -120,10 +154,17 @@ fn good_votes_help_where_the_words_cannot() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "in.csv",
-        table(140, ("label,vote", |number, _| format!("{0},{0}", u8::from(number % 7 == 0)))),
+        table(
+            140,
+            ("label,vote", |number, _| {
+                format!("{0},{0}", u8::from(number % 7 == 0))
+            }),
+        ),
     );
     let loss = |options| {
-        sandbox.json(&format!("simulate in.csv --model none --prior 0,1 {options}"))["mean"]["loss"]
+        sandbox.json(&format!(
+            "simulate in.csv --model none --prior 0,1 {options}"
+        ))["mean"]["loss"]
             .as_f64()
             .unwrap()
     };
@@ -134,12 +175,20 @@ fn good_votes_help_where_the_words_cannot() {
 fn a_project_can_be_simulated_into_a_curve_and_raw_runs() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&labelled(30));
-    sandbox.ok("simulate PROJECT --prior-includes 1 --runs 2 --svg gain.svg --csv runs.csv").says("WSS@95");
+    sandbox
+        .ok("simulate PROJECT --prior-includes 1 --runs 2 --svg gain.svg --csv runs.csv")
+        .says("WSS@95");
     assert_eq!(
-        (sandbox.read("gain.svg").matches("<polyline").count(), sandbox.read("runs.csv").lines().count()),
+        (
+            sandbox.read("gain.svg").matches("<polyline").count(),
+            sandbox.read("runs.csv").lines().count()
+        ),
         (2, 59)
     );
-    sandbox.run("simulate PROJECT --prior 99").exits(1).says("row 99");
+    sandbox
+        .run("simulate PROJECT --prior 99")
+        .exits(1)
+        .says("row 99");
 }
 
 #[test]
@@ -148,14 +197,30 @@ fn a_model_download_that_is_cut_short_or_corrupt_leaves_the_words_to_rank() {
     let cut_short = Server::start(|_| {
         Response::Raw(|stream| stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n{"))
     });
-    for (hub, cause) in [(cut_short, "connection failed"), (Server::start(|_| page("corrupt")), "checksum")] {
+    for (hub, cause) in [
+        (cut_short, "connection failed"),
+        (Server::start(|_| page("corrupt")), "checksum"),
+    ] {
         let sandbox = Sandbox::new().with("HF_ENDPOINT", &hub.address);
-        sandbox
-            .write("in.csv", table(20, ("included", |number, _| if number == 2 { "1" } else { "" }.into())));
+        sandbox.write(
+            "in.csv",
+            table(
+                20,
+                ("included", |number, _| {
+                    if number == 2 { "1" } else { "" }.into()
+                }),
+            ),
+        );
         sandbox.ok("import PROJECT in.csv");
-        let ran = sandbox.ok("rank PROJECT --json").says("words alone").says(cause);
+        let ran = sandbox
+            .ok("rank PROJECT --json")
+            .says("words alone")
+            .says(cause);
         assert_eq!(ran.json()["top"][0]["key"].as_u64().unwrap() % 5, 3);
-        assert!(!sandbox.path("cache/models").exists(), "nothing damaged is kept");
+        assert!(
+            !sandbox.path("cache/models").exists(),
+            "nothing damaged is kept"
+        );
     }
 }
 
@@ -166,17 +231,31 @@ fn a_model_folder_serves_and_a_multilingual_model_is_suggested() {
     sandbox.write("in.csv", format!("title,abstract\n{rows}"));
     sandbox.ok("import PROJECT in.csv");
     sandbox.ok("rank PROJECT").says("not in English");
-    let model =
-        lookout::embed::Model::named("all-MiniLM-L6-v2", &lookout::app::project::config::cache_folder())
-            .unwrap()
-            .unwrap();
-    assert_eq!(sandbox.ok(&format!("rank PROJECT --model '{}'", model.folder.display())).stderr, "");
+    let model = lookout::embed::Model::named(
+        "all-MiniLM-L6-v2",
+        &lookout::app::project::config::cache_folder(),
+    )
+    .unwrap()
+    .unwrap();
+    assert_eq!(
+        sandbox
+            .ok(&format!(
+                "rank PROJECT --model '{}'",
+                model.folder.display()
+            ))
+            .stderr,
+        ""
+    );
     assert_eq!(
         sandbox
             .database()
-            .query_row("SELECT count(*) FROM embeddings", [], |row| row.get::<_, i64>(0))
+            .query_row("SELECT count(*) FROM embeddings", [], |row| row
+                .get::<_, i64>(0))
             .unwrap(),
         12
     );
-    sandbox.run("rank PROJECT --model nonesuch").exits(1).says("lookout models");
+    sandbox
+        .run("rank PROJECT --model nonesuch")
+        .exits(1)
+        .says("lookout models");
 }

@@ -43,7 +43,13 @@ fn sheet(rows: &[Row], columns: &[&str]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(&columns).unwrap();
     for row in rows {
-        writer.write_record(columns.iter().map(|name| row.get(*name).map_or("", String::as_str))).unwrap();
+        writer
+            .write_record(
+                columns
+                    .iter()
+                    .map(|name| row.get(*name).map_or("", String::as_str)),
+            )
+            .unwrap();
     }
     String::from_utf8(writer.into_inner().unwrap()).unwrap()
 }
@@ -54,7 +60,9 @@ fn set(row: &mut Row, name: &str, value: &str) {
 
 fn exported(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let rows = sandbox.exported("--duplicates");
-    rows.iter().map(|row| row.get(name).cloned().unwrap_or_default()).collect()
+    rows.iter()
+        .map(|row| row.get(name).cloned().unwrap_or_default())
+        .collect()
 }
 
 fn flow(sandbox: &Sandbox) -> Value {
@@ -71,7 +79,11 @@ fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
     set(&mut rows[0], "reason", "animals");
     set(&mut rows[1], "decision", "exclude");
     set(&mut rows[1], "included", "0");
-    set(&mut rows[2], "title", "Radiosurgery for trigeminal neuralgia");
+    set(
+        &mut rows[2],
+        "title",
+        "Radiosurgery for trigeminal neuralgia",
+    );
     set(&mut rows[2], "date", "08/07/2018");
     set(&mut rows[2], "decision", "maybe");
     set(&mut rows[3], "notes", "ask Bo");
@@ -84,20 +96,32 @@ fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
         summary["differing"],
         json!([{"line": 4, "key": 2, "screener": null, "in_file": "exclude", "in_project": "include"}])
     );
-    assert_eq!(exported(&sandbox, "decision"), ["exclude", "include", "maybe", ""]);
+    assert_eq!(
+        exported(&sandbox, "decision"),
+        ["exclude", "include", "maybe", ""]
+    );
     assert_eq!(exported(&sandbox, "reason"), ["animals", "", "", ""]);
     let last = &sandbox.exported("")[3];
-    assert_eq!([&last["notes"], &last["tags"], &last["cost"]], ["ask Bo", "sleep", "9"]);
+    assert_eq!(
+        [&last["notes"], &last["tags"], &last["cost"]],
+        ["ask Bo", "sleep", "9"]
+    );
     assert_eq!(exported(&sandbox, "date")[2], "2018-07-08");
     assert_eq!(sandbox.exported("--searches"), searches);
     assert_eq!(sandbox.exported("--new").len(), 4);
     assert_eq!(flow(&sandbox)["identified"], 4);
     assert!(!sandbox.read("report.html").contains("edited.csv"));
     sandbox.ok("queries PROJECT --runs").says("edited.csv");
-    sandbox.ok("import PROJECT edited.csv").says("Nothing changed").says("line 4 (key 2) says exclude");
+    sandbox
+        .ok("import PROJECT edited.csv")
+        .says("Nothing changed")
+        .says("line 4 (key 2) says exclude");
 
     take_back(&sandbox, &summary);
-    assert_eq!(exported(&sandbox, "decision"), ["exclude", "include", "", ""]);
+    assert_eq!(
+        exported(&sandbox, "decision"),
+        ["exclude", "include", "", ""]
+    );
     for name in ["reason", "notes", "tags", "cost"] {
         assert_eq!(exported(&sandbox, name), [""; 4], "{name}");
     }
@@ -107,16 +131,38 @@ fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
 fn a_sheet_cut_down_to_keys_and_titles_comes_back_with_its_corrections() {
     let sandbox = four();
     let mut rows = sandbox.exported("");
-    set(&mut rows[3], "title", "Delta waves in pediatric epilepsy monitoring");
-    set(&mut rows[0], "title", "Trial of alpha for migraine in adults: a pilot");
+    set(
+        &mut rows[3],
+        "title",
+        "Delta waves in pediatric epilepsy monitoring",
+    );
+    set(
+        &mut rows[0],
+        "title",
+        "Trial of alpha for migraine in adults: a pilot",
+    );
     rows.push(Row::from([("title".into(), "Harbour dues to rise".into())]));
     for row in &mut rows {
         set(row, "decision", "include");
     }
-    let summary = import(&sandbox, "sheet.csv", &sheet(&rows, &["decision", "title", "key", "rank"]));
-    assert_eq!([&summary["returned"], &summary["added"], &summary["filled_in"]], [4, 1, 0]);
+    let summary = import(
+        &sandbox,
+        "sheet.csv",
+        &sheet(&rows, &["decision", "title", "key", "rank"]),
+    );
+    assert_eq!(
+        [
+            &summary["returned"],
+            &summary["added"],
+            &summary["filled_in"]
+        ],
+        [4, 1, 0]
+    );
     assert_eq!(exported(&sandbox, "decision"), ["include"; 5]);
-    assert_eq!(column(&sandbox.exported("--searches"), "retrieved"), ["4", "1"]);
+    assert_eq!(
+        column(&sandbox.exported("--searches"), "retrieved"),
+        ["4", "1"]
+    );
 }
 
 #[test]
@@ -126,14 +172,25 @@ fn a_screeners_own_summaries_are_not_taken_for_other_abstracts() {
     for row in &mut rows {
         set(row, "summary", "In my own words.");
     }
-    assert_eq!(import(&sandbox, "sheet.csv", &sheet(&rows, &["key", "title", "summary"]))["returned"], 4);
+    assert_eq!(
+        import(
+            &sandbox,
+            "sheet.csv",
+            &sheet(&rows, &["key", "title", "summary"])
+        )["returned"],
+        4
+    );
     assert_eq!(exported(&sandbox, "abstract")[0], "Alpha helped.");
 }
 
 #[test]
 fn an_untouched_export_changes_nothing_in_any_format() {
     let sandbox = four();
-    import(&sandbox, "a.csv", &format!("{CITATION_HEADER}\n{CITATION}\n"));
+    import(
+        &sandbox,
+        "a.csv",
+        &format!("{CITATION_HEADER}\n{CITATION}\n"),
+    );
     import(
         &sandbox,
         "b.csv",
@@ -154,7 +211,11 @@ fn an_untouched_export_changes_nothing_in_any_format() {
         for options in ["", "--duplicates"] {
             sandbox.ok(&format!("export PROJECT {name} --force {options}"));
             let summary = &sandbox.json(&format!("import PROJECT {name}"))["files"][0];
-            assert_eq!((&summary["import"], &summary["warnings"]), (&Value::Null, &json!([])), "{summary}");
+            assert_eq!(
+                (&summary["import"], &summary["warnings"]),
+                (&Value::Null, &json!([])),
+                "{summary}"
+            );
             assert_eq!(sandbox.exported("--duplicates"), before, "{name} {options}");
         }
     }
@@ -171,7 +232,10 @@ fn only_the_new_part_of_a_note_is_added_and_a_removed_one_stays_away() {
     set(&mut rows[0], "notes", "not relevant\nno");
     set(&mut rows[1], "notes", "Small study. Ask Bo");
     import(&sandbox, "edited.csv", &sheet(&rows, &[]));
-    assert_eq!(exported(&sandbox, "notes"), ["not relevant\nno", "Small study.\nAsk Bo", "rewritten", ""]);
+    assert_eq!(
+        exported(&sandbox, "notes"),
+        ["not relevant\nno", "Small study.\nAsk Bo", "rewritten", ""]
+    );
 }
 
 #[test]
@@ -188,7 +252,11 @@ fn another_projects_keys_decide_nothing_here() {
             "title,abstract\nSleep survey of adults 2024,A survey.\nSleep survey of adults 2025,A survey.\n\
              Insomnia treatment in males,A trial.\nEditorial,On sleep.\n",
         );
-        assert_eq!(import(&sandbox, "theirs.csv", theirs)["returned"], 0, "{theirs}");
+        assert_eq!(
+            import(&sandbox, "theirs.csv", theirs)["returned"],
+            0,
+            "{theirs}"
+        );
         assert_eq!(exported(&sandbox, "decision")[..4], [""; 4], "{theirs}");
     }
 }
@@ -201,15 +269,28 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
     set(&mut rows[0], "decision:Bo", "include");
     let elsewhere = Sandbox::new();
     for project in [&sandbox, &elsewhere] {
-        assert_eq!(import(project, "bo.csv", &sheet(&rows, &[]))["conflicts"][0]["key"], 1);
+        assert_eq!(
+            import(project, "bo.csv", &sheet(&rows, &[]))["conflicts"][0]["key"],
+            1
+        );
     }
     set(&mut rows[1], "decision:BO", "include");
-    import(&sandbox, "more.csv", &sheet(&rows, &["key", "title", "decision:BO"]));
-    assert_eq!(exported(&sandbox, "decision:Bo"), ["include", "include", "", ""]);
+    import(
+        &sandbox,
+        "more.csv",
+        &sheet(&rows, &["key", "title", "decision:BO"]),
+    );
+    assert_eq!(
+        exported(&sandbox, "decision:Bo"),
+        ["include", "include", "", ""]
+    );
 
     let mut rows = sandbox.exported("");
     set(&mut rows[0], "decision", "include");
-    assert_eq!(import(&sandbox, "meeting.csv", &sheet(&rows, &[]))["differing"][0]["key"], 1);
+    assert_eq!(
+        import(&sandbox, "meeting.csv", &sheet(&rows, &[]))["differing"][0]["key"],
+        1
+    );
     assert_eq!(exported(&sandbox, "decision")[0], "conflict");
     set(&mut rows[0], "resolved_by", "cy");
     import(&sandbox, "meeting.csv", &sheet(&rows, &[]));
@@ -221,7 +302,10 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
         import(&restored, name, &sandbox.read(name));
         restored.ok("settings PROJECT --model none");
         let rows = restored.exported("");
-        let row = rows.iter().find(|row| row["title"].contains("alpha")).unwrap();
+        let row = rows
+            .iter()
+            .find(|row| row["title"].contains("alpha"))
+            .unwrap();
         assert_eq!(
             [&row["decision"], &row["decision:ann"], &row["resolved_by"]],
             ["include", "exclude", "cy"]
@@ -233,8 +317,11 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
 fn two_rows_that_disagree_about_one_record_decide_nothing() {
     let sandbox = four();
     let title = "Trial of alpha for migraine in adults";
-    let summary =
-        import(&sandbox, "twice.csv", &format!("key,title,decision\n1,{title},include\n1,{title},exclude\n"));
+    let summary = import(
+        &sandbox,
+        "twice.csv",
+        &format!("key,title,decision\n1,{title},include\n1,{title},exclude\n"),
+    );
     assert_eq!(summary["contradictory"].as_array().unwrap().len(), 2);
     assert_eq!(exported(&sandbox, "decision"), [""; 4]);
 }
@@ -278,28 +365,65 @@ fn what_two_imports_brought_goes_with_the_second_to_be_taken_back() {
             take_back(&sandbox, &second);
         } else {
             take_back(&sandbox, &second);
-            assert_eq!(state(), ["exclude|include", "animals|", "seen|", "a; b|", "Leeds|", "9|"]);
+            assert_eq!(
+                state(),
+                [
+                    "exclude|include",
+                    "animals|",
+                    "seen|",
+                    "a; b|",
+                    "Leeds|",
+                    "9|"
+                ]
+            );
             take_back(&sandbox, &first);
         }
         assert_eq!(sandbox.counts(), [0, 0, 0, 4]);
-        assert_eq!(sandbox.json("queries PROJECT --runs")["searches"].as_array().unwrap().len(), 1);
+        assert_eq!(
+            sandbox.json("queries PROJECT --runs")["searches"]
+                .as_array()
+                .unwrap()
+                .len(),
+            1
+        );
     }
 }
 
 /// Some of six records, each with some of the work that any file has on it.
 fn random_file(rng: &mut StdRng) -> String {
     let mut table = String::from("title,decision,reason,notes,tags,site\n");
-    for (number, title) in
-        ["Blood test", "Skin patch", "Saliva kit", "Ear scan", "Ferry times", "Bus lanes"].iter().enumerate()
+    for (number, title) in [
+        "Blood test",
+        "Skin patch",
+        "Saliva kit",
+        "Ear scan",
+        "Ferry times",
+        "Bus lanes",
+    ]
+    .iter()
+    .enumerate()
     {
         if number > 0 && rng.random_bool(0.3) {
             continue;
         }
         let decision = ["", "exclude", "exclude"][rng.random_range(0..3)];
         let mut some = |value: &'static str| if rng.random_bool(0.5) { value } else { "" };
-        let reason = if decision.is_empty() { "" } else { some("animals") };
-        let remarks = format!("\"{}\n{}\",{};{}", some("small"), some("old"), some("a"), some("b"));
-        table.push_str(&format!("{title},{decision},{reason},{remarks},{}\n", some("Leeds")));
+        let reason = if decision.is_empty() {
+            ""
+        } else {
+            some("animals")
+        };
+        let remarks = format!(
+            "\"{}\n{}\",{};{}",
+            some("small"),
+            some("old"),
+            some("a"),
+            some("b")
+        );
+        table.push_str(&format!(
+            "{title},{decision},{reason},{remarks},{}\n",
+            some("Leeds")
+        ));
     }
     table
 }
@@ -309,8 +433,20 @@ fn contents(sandbox: &Sandbox) -> BTreeSet<(String, &'static str, String)> {
     sandbox.ok("settings PROJECT --model none");
     let mut contents = BTreeSet::new();
     for row in sandbox.exported("--duplicates") {
-        for name in ["title", "duplicate_of", "decision", "reason", "notes", "tags", "site"] {
-            for value in row.get(name).into_iter().flat_map(|cell| cell.split(['\n', ';'])) {
+        for name in [
+            "title",
+            "duplicate_of",
+            "decision",
+            "reason",
+            "notes",
+            "tags",
+            "site",
+        ] {
+            for value in row
+                .get(name)
+                .into_iter()
+                .flat_map(|cell| cell.split(['\n', ';']))
+            {
                 if !value.is_empty() {
                     contents.insert((row["title"].clone(), name, value.trim().to_owned()));
                 }
@@ -349,11 +485,17 @@ fn taking_an_import_back_leaves_what_screeners_did_since() {
     let sandbox = Sandbox::new();
     let table = "title,decision:bo,decision:cy\nBlood test,include,exclude\nSkin patch,,\nSaliva kit,,\nEar scan,,\nEye scan,,\n";
     sandbox.project_of(table);
-    import(&sandbox, "again.csv", "title,decision:bo,decision:cy\nBlood test,include,exclude\n");
+    import(
+        &sandbox,
+        "again.csv",
+        "title,decision:bo,decision:cy\nBlood test,include,exclude\n",
+    );
     sandbox.ok("decide PROJECT include 1 --resolve");
     sandbox.ok("duplicates PROJECT --link 2 3");
     sandbox.ok("annotate PROJECT 4 --tag later");
-    sandbox.ok("import PROJECT --undo 1").says("1 record removed; 4 kept");
+    sandbox
+        .ok("import PROJECT --undo 1")
+        .says("1 record removed; 4 kept");
     assert_eq!(exported(&sandbox, "decision"), ["include", "", "", ""]);
     assert_eq!(exported(&sandbox, "decision:cy")[0], "exclude");
     assert_eq!(exported(&sandbox, "duplicate_of"), ["", "", "2", ""]);
@@ -400,20 +542,31 @@ fn a_blind_import_tells_nothing_of_a_colleagues_work() {
 #[test]
 fn status_and_the_flow_count_duplicates_alike() {
     let sandbox = four();
-    let more =
-        format!("{FOUR}Breath sensor for asthma,It worked.,,\nBreath sensor for asthma,It worked.,,\n");
+    let more = format!(
+        "{FOUR}Breath sensor for asthma,It worked.,,\nBreath sensor for asthma,It worked.,,\n"
+    );
     import(&sandbox, "more.csv", &more);
     sandbox.ok("duplicates PROJECT --link 5 6");
     let flow = flow(&sandbox);
-    assert_eq!([&flow["identified"], &flow["duplicates_removed"], &flow["repeat_hits"]], [6, 1, 4]);
+    assert_eq!(
+        [
+            &flow["identified"],
+            &flow["duplicates_removed"],
+            &flow["repeat_hits"]
+        ],
+        [6, 1, 4]
+    );
     assert_eq!(sandbox.json("status PROJECT")["duplicates"], 1);
 }
 
 #[test]
 fn the_summary_names_an_include_that_changed() {
     let case = |name: &str| {
-        std::fs::read_to_string(format!("{}/tests/fixtures/fault-cases/{name}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
+        std::fs::read_to_string(format!(
+            "{}/tests/fixtures/fault-cases/{name}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap()
     };
     for (old, new, word) in [
         ("paper.ris", "paper_retracted.ris", "Retracted"),
@@ -424,8 +577,14 @@ fn the_summary_names_an_include_that_changed() {
         import(&sandbox, old, &case(old));
         sandbox.ok("decide PROJECT include 1");
         sandbox.write("update", case(new));
-        sandbox.ok("import PROJECT update").says("key 1 (included)").says(word);
-        assert_eq!(sandbox.json("import PROJECT update")["files"][0]["changes"], json!([]));
+        sandbox
+            .ok("import PROJECT update")
+            .says("key 1 (included)")
+            .says(word);
+        assert_eq!(
+            sandbox.json("import PROJECT update")["files"][0]["changes"],
+            json!([])
+        );
     }
 }
 
@@ -441,7 +600,10 @@ fn a_row_that_format_1_read_with_its_markup_is_recognised() {
     let as_format_1 = "UPDATE searches SET format = 1;
         UPDATE records SET source_key = 'content:0/0', title = 'Caps &amp; <i>collars</i>',
                            abstract = 'Condition: Stroke<br>Fever'";
-    rusqlite::Connection::open(sandbox.path(PROJECT)).unwrap().execute_batch(as_format_1).unwrap();
+    rusqlite::Connection::open(sandbox.path(PROJECT))
+        .unwrap()
+        .execute_batch(as_format_1)
+        .unwrap();
     let summary = import(&sandbox, "renamed.csv", &table("Recruiting"));
     assert_eq!([&summary["added"], &summary["filled_in"]], [0, 0]);
     assert_eq!(import(&sandbox, "in.csv", &table("Terminated"))["added"], 1);

@@ -23,13 +23,26 @@ fn each_link_gets_its_own_text_though_replies_come_out_of_order_and_one_is_rejec
             && row["fulltext"].contains(&format!("of article {number},"));
         assert_eq!(
             (has_own_text, &*row["text_status"]),
-            if number == 4 { (false, "failed") } else { (true, "full") }
+            if number == 4 {
+                (false, "failed")
+            } else {
+                (true, "full")
+            }
         );
     }
     let asked = news.server.requests("/").len();
     sandbox.ok(SCRAPE);
-    assert_eq!(news.server.requests("/").len(), asked, "nothing is asked twice");
-    assert!(news.server.requests("/").iter().all(|request| !request.headers.contains("cookie:")));
+    assert_eq!(
+        news.server.requests("/").len(),
+        asked,
+        "nothing is asked twice"
+    );
+    assert!(
+        news.server
+            .requests("/")
+            .iter()
+            .all(|request| !request.headers.contains("cookie:"))
+    );
 }
 
 #[test]
@@ -44,7 +57,13 @@ fn a_refusal_ends_the_asking_but_held_signatures_are_used_and_the_pause_is_kept(
     );
     news.state().allowance = None;
     sandbox.run(SCRAPE).exits(3).says("refused earlier");
-    assert_eq!((news.server.requests("/rss/articles").len(), news.server.requests("/sorry").len()), (6, 0));
+    assert_eq!(
+        (
+            news.server.requests("/rss/articles").len(),
+            news.server.requests("/sorry").len()
+        ),
+        (6, 0)
+    );
     sandbox.ok(&format!("{SCRAPE} --now"));
     assert_eq!(sandbox.json("status PROJECT")["with_text"], 9);
 }
@@ -55,7 +74,10 @@ fn a_consent_page_is_neither_stored_nor_held_against_the_record() {
     news.state().insists_on_consent = true;
     let sandbox = news.searched();
     sandbox.run(SCRAPE).exits(3).says("consent");
-    assert_eq!(column(&sandbox.exported(""), "text_status"), ["not-tried"; 2]);
+    assert_eq!(
+        column(&sandbox.exported(""), "text_status"),
+        ["not-tried"; 2]
+    );
 }
 
 #[test]
@@ -65,7 +87,10 @@ fn an_old_link_is_resolved_without_asking_google() {
     let address = format!("{}/story/7", news.server.address);
     let id = base64::engine::general_purpose::URL_SAFE_NO_PAD
         .encode([&[8, 0x13, 0x22, address.len() as u8], address.as_bytes()].concat());
-    news.state().items.push(Item { id, ..item(7, "health") });
+    news.state().items.push(Item {
+        id,
+        ..item(7, "health")
+    });
     let sandbox = news.searched();
     sandbox.ok(SCRAPE).says("1 full text");
     assert!(news.server.requests("/rss/articles").is_empty());
@@ -73,20 +98,40 @@ fn an_old_link_is_resolved_without_asking_google() {
 
 #[test]
 fn texts_link_one_address_and_part_one_headline() {
-    let twin = Item { id: "twin".into(), page: 6, ..item(1, "health") };
-    let sandbox =
-        News::start([item(1, "health"), twin, item(2, "health"), Item { page: 2, ..item(3, "health") }])
-            .searched();
-    assert_eq!(column(&sandbox.exported("--duplicates"), "duplicate_of"), ["", "1", "", ""]);
+    let twin = Item {
+        id: "twin".into(),
+        page: 6,
+        ..item(1, "health")
+    };
+    let sandbox = News::start([
+        item(1, "health"),
+        twin,
+        item(2, "health"),
+        Item {
+            page: 2,
+            ..item(3, "health")
+        },
+    ])
+    .searched();
+    assert_eq!(
+        column(&sandbox.exported("--duplicates"), "duplicate_of"),
+        ["", "1", "", ""]
+    );
     sandbox.ok(SCRAPE);
-    assert_eq!(column(&sandbox.exported("--duplicates"), "duplicate_of"), ["", "", "", "3"]);
+    assert_eq!(
+        column(&sandbox.exported("--duplicates"), "duplicate_of"),
+        ["", "", "", "3"]
+    );
 }
 
 /// A project of these pages of one server.
 fn of_pages(sandbox: &Sandbox, server: &Server, paths: &str) {
     sandbox.write(
         "urls.txt",
-        paths.split(' ').map(|path| format!("{}/{path}\n", server.address)).collect::<String>(),
+        paths
+            .split(' ')
+            .map(|path| format!("{}/{path}\n", server.address))
+            .collect::<String>(),
     );
     sandbox.ok("import PROJECT urls.txt");
 }
@@ -104,10 +149,16 @@ fn robots_txt_and_retry_after_are_obeyed() {
     let sandbox = Sandbox::new();
     of_pages(&sandbox, &site, "private moved busy down");
     sandbox.ok(SCRAPE);
-    assert_eq!(column(&sandbox.exported(""), "text_status"), ["blocked", "blocked", "full", "failed"]);
+    assert_eq!(
+        column(&sandbox.exported(""), "text_status"),
+        ["blocked", "blocked", "full", "failed"]
+    );
     let busy = site.requests("/busy");
     assert!(busy[1].at - busy[0].at >= Duration::from_secs(1));
-    assert_eq!(["/private", "/robots.txt", "/down"].map(|path| site.requests(path).len()), [0, 1, 3]);
+    assert_eq!(
+        ["/private", "/robots.txt", "/down"].map(|path| site.requests(path).len()),
+        [0, 1, 3]
+    );
 }
 
 #[test]
@@ -117,7 +168,9 @@ fn links_lead_to_loopback_only_while_the_news_service_is_there() {
     let sandbox = Sandbox::new().with("LOOKOUT_NEWS_URL", "https://news.invalid");
     of_pages(&sandbox, &site, "story");
     sandbox.ok(SCRAPE);
-    sandbox.ok("show PROJECT 1").says("not a public http(s) address");
+    sandbox
+        .ok("show PROJECT 1")
+        .says("not a public http(s) address");
     assert!(site.requests("/").is_empty());
 }
 
@@ -131,19 +184,22 @@ fn one_bad_page_costs_that_page_only() {
         "/file" => redirect(302, "file:///nowhere"),
         "/bomb" => page(bomb.clone()).with("Content-Encoding: gzip"),
         "/deep" => page("<div>".repeat(100_000)),
-        "/short" => {
-            Response::Raw(|stream| stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n<p>cut"))
-        }
+        "/short" => Response::Raw(|stream| {
+            stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n<p>cut")
+        }),
         "/broken.pdf" => page("%PDF-1.4 nonsense"),
         "/image" => page(b"\x89PNG\0\0\0".to_vec()).with("Content-Type: text/html"),
-        "/paper" => {
-            page(crate::extract::pdf("A fictional paper on cooling caps")).with("Content-Type: text/html")
-        }
+        "/paper" => page(crate::extract::pdf("A fictional paper on cooling caps"))
+            .with("Content-Type: text/html"),
         "/good" => page(article(1)).with("Content-Type: application/pdf"),
         _ => status(404),
     });
     let sandbox = Sandbox::new();
-    of_pages(&sandbox, &site, "loop file bomb deep short broken.pdf image paper good");
+    of_pages(
+        &sandbox,
+        &site,
+        "loop file bomb deep short broken.pdf image paper good",
+    );
     sandbox.ok(SCRAPE);
     assert_eq!(
         column(&sandbox.exported(""), "text_status"),
@@ -158,7 +214,9 @@ fn a_server_that_hangs_or_drips_runs_out_of_time() {
         _ => Response::Raw(|stream| {
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
             (0..2_000).try_for_each(|_| {
-                stream.write_all(b"a").map(|()| std::thread::sleep(Duration::from_millis(20)))
+                stream
+                    .write_all(b"a")
+                    .map(|()| std::thread::sleep(Duration::from_millis(20)))
             })
         }),
     });
@@ -186,5 +244,10 @@ fn a_server_that_hangs_or_drips_runs_out_of_time() {
 fn the_doctor_names_the_live_step_that_fails() {
     let news = newsroom(1);
     (news.state().ignores_dates, news.state().rejected) = (true, vec!["id0"]);
-    news.sandbox().with_model().run("doctor --live").exits(1).says("signature ok").says("address   FAILED");
+    news.sandbox()
+        .with_model()
+        .run("doctor --live")
+        .exits(1)
+        .says("signature ok")
+        .says("address   FAILED");
 }

@@ -11,15 +11,22 @@ fn project(count: usize) -> Sandbox {
 
 fn keys(sandbox: &Sandbox, options: &str) -> Vec<u64> {
     let key = |row: &Value| row["key"].as_u64().unwrap();
-    sandbox.json(&format!("list PROJECT {options}"))["records"].as_array().unwrap().iter().map(key).collect()
+    sandbox.json(&format!("list PROJECT {options}"))["records"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(key)
+        .collect()
 }
 
 #[test]
 fn undo_is_unlimited_and_the_history_keeps_every_change() {
     let sandbox = project(6);
-    for line in
-        ["decide PROJECT include 1", "decide PROJECT exclude 1 --reason old", "decide PROJECT maybe 2 3 4"]
-    {
+    for line in [
+        "decide PROJECT include 1",
+        "decide PROJECT exclude 1 --reason old",
+        "decide PROJECT maybe 2 3 4",
+    ] {
         sandbox.ok(line);
     }
     for expected in [[0, 1, 0, 5], [1, 0, 0, 5], [0, 0, 0, 6]] {
@@ -27,9 +34,20 @@ fn undo_is_unlimited_and_the_history_keeps_every_change() {
         assert_eq!(sandbox.counts(), expected);
     }
     sandbox.run("undo PROJECT").exits(1);
-    assert_eq!(sandbox.json("history PROJECT")["history"].as_array().unwrap().len(), 5);
-    sandbox.ok("history PROJECT --search old").says("ann  undone: exclude, old");
-    sandbox.run("decide PROJECT include 1 99").exits(1).says("no record 99");
+    assert_eq!(
+        sandbox.json("history PROJECT")["history"]
+            .as_array()
+            .unwrap()
+            .len(),
+        5
+    );
+    sandbox
+        .ok("history PROJECT --search old")
+        .says("ann  undone: exclude, old");
+    sandbox
+        .run("decide PROJECT include 1 99")
+        .exits(1)
+        .says("no record 99");
     assert_eq!(sandbox.counts(), [0, 0, 0, 6]);
 }
 
@@ -37,10 +55,20 @@ fn undo_is_unlimited_and_the_history_keeps_every_change() {
 fn lists_filter_search_and_find_more_like_one() {
     let sandbox = project(20);
     sandbox.ok("annotate PROJECT 3 --tag 'sport; cup' --note 'ask the zebra'");
-    assert_eq!([keys(&sandbox, "--tag CUP"), keys(&sandbox, "--search zebra")], [[3], [3]]);
+    assert_eq!(
+        [
+            keys(&sandbox, "--tag CUP"),
+            keys(&sandbox, "--search zebra")
+        ],
+        [[3], [3]]
+    );
     assert_eq!(keys(&sandbox, "--search '\"fictional 7\" strik (*'"), [8]);
     assert!(keys(&sandbox, "--to 2025").is_empty() && keys(&sandbox, "--from 2026-06").len() == 20);
-    assert!(keys(&sandbox, "--like 2 --limit 3").iter().all(|key| key % 5 == 2));
+    assert!(
+        keys(&sandbox, "--like 2 --limit 3")
+            .iter()
+            .all(|key| key % 5 == 2)
+    );
     sandbox.ok("rank PROJECT --tag sport");
     assert!(keys(&sandbox, "--limit 4").iter().all(|key| key % 5 == 3));
 }
@@ -55,7 +83,15 @@ fn search_takes_or_and_not_and_finds_words_in_unspaced_scripts() {
         found
     };
     assert_eq!(
-        ["men OR women", "hepat -B", "hepatitis AND NOT men", "-hepatitis", "検査", "査検"].map(found),
+        [
+            "men OR women",
+            "hepat -B",
+            "hepatitis AND NOT men",
+            "-hepatitis",
+            "検査",
+            "査検"
+        ]
+        .map(found),
         [&[1, 2][..], &[2], &[2], &[3], &[3], &[]]
     );
 }
@@ -69,11 +105,24 @@ fn a_bulk_decision_stays_the_screeners_own_and_overrides_nobody() {
     let rows = &sandbox.exported("")[..2];
     assert_eq!(
         ["decision", "decision:ann", "decision:bo"].map(|name| column(rows, name)),
-        [["conflict", "exclude"], ["exclude", "exclude"], ["include", "exclude"]]
+        [
+            ["conflict", "exclude"],
+            ["exclude", "exclude"],
+            ["include", "exclude"]
+        ]
     );
     assert_eq!(rows[1]["reason"], "Off topic");
-    sandbox.run("decide PROJECT include 2 --resolve").exits(1).says("no conflict");
-    assert!(sandbox.run("decide PROJECT include 3 --reason 1 --json").exits(2).json()["error"].is_string());
+    sandbox
+        .run("decide PROJECT include 2 --resolve")
+        .exits(1)
+        .says("no conflict");
+    assert!(
+        sandbox
+            .run("decide PROJECT include 3 --reason 1 --json")
+            .exits(2)
+            .json()["error"]
+            .is_string()
+    );
     assert!(sandbox.run("decide PROJECT --json").exits(2).json()["error"].is_string());
 }
 
@@ -89,16 +138,24 @@ fn copies_in_conflict_read_back_so_and_separating_one_pair_keeps_other_links() {
     ] {
         sandbox.ok(line);
     }
-    sandbox.ok("conflicts copy").says("ann: include, ann: exclude");
+    sandbox
+        .ok("conflicts copy")
+        .says("ann: include, ann: exclude");
     sandbox.ok("duplicates PROJECT --link 2 3");
     sandbox.ok("duplicates PROJECT --separate 1 2");
-    assert_eq!(column(&sandbox.exported("--duplicates"), "duplicate_of"), ["", "", "2", ""]);
+    assert_eq!(
+        column(&sandbox.exported("--duplicates"), "duplicate_of"),
+        ["", "", "2", ""]
+    );
 }
 
 #[test]
 fn a_backup_never_takes_over_its_projects_name() {
     let sandbox = project(2);
-    sandbox.run("backup PROJECT scan").exits(1).says("the project itself");
+    sandbox
+        .run("backup PROJECT scan")
+        .exits(1)
+        .says("the project itself");
     sandbox.ok("backup PROJECT copy").says("copy.lookout");
 }
 
@@ -114,21 +171,34 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
     ] {
         sandbox.ok(&format!("{line} --reviewer bo"));
     }
-    assert_eq!((keys(&sandbox, ""), sandbox.counts()), (before, [0, 0, 0, 20]));
+    assert_eq!(
+        (keys(&sandbox, ""), sandbox.counts()),
+        (before, [0, 0, 0, 20])
+    );
     let seen = ["show PROJECT 6", "history PROJECT", "conflicts PROJECT"]
         .map(|line| sandbox.ok(line).stdout)
         .concat();
-    assert!(["secret", "hidden", "bo:", "include"].iter().all(|word| !seen.contains(word)), "{seen}");
+    assert!(
+        ["secret", "hidden", "bo:", "include"]
+            .iter()
+            .all(|word| !seen.contains(word)),
+        "{seen}"
+    );
     sandbox.ok("decide PROJECT include 6");
     sandbox.ok("decide PROJECT exclude 2 3 11");
     sandbox
         .ok("conflicts PROJECT")
         .says("bo: include, ann: exclude")
         .says("agreed on 3 of 4; Cohen's kappa 0.50");
-    assert!(sandbox.exported("--only conflict").is_empty(), "a blind export goes by one's own decisions");
+    assert!(
+        sandbox.exported("--only conflict").is_empty(),
+        "a blind export goes by one's own decisions"
+    );
     sandbox.ok("decide PROJECT include 11 --resolve");
     sandbox.ok("show PROJECT 11").says("agreed: include");
-    sandbox.ok("export PROJECT all.ris").says("only your own work");
+    sandbox
+        .ok("export PROJECT all.ris")
+        .says("only your own work");
     sandbox.ok("settings PROJECT --blind off");
     let row = &sandbox.exported("")[10];
     assert_eq!(
@@ -140,9 +210,17 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
 #[test]
 fn each_querys_yield_and_the_terms_that_none_has() {
     use crate::support::news::{News, WINDOW, item};
-    let sandbox =
-        News::start((0..20).map(|number| item(number, if number == 0 { "health,sensor" } else { "health" })))
-            .searched();
+    let sandbox = News::start((0..20).map(|number| {
+        item(
+            number,
+            if number == 0 {
+                "health,sensor"
+            } else {
+                "health"
+            },
+        )
+    }))
+    .searched();
     for line in [
         &format!("search PROJECT --query sensor {WINDOW}"),
         "scrape PROJECT --delay 0",
@@ -156,5 +234,8 @@ fn each_querys_yield_and_the_terms_that_none_has() {
         [20, 3, 2]
     );
     let terms = found["suggested_terms"].to_string();
-    assert!(terms.contains("glucose") && !terms.contains("sensor"), "{terms}");
+    assert!(
+        terms.contains("glucose") && !terms.contains("sensor"),
+        "{terms}"
+    );
 }

@@ -15,7 +15,10 @@ fn check(name: &str, tui: &Tui) {
         (r"127\.0\.0\.1:\d+", "127.0.0.1:PORT"),
         (r"Lookout \d+\.\d+\.\d+", "Lookout X.Y.Z"),
     ] {
-        screen = Regex::new(pattern).unwrap().replace_all(&screen, fixed).into_owned();
+        screen = Regex::new(pattern)
+            .unwrap()
+            .replace_all(&screen, fixed)
+            .into_owned();
     }
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, { insta::assert_snapshot!(name, screen) });
 }
@@ -29,8 +32,12 @@ fn visit(tui: &Tui, screens: &[(&str, &str, &str)]) {
 }
 
 fn scan() -> Sandbox {
-    let twin = Item { id: "twin".into(), ..item(0, "health") };
-    let sandbox = News::start((0..12).map(|number| item(number, "health")).chain([twin])).searched();
+    let twin = Item {
+        id: "twin".into(),
+        ..item(0, "health")
+    };
+    let sandbox =
+        News::start((0..12).map(|number| item(number, "health")).chain([twin])).searched();
     sandbox.write("in.csv", "title,authors,year,journal\nCooling caps after a first stroke in adults,\"Hesk, U.\",2019,Meetings\nCooling caps after a first stroke in adults,\"Hesk, U.\",2021,Care\n");
     let steps = [
         "scrape PROJECT --delay 0",
@@ -87,7 +94,8 @@ fn the_forms_of_a_project() {
         ("filter", "lf", "Only new"),
     ];
     visit(&tui, &screens);
-    tui.press("q", "record 1 ").press(&format!("W\t\t\t{}\tsmall\r", llm.address), "10 requests");
+    tui.press("q", "record 1 ")
+        .press(&format!("W\t\t\t{}\tsmall\r", llm.address), "10 requests");
     assert!(llm.requests("/").is_empty(), "the cost is shown first");
     check("vote_trial", tui.press("\r", "Model-labelled"));
 }
@@ -98,15 +106,26 @@ fn the_screens_before_a_project() {
     crate::living::reviews(&sandbox);
     sandbox.write(
         "calls.csv",
-        table(3, ("Verdict", |_, relevant| if relevant { "fund" } else { "pass" }.into())),
+        table(
+            3,
+            ("Verdict", |_, relevant| {
+                if relevant { "fund" } else { "pass" }.into()
+            }),
+        ),
     );
     let tui = sandbox.tui("");
     check("start", tui.sees("Demo"));
     visit(&tui, &[("new_scan", "n", "Query file")]);
     check("overview", tui.press("oreviews\r", "3.lookout"));
     check("route", tui.press("r", "Dry run"));
-    tui.press("new.csv\r", "Recommended").press("q", "─ Projects").press("q", "─ Start");
-    check("import", tui.press("icalls.csv\r", "Preview").press("\t\t\x1b[D\tfund", "[include]"));
+    tui.press("new.csv\r", "Recommended")
+        .press("q", "─ Projects")
+        .press("q", "─ Start");
+    check(
+        "import",
+        tui.press("icalls.csv\r", "Preview")
+            .press("\t\t\x1b[D\tfund", "[include]"),
+    );
     tui.press("\r", "1 in · 2 out");
     check("finished", tui.sees("Nothing is left"));
 }

@@ -12,9 +12,16 @@ fn search(sandbox: &Sandbox, queries: &str, options: &str) -> crate::support::Ra
 
 #[test]
 fn records_come_in_scanars_order_and_a_second_run_inflates_nothing() {
-    let news = News::start(
-        (0..15).map(|number| item(number, if number == 3 || number == 12 { "a,b" } else { "a" })),
-    );
+    let news = News::start((0..15).map(|number| {
+        item(
+            number,
+            if number == 3 || number == 12 {
+                "a,b"
+            } else {
+                "a"
+            },
+        )
+    }));
     let sandbox = news.sandbox();
     search(&sandbox, "# comment\na\n\nb\n", "").exits(0);
     search(&sandbox, "a\nb\n", "").exits(0);
@@ -22,11 +29,22 @@ fn records_come_in_scanars_order_and_a_second_run_inflates_nothing() {
     rows.sort_by_key(|row| row["rank"].parse::<u32>().unwrap());
     assert_eq!(column(&rows, "key")[..4], ["4", "13", "1", "2"]);
     assert_eq!(
-        (rows.len(), &*rows[1]["min_page"], &*rows[1]["appearances"], &*rows[14]["min_page"]),
+        (
+            rows.len(),
+            &*rows[1]["min_page"],
+            &*rows[1]["appearances"],
+            &*rows[14]["min_page"]
+        ),
         (15, "1", "2", "2")
     );
-    assert_eq!((&*rows[0]["journal"], rows[0]["title"].contains("Fen Post")), ("Fen Post", false));
-    assert_eq!(column(&sandbox.exported("--searches"), "new_unique"), ["15", "0", "0", "0"]);
+    assert_eq!(
+        (&*rows[0]["journal"], rows[0]["title"].contains("Fen Post")),
+        ("Fen Post", false)
+    );
+    assert_eq!(
+        column(&sandbox.exported("--searches"), "new_unique"),
+        ["15", "0", "0", "0"]
+    );
     let request = &news.server.requests("/rss/search")[0];
     assert_eq!(
         [request.parameter("q"), request.parameter("hl")],
@@ -43,21 +61,39 @@ fn no_hits_capped_failed_and_refused_are_told_apart_and_the_next_run_goes_on() {
     let queries = "nothing\nbusy\nbroken\nrefused\nafter";
     search(&sandbox, queries, "").exits(3).says("no hits");
     let rows = sandbox.exported("--searches");
-    assert_eq!(column(&rows, "outcome"), ["ok", "capped", "failed", "refused", "refused"]);
+    assert_eq!(
+        column(&rows, "outcome"),
+        ["ok", "capped", "failed", "refused", "refused"]
+    );
     assert_eq!(column(&rows, "results"), ["0", "100", "0", "0", "0"]);
-    assert_eq!(news.server.requests("/rss/search").len(), 4, "a refusal is not retried, and ends the run");
+    assert_eq!(
+        news.server.requests("/rss/search").len(),
+        4,
+        "a refusal is not retried, and ends the run"
+    );
     news.state().failing.clear();
     search(&sandbox, queries, "").exits(0);
-    assert_eq!(column(&sandbox.exported("--searches"), "query")[5..], ["broken", "refused", "after"]);
+    assert_eq!(
+        column(&sandbox.exported("--searches"), "query")[5..],
+        ["broken", "refused", "after"]
+    );
 }
 
 #[test]
 fn a_capped_query_is_split_and_what_only_a_slice_found_ranks_behind() {
     let sandbox = News::start((0..250).map(|number| item(number, "busy"))).sandbox();
     search(&sandbox, "busy", "--max 1000").exits(0);
-    let pages: Vec<u32> =
-        column(&sandbox.exported(""), "min_page").iter().map(|page| page.parse().unwrap()).collect();
-    assert_eq!((pages.len(), pages.iter().filter(|&&page| page <= 10).count()), (250, 100));
+    let pages: Vec<u32> = column(&sandbox.exported(""), "min_page")
+        .iter()
+        .map(|page| page.parse().unwrap())
+        .collect();
+    assert_eq!(
+        (
+            pages.len(),
+            pages.iter().filter(|&&page| page <= 10).count()
+        ),
+        (250, 100)
+    );
     search(&sandbox, "busy", "--max 150").exits(0);
     let rows = sandbox.exported("--searches");
     assert_eq!(
@@ -68,19 +104,38 @@ fn a_capped_query_is_split_and_what_only_a_slice_found_ranks_behind() {
 
 #[test]
 fn wrong_dates_a_wrong_edition_and_an_overlong_query_are_pointed_out() {
-    let news = News::start([Item { day: jiff::civil::date(2019, 1, 1), ..item(1, "a") }]);
+    let news = News::start([Item {
+        day: jiff::civil::date(2019, 1, 1),
+        ..item(1, "a")
+    }]);
     (news.state().ignores_dates, news.state().edition) = (true, Some("US:en"));
     let sandbox = news.sandbox();
-    let ran = search(&sandbox, &format!("a\n{}", "word OR ".repeat(20)), "--edition PT:pt-150").exits(0);
-    ran.says("silently cut").says("edition US:en, not PT:pt-150").says("1 of 1 hit dated outside the window");
+    let ran = search(
+        &sandbox,
+        &format!("a\n{}", "word OR ".repeat(20)),
+        "--edition PT:pt-150",
+    )
+    .exits(0);
+    ran.says("silently cut")
+        .says("edition US:en, not PT:pt-150")
+        .says("1 of 1 hit dated outside the window");
     assert_eq!(sandbox.counts()[3], 1, "a hit with a wrong date is kept");
 }
 
 #[test]
 fn one_headline_under_two_ids_is_linked_not_deleted() {
-    let sandbox =
-        News::start([item(1, "health"), Item { id: "other".into(), ..item(1, "health") }]).searched();
-    assert_eq!(column(&sandbox.exported("--duplicates"), "duplicate_of"), ["", "1"]);
+    let sandbox = News::start([
+        item(1, "health"),
+        Item {
+            id: "other".into(),
+            ..item(1, "health")
+        },
+    ])
+    .searched();
+    assert_eq!(
+        column(&sandbox.exported("--duplicates"), "duplicate_of"),
+        ["", "1"]
+    );
     assert_eq!(column(&sandbox.exported("--searches"), "new_unique"), ["1"]);
 }
 
@@ -93,17 +148,33 @@ fn another_feed_is_searched_through_its_address() {
         ))
     });
     let sandbox = Sandbox::new();
-    search(&sandbox, "r&d calls", &format!("--feed {}/atom?s={{query}}", feed.address)).exits(0);
+    search(
+        &sandbox,
+        "r&d calls",
+        &format!("--feed {}/atom?s={{query}}", feed.address),
+    )
+    .exits(0);
     assert_eq!(column(&sandbox.exported(""), "title"), ["On r&d calls"]);
 }
 
 #[test]
 fn bad_options_and_files_make_no_project() {
     let sandbox = Sandbox::new();
-    search(&sandbox, "# only a comment", "").exits(1).says("queries.txt: it holds no queries");
-    sandbox.run("search PROJECT --query a --from 03/04/2026").exits(2).says("year-month-day");
-    sandbox.run("search PROJECT --query a --from 2026-04-01 --to 2026-03-01").exits(2).says("swap the dates");
-    sandbox.run("search PROJECT --query a --edition english").exits(2).says("GB:en");
+    search(&sandbox, "# only a comment", "")
+        .exits(1)
+        .says("queries.txt: it holds no queries");
+    sandbox
+        .run("search PROJECT --query a --from 03/04/2026")
+        .exits(2)
+        .says("year-month-day");
+    sandbox
+        .run("search PROJECT --query a --from 2026-04-01 --to 2026-03-01")
+        .exits(2)
+        .says("swap the dates");
+    sandbox
+        .run("search PROJECT --query a --edition english")
+        .exits(2)
+        .says("GB:en");
     assert!(!sandbox.path(PROJECT).exists());
 }
 
@@ -111,8 +182,14 @@ fn bad_options_and_files_make_no_project() {
 fn the_query_files_that_come_with_lookout_draw_no_warning() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/queries")).unwrap() {
         let queries =
-            lookout::app::collect::search::gather_queries(Some(&entry.unwrap().path()), "").unwrap();
-        assert_eq!(queries.iter().find_map(|query| lookout::net::news::query_warning(query)), None);
+            lookout::app::collect::search::gather_queries(Some(&entry.unwrap().path()), "")
+                .unwrap();
+        assert_eq!(
+            queries
+                .iter()
+                .find_map(|query| lookout::net::news::query_warning(query)),
+            None
+        );
     }
 }
 
@@ -132,6 +209,12 @@ fn a_search_says_when_an_include_has_been_retracted() {
     search(&sandbox, "caps", "--openalex").exits(0);
     sandbox.ok("decide PROJECT include 1");
     is_retracted.store(true, Ordering::Relaxed);
-    search(&sandbox, "caps", "--openalex").exits(0).says("key 1 (included)").says("Retracted");
-    assert_eq!(search(&sandbox, "caps", "--openalex --json").json()["changes"], json!([]));
+    search(&sandbox, "caps", "--openalex")
+        .exits(0)
+        .says("key 1 (included)")
+        .says("Retracted");
+    assert_eq!(
+        search(&sandbox, "caps", "--openalex --json").json()["changes"],
+        json!([])
+    );
 }

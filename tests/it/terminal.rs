@@ -23,13 +23,18 @@ fn a_whole_scan_by_keyboard() {
         .press("n", "Query file")
         .press("scan\t\tmy-\t", "my-queries.txt")
         .press("\t\t\x152026-03-01\r", "30 hits");
-    tui.press("\r", "Part 0 of article 0").press("i", "Included, saved").press("e", "Excluded, saved");
+    tui.press("\r", "Part 0 of article 0")
+        .press("i", "Included, saved")
+        .press("e", "Excluded, saved");
     tui.press("x", "scan.ris")
         .press("\r", "Wrote 30 records")
         .press("x", "scan.ris")
         .press("\r", "exists")
         .press("\r", "Wrote 30 records");
-    assert_eq!(sandbox.read("scan.ris").matches("KW  - decision:").count(), 2);
+    assert_eq!(
+        sandbox.read("scan.ris").matches("KW  - decision:").count(),
+        2
+    );
     assert!(
         news.server.requests("/rss/articles").len() < 20,
         "links are resolved only just ahead of the screener"
@@ -44,7 +49,10 @@ fn screening_starts_from_the_best_record_of_all_the_queries_so_far() {
     let sandbox = news.sandbox();
     let tui = sandbox.tui("");
     tui.sees("New scan").press("n", "Query file");
-    tui.press("scan\t\x1b[200~first\rsecond\x1b[201~\t\t\t\x152026-03-01\r", "3 hits");
+    tui.press(
+        "scan\t\x1b[200~first\rsecond\x1b[201~\t\t\t\x152026-03-01\r",
+        "3 hits",
+    );
     tui.settles().press("\r", "record 2 ");
 }
 
@@ -63,19 +71,27 @@ fn the_demo_needs_no_network_and_says_why_the_model_is_missing() {
 #[test]
 fn the_queue_learns_undo_shows_the_very_record_and_the_place_is_kept() {
     let (sandbox, tui) = session(40);
-    tui.press("i", "Included, saved").press("s", "Skipped").press("s", "Skipped");
+    tui.press("i", "Included, saved")
+        .press("s", "Skipped")
+        .press("s", "Skipped");
     let record = tui.settles().record().unwrap();
     assert_eq!(record % 5, 1, "a record like the include");
-    tui.press("2", "Excluded (Not new), saved").press("u", &format!("record {record} ─"));
+    tui.press("2", "Excluded (Not new), saved")
+        .press("u", &format!("record {record} ─"));
     assert_eq!(sandbox.counts(), [1, 0, 0, 39]);
     tui.quit();
-    sandbox.tui("PROJECT").sees(&format!("record {record} ─")).press("u", "record 1 ─");
+    sandbox
+        .tui("PROJECT")
+        .sees(&format!("record {record} ─"))
+        .press("u", "record 1 ─");
 }
 
 #[test]
 fn a_note_wipes_no_tag_and_typing_it_decides_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.project_of(include_str!("../fixtures/import-cases/12_note_keeps_tags.csv"));
+    sandbox.project_of(include_str!(
+        "../fixtures/import-cases/12_note_keeps_tags.csv"
+    ));
     let tui = sandbox.tui("PROJECT");
     tui.sees("Ear clip")
         .press("t", "─ Tags")
@@ -91,7 +107,10 @@ fn a_note_wipes_no_tag_and_typing_it_decides_nothing() {
         ["tags", "notes", "decision"].map(|name| &*rows[0][name]),
         ["device", "inquire re: exclusion, maybe", "include"]
     );
-    assert_eq!([&rows[1]["decision"], &rows[1]["fulltext"]], ["", "Pasted\ntext"]);
+    assert_eq!(
+        [&rows[1]["decision"], &rows[1]["fulltext"]],
+        ["", "Pasted\ntext"]
+    );
 }
 
 #[test]
@@ -107,18 +126,24 @@ fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
 #[test]
 fn a_backup_from_the_menu_is_named_as_a_project() {
     let (sandbox, tui) = session(3);
-    tui.press(":", "─ Menu").press("Gk\r", "─ Back up").press("\x15copy\r", "Wrote copy.lookout");
+    tui.press(":", "─ Menu")
+        .press("Gk\r", "─ Back up")
+        .press("\x15copy\r", "Wrote copy.lookout");
     assert_eq!(sandbox.json("status copy")["records"], 3);
 }
 
 #[test]
 fn pastes_and_type_ahead_decide_nothing_that_was_not_seen() {
     let (sandbox, tui) = session(10);
-    tui.press("\x1b[200~i mean e\x1b[201~", "Pasted text decides nothing").press("e, i, e", "like a paste");
+    tui.press("\x1b[200~i mean e\x1b[201~", "Pasted text decides nothing")
+        .press("e, i, e", "like a paste");
     assert_eq!(sandbox.counts(), [0, 0, 0, 10]);
     tui.press("ieime", "1 in");
     tui.quit();
-    assert_eq!(column(&sandbox.exported(""), "decision").concat(), "include");
+    assert_eq!(
+        column(&sandbox.exported(""), "decision").concat(),
+        "include"
+    );
 }
 
 #[test]
@@ -164,7 +189,10 @@ fn two_screeners_share_a_queue_and_never_get_the_same_record() {
     for _ in 0..5 {
         std::thread::sleep(READING_TIME);
         let shown = [&ann, &bo].map(|tui| tui.settles().record().unwrap());
-        assert!(shown.iter().all(|&record| seen.insert(record)), "{shown:?} after {seen:?}");
+        assert!(
+            shown.iter().all(|&record| seen.insert(record)),
+            "{shown:?} after {seen:?}"
+        );
         ann.send("i");
         bo.send("e");
         eventually(
@@ -220,7 +248,10 @@ fn idle_it_sends_nothing_and_it_survives_any_size_and_ctrl_z() {
         }
     }
     tui.press("\x1b", "Records by rank").send("\x1a");
-    eventually(|| tui.bytes().contains("\x1b[?1049l"), || "the terminal to be given back".into());
+    eventually(
+        || tui.bytes().contains("\x1b[?1049l"),
+        || "the terminal to be given back".into(),
+    );
     let is_back = || {
         tui.signal(libc::SIGCONT);
         tui.screen().contains("Records by rank")
@@ -241,6 +272,10 @@ fn outside_text_never_reaches_the_terminal_and_no_color_means_none() {
         .press("q", "Safe")
         .press("\x1b[C", "Included, saved");
     let sent = tui.bytes();
-    assert!(["owned", "[31m", "\u{9b}", "\u{202e}", "38;5"].iter().all(|piece| !sent.contains(piece)));
+    assert!(
+        ["owned", "[31m", "\u{9b}", "\u{202e}", "38;5"]
+            .iter()
+            .all(|piece| !sent.contains(piece))
+    );
     assert!(sent.contains("\x1b]52;c;aHR0cHM6Ly9mZW4uZXhhbXBsZS9h\x07"));
 }

@@ -40,42 +40,66 @@ pub fn asking(server: &Server, table: &str) -> Sandbox {
 fn nothing_is_sent_until_an_endpoint_is_set_up() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&unlabelled(3));
-    sandbox.run("vote PROJECT").exits(1).says("no LLM is set up");
+    sandbox
+        .run("vote PROJECT")
+        .exits(1)
+        .says("no LLM is set up");
 }
 
 #[test]
 fn votes_move_the_queue_decide_nothing_and_are_paid_for_once() {
     let server = Server::start(sensible);
     let sandbox = asking(&server, &unlabelled(20));
-    sandbox.ok("vote PROJECT --dry-run").says("20 requests, about");
+    sandbox
+        .ok("vote PROJECT --dry-run")
+        .says("20 requests, about");
     sandbox.ok("decide PROJECT exclude 1");
-    sandbox.ok("vote PROJECT --try").says("no to 1 of your 1 exclude");
-    assert!(!sandbox.exported("")[0].contains_key("llm_model"), "a trial does not move the queue");
+    sandbox
+        .ok("vote PROJECT --try")
+        .says("no to 1 of your 1 exclude");
+    assert!(
+        !sandbox.exported("")[0].contains_key("llm_model"),
+        "a trial does not move the queue"
+    );
     sandbox.ok("vote PROJECT");
     sandbox.ok("vote PROJECT").says("0 requests");
     let requests = server.requests("/v1/chat/completions");
     assert!(requests.len() == 20 && requests[0].headers.contains(&format!("bearer {KEY}")));
     let next = sandbox.json("show PROJECT")["record"].take();
     assert!(
-        next["key"].as_u64().unwrap() % 5 == 3 && next["vote"].is_null() && sandbox.counts() == [0, 1, 0, 19]
+        next["key"].as_u64().unwrap() % 5 == 3
+            && next["vote"].is_null()
+            && sandbox.counts() == [0, 1, 0, 19]
     );
     sandbox.ok("decide PROJECT include 3");
-    sandbox.ok("show PROJECT 3").says("yes (model-labelled by small): “Fictional 2”");
-    sandbox.ok("show PROJECT 1").says("its quote is NOT in the text: “Nothing of the kind”");
-    assert_eq!(column(&sandbox.exported(""), "llm_vote_model_labelled")[..3], ["no", "no", "yes"]);
+    sandbox
+        .ok("show PROJECT 3")
+        .says("yes (model-labelled by small): “Fictional 2”");
+    sandbox
+        .ok("show PROJECT 1")
+        .says("its quote is NOT in the text: “Nothing of the kind”");
+    assert_eq!(
+        column(&sandbox.exported(""), "llm_vote_model_labelled")[..3],
+        ["no", "no", "yes"]
+    );
     sandbox.ok("report PROJECT report.html");
     assert!(sandbox.read("report.html").contains("Relevant: Sport"));
     assert!(
         [PROJECT, "out.csv", "report.html"]
             .iter()
-            .all(|file| !sandbox.read(file).contains(KEY) && !sandbox.read(file).contains(&server.address))
+            .all(|file| !sandbox.read(file).contains(KEY)
+                && !sandbox.read(file).contains(&server.address))
     );
 }
 
 #[test]
 fn a_wrong_key_is_sent_once_and_never_shown() {
-    let server = Server::start(|_| Response::Whole(401, Vec::new(), format!("bad key {KEY}").into()));
-    let ran = asking(&server, &unlabelled(9)).run("vote PROJECT").exits(1).says("LOOKOUT_LLM_KEY");
+    let server =
+        Server::start(|_| Response::Whole(401, Vec::new(), format!("bad key {KEY}").into()));
+    let ran = asking(&server, &unlabelled(9))
+        .run("vote PROJECT")
+        .exits(1)
+        .says("LOOKOUT_LLM_KEY");
     assert!(server.requests("/").len() == 1 && !ran.stderr.contains(KEY));
 }
 
@@ -102,8 +126,22 @@ fn rate_limits_long_texts_odd_answers_and_time_outs_cost_only_their_own_record()
             "word ".repeat(9_000)
         ),
     );
-    sandbox.run("vote PROJECT --timeout 2").exits(3).says("1 request failed");
-    assert_eq!(column(&sandbox.exported(""), "llm_vote_model_labelled"), ["yes", "yes", "unclear", ""]);
-    sandbox.ok("vote PROJECT").says("1 request,").says("3 yes, 0 no, 1 unclear");
-    assert!(server.requests("/").iter().all(|request| !request.body.contains("<|")));
+    sandbox
+        .run("vote PROJECT --timeout 2")
+        .exits(3)
+        .says("1 request failed");
+    assert_eq!(
+        column(&sandbox.exported(""), "llm_vote_model_labelled"),
+        ["yes", "yes", "unclear", ""]
+    );
+    sandbox
+        .ok("vote PROJECT")
+        .says("1 request,")
+        .says("3 yes, 0 no, 1 unclear");
+    assert!(
+        server
+            .requests("/")
+            .iter()
+            .all(|request| !request.body.contains("<|"))
+    );
 }

@@ -32,32 +32,50 @@ pub fn visible_ledger(project: &Project, groups: &Groups, reviewer: &str) -> Res
     let mut decisions = project.decisions_from(0)?;
     if project.settings()?.blind {
         let reviewer = project.screener(reviewer)?;
-        decisions.retain(|made: &Decision| made.reviewer == reviewer && made.origin != Origin::Resolution);
+        decisions.retain(|made: &Decision| {
+            made.reviewer == reviewer && made.origin != Origin::Resolution
+        });
     }
     Ok(Ledger::new(decisions, groups))
 }
 
 impl Changes {
     /// What `records` changed, which were added or updated after the revision `since`.
-    pub fn brought_by(project: &Project, reviewer: &str, records: &[RecordId], since: i64) -> Result<Self> {
+    pub fn brought_by(
+        project: &Project,
+        reviewer: &str,
+        records: &[RecordId],
+        since: i64,
+    ) -> Result<Self> {
         if records.is_empty() {
             return Ok(Self::default());
         }
         let groups = project.groups()?;
-        let changes = project.read(|| versions::changes_brought(project, &groups, records, since))?;
+        let changes =
+            project.read(|| versions::changes_brought(project, &groups, records, since))?;
         if changes.is_empty() {
             return Ok(Self::default());
         }
         let ledger = visible_ledger(project, &groups, reviewer)?;
         let mut changed = Vec::new();
         for change in changes {
-            changed.push(Changed { decision: ledger.standing(change.record), change });
+            changed.push(Changed {
+                decision: ledger.standing(change.record),
+                change,
+            });
         }
-        let retracted: rustc_hash::FxHashSet<RecordId> =
-            changed.iter().filter(|one| one.change.is_retraction()).map(|one| one.change.record).collect();
+        let retracted: rustc_hash::FxHashSet<RecordId> = changed
+            .iter()
+            .filter(|one| one.change.is_retraction())
+            .map(|one| one.change.record)
+            .collect();
         changed.sort_by_key(|one| {
             let record = one.change.record;
-            (one.decision != Standing::Include, !retracted.contains(&record), record)
+            (
+                one.decision != Standing::Include,
+                !retracted.contains(&record),
+                record,
+            )
         });
         Ok(Self(changed))
     }
@@ -66,24 +84,36 @@ impl Changes {
 /// Each line starts with a line break, so that the list can end any summary.
 impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let records: Vec<&[Changed]> = self.0.chunk_by(|a, b| a.change.record == b.change.record).collect();
+        let records: Vec<&[Changed]> = self
+            .0
+            .chunk_by(|a, b| a.change.record == b.change.record)
+            .collect();
         if records.is_empty() {
             return Ok(());
         }
         write!(f, "\n{} changed:", counted(records.len(), "record"))?;
         for (shown, changes) in records.iter().enumerate() {
             let Changed { change, decision } = &changes[0];
-            let matters =
-                *decision == Standing::Include || changes.iter().any(|one| one.change.is_retraction());
+            let matters = *decision == Standing::Include
+                || changes.iter().any(|one| one.change.is_retraction());
             if shown >= LISTED && !matters {
-                return write!(f, "\n  and {} more; the report lists them", records.len() - shown);
+                return write!(
+                    f,
+                    "\n  and {} more; the report lists them",
+                    records.len() - shown
+                );
             }
             write!(f, "\n  key {}", change.record)?;
             if *decision == Standing::Include {
                 write!(f, " (included)")?;
             }
             let what: Vec<String> = changes.iter().map(|one| one.change.to_string()).collect();
-            write!(f, ", {}. {}", shortened(&change.title, TITLE_LENGTH), what.join("; "))?;
+            write!(
+                f,
+                ", {}. {}",
+                shortened(&change.title, TITLE_LENGTH),
+                what.join("; ")
+            )?;
         }
         Ok(())
     }

@@ -22,8 +22,15 @@ pub struct Enriched {
 
 impl std::fmt::Display for Enriched {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Filled in {} of {} with a DOI.", self.filled, counted(self.wanted, "record"))?;
-        self.stopped.iter().try_for_each(|why| write!(f, " Stopped: {why}. Run it again to go on."))
+        write!(
+            f,
+            "Filled in {} of {} with a DOI.",
+            self.filled,
+            counted(self.wanted, "record")
+        )?;
+        self.stopped
+            .iter()
+            .try_for_each(|why| write!(f, " Stopped: {why}. Run it again to go on."))
     }
 }
 
@@ -36,10 +43,16 @@ pub fn enrich(review: &Review, config: &Config, job: &Job) -> Result<Enriched> {
         for (&story, document) in documents.filter(|(_, document)| {
             document.record.doi.starts_with("10.") && document.record.details.work_id.is_empty()
         }) {
-            wanted.entry(document.record.doi.to_lowercase()).or_default().push(story);
+            wanted
+                .entry(document.record.doi.to_lowercase())
+                .or_default()
+                .push(story);
         }
     }
-    let mut summary = Enriched { wanted: wanted.values().map(Vec::len).sum(), ..Enriched::default() };
+    let mut summary = Enriched {
+        wanted: wanted.values().map(Vec::len).sum(),
+        ..Enriched::default()
+    };
     // A DOI that several stories share is a supplement's, and OpenAlex's one work would be wrong for most of them.
     wanted.retain(|_, stories| stories.len() == 1);
     let batches = Selection::with_dois(&wanted.keys().cloned().collect::<Vec<_>>());
@@ -57,9 +70,10 @@ pub fn enrich(review: &Review, config: &Config, job: &Job) -> Result<Enriched> {
             project.write(|| {
                 for work in &works {
                     for &story in wanted.get(&work.doi.to_lowercase()).into_iter().flatten() {
-                        summary.filled += usize::from(
-                            project.change_record(story, |document| document.record.fill_from(work))?,
-                        );
+                        summary.filled +=
+                            usize::from(project.change_record(story, |document| {
+                                document.record.fill_from(work)
+                            })?);
                     }
                 }
                 anyhow::Ok(())

@@ -36,10 +36,29 @@ pub fn content_key(record: &Record) -> String {
 
 /// The start of the content key, which facts and carried columns leave alone.
 pub fn citation_key(record: &Record) -> String {
-    let Record { title, summary, outlet, url, link, doi, details, .. } = record;
+    let Record {
+        title,
+        summary,
+        outlet,
+        url,
+        link,
+        doi,
+        details,
+        ..
+    } = record;
     let date = record.date.map(|date| date.to_string()).unwrap_or_default();
-    let fields =
-        [title, summary, outlet, &date, url, link, doi, &details.volume, &details.issue, &details.pages];
+    let fields = [
+        title,
+        summary,
+        outlet,
+        &date,
+        url,
+        link,
+        doi,
+        &details.volume,
+        &details.issue,
+        &details.pages,
+    ];
     let mut hasher = Xxh3::new();
     for value in fields.into_iter().chain(&details.authors) {
         feed(&mut hasher, value);
@@ -74,11 +93,20 @@ pub struct Intake {
 
 impl Intake {
     pub fn new(search: SearchId) -> Self {
-        Self { search, added: Vec::new(), updated: Vec::new() }
+        Self {
+            search,
+            added: Vec::new(),
+            updated: Vec::new(),
+        }
     }
 
     /// Adds the record unless its key is known, and returns its id either way.
-    pub fn record(&mut self, project: &Project, key: &str, mut document: Document) -> Result<RecordId> {
+    pub fn record(
+        &mut self,
+        project: &Project,
+        key: &str,
+        mut document: Document,
+    ) -> Result<RecordId> {
         fill_address(&mut document.record);
         let Some(id) = project.record_with_key(key)? else {
             return self.add(project, key, document);
@@ -87,7 +115,12 @@ impl Intake {
         if let Some(published) = again.details.published {
             project.change_record(id, |known| {
                 // Google gives a page a fresh date when it crawls it again.
-                if known.record.details.published.is_some_and(|known| published < known) {
+                if known
+                    .record
+                    .details
+                    .published
+                    .is_some_and(|known| published < known)
+                {
                     known.record.date = again.date;
                     known.record.details.published = Some(published);
                 }
@@ -100,15 +133,31 @@ impl Intake {
     }
 
     /// Adds a record whose key is not in the project.
-    pub fn add(&mut self, project: &Project, key: &str, mut document: Document) -> Result<RecordId> {
+    pub fn add(
+        &mut self,
+        project: &Project,
+        key: &str,
+        mut document: Document,
+    ) -> Result<RecordId> {
         fill_address(&mut document.record);
         let id = project.add_record(key, &document)?;
         self.added.push(id);
         Ok(id)
     }
 
-    pub fn hit(&self, project: &Project, record: RecordId, query: &str, position: Option<u32>) -> Result<()> {
-        Ok(project.add_hit(&Hit { search: self.search, record, query: query.to_owned(), position })?)
+    pub fn hit(
+        &self,
+        project: &Project,
+        record: RecordId,
+        query: &str,
+        position: Option<u32>,
+    ) -> Result<()> {
+        Ok(project.add_hit(&Hit {
+            search: self.search,
+            record,
+            query: query.to_owned(),
+            position,
+        })?)
     }
 
     /// How many of the added records are no copy of an older one.
@@ -122,7 +171,12 @@ impl Intake {
     }
 
     /// After the commit: links duplicates, and corrects the count of new records.
-    pub fn index_changes(&self, project: &Project, result: &mut SearchResult, job: &Job) -> Result<()> {
+    pub fn index_changes(
+        &self,
+        project: &Project,
+        result: &mut SearchResult,
+        job: &Job,
+    ) -> Result<()> {
         index_changes(project, job)?;
         let new_unique = self.new_unique(&project.groups_around(&self.added)?);
         if new_unique != result.new_unique {

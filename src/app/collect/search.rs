@@ -34,12 +34,21 @@ pub fn today() -> Date {
 }
 
 /// The window that a start, an end and a period describe, whichever are given.
-pub fn window(from: Option<Date>, to: Option<Date>, period: Option<&str>) -> Result<Window, String> {
+pub fn window(
+    from: Option<Date>,
+    to: Option<Date>,
+    period: Option<&str>,
+) -> Result<Window, String> {
     if let Some(from) = from.filter(|&from| from > today()) {
-        return Err(format!("the first day, {from}, is in the future; check the year"));
+        return Err(format!(
+            "the first day, {from}, is in the future; check the year"
+        ));
     }
     let to = to.unwrap_or_else(today);
-    from.map_or_else(|| Window::last(period.unwrap_or(DEFAULT_PERIOD), to), |from| Window::new(from, to))
+    from.map_or_else(
+        || Window::last(period.unwrap_or(DEFAULT_PERIOD), to),
+        |from| Window::new(from, to),
+    )
 }
 
 /// The queries of a file, and then those that were typed, one on each line.
@@ -115,9 +124,15 @@ impl Plan {
         if !(1..=MAX_RESULTS).contains(&self.max) {
             bail!("the results for each query must be from 1 to {MAX_RESULTS}");
         }
-        self.feeds.iter().try_for_each(|feed| web_address(feed).map(drop))?;
-        let mut targets: Vec<SearchTarget> =
-            self.editions.iter().cloned().map(SearchTarget::GoogleNews).collect();
+        self.feeds
+            .iter()
+            .try_for_each(|feed| web_address(feed).map(drop))?;
+        let mut targets: Vec<SearchTarget> = self
+            .editions
+            .iter()
+            .cloned()
+            .map(SearchTarget::GoogleNews)
+            .collect();
         targets.extend(self.feeds.iter().cloned().map(SearchTarget::Feed));
         targets.extend(self.openalex.then_some(SearchTarget::Openalex));
         targets.extend(self.citing.then_some(SearchTarget::Citations));
@@ -127,12 +142,19 @@ impl Plan {
         let mut searches = Vec::new();
         for target in targets {
             let queries = match &target {
-                SearchTarget::Feed(address) if !address.contains(QUERY_PLACE) => vec![address.clone()],
+                SearchTarget::Feed(address) if !address.contains(QUERY_PLACE) => {
+                    vec![address.clone()]
+                }
                 SearchTarget::Citations => vec![CITING_QUERY.to_owned()],
-                _ if self.queries.is_empty() => bail!("there is no query to search for; give at least one"),
+                _ if self.queries.is_empty() => {
+                    bail!("there is no query to search for; give at least one")
+                }
                 _ => self.queries.clone(),
             };
-            if !searches.iter().any(|search: &Search| search.target == target) {
+            if !searches
+                .iter()
+                .any(|search: &Search| search.target == target)
+            {
                 searches.extend(queries.into_iter().map(|query| Search {
                     query,
                     target: target.clone(),
@@ -147,12 +169,20 @@ impl Plan {
 
 /// What is wrong with any of the queries, before one is sent.
 pub fn warnings(searches: &[Search]) -> Vec<String> {
-    let to_google = searches.iter().filter(|search| matches!(search.target, SearchTarget::GoogleNews(_)));
+    let to_google = searches
+        .iter()
+        .filter(|search| matches!(search.target, SearchTarget::GoogleNews(_)));
     let queries: std::collections::BTreeSet<_> = to_google.map(|search| &search.query).collect();
     let short = |query| crate::domain::text::shortened(query, 40);
     queries
         .into_iter()
-        .filter_map(|query| Some(format!("The query {}: {}", short(query), query_warning(query)?)))
+        .filter_map(|query| {
+            Some(format!(
+                "The query {}: {}",
+                short(query),
+                query_warning(query)?
+            ))
+        })
         .collect()
 }
 
@@ -172,9 +202,16 @@ impl fmt::Display for SearchSummary {
         let queries = counted(self.searches.len(), "query");
         let hits = counted(self.retrieved, "hit");
         write!(f, "{queries}: {hits}, {} new.", self.new_unique)?;
-        let capped = self.searches.iter().filter(|search| search.outcome == Some(Outcome::Capped)).count();
+        let capped = self
+            .searches
+            .iter()
+            .filter(|search| search.outcome == Some(Outcome::Capped))
+            .count();
         if capped > 0 {
-            write!(f, " {capped} had more results than were taken; a higher maximum gets more.")?;
+            write!(
+                f,
+                " {capped} had more results than were taken; a higher maximum gets more."
+            )?;
         }
         if let Some(first) = self.searches.iter().find(|search| !search.was_answered()) {
             write!(
@@ -197,11 +234,21 @@ fn still_to_do<'a>(searches: &'a [Search], history: &[SearchEntry]) -> Vec<&'a S
         .filter(is_recent)
         .filter_map(|entry| Some((entry.search()?, entry.was_answered())))
         .collect();
-    let is_resuming = searches.iter().any(|search| answered.get(search) == Some(&false));
-    searches.iter().filter(|search| !(is_resuming && answered.get(search) == Some(&true))).collect()
+    let is_resuming = searches
+        .iter()
+        .any(|search| answered.get(search) == Some(&false));
+    searches
+        .iter()
+        .filter(|search| !(is_resuming && answered.get(search) == Some(&true)))
+        .collect()
 }
 
-pub fn run(review: &Review, config: &Config, searches: &[Search], job: &Job) -> Result<SearchSummary> {
+pub fn run(
+    review: &Review,
+    config: &Config,
+    searches: &[Search],
+    job: &Job,
+) -> Result<SearchSummary> {
     let project = &review.project;
     let _lease = project.lease(Stage::Search)?;
     let history = project.searches()?;
@@ -233,11 +280,18 @@ pub fn run(review: &Review, config: &Config, searches: &[Search], job: &Job) -> 
     })?;
     touched.sort_unstable();
     touched.dedup();
-    let searches: Vec<_> = project.searches()?.into_iter().filter(|entry| entry.run == run).collect();
+    let searches: Vec<_> = project
+        .searches()?
+        .into_iter()
+        .filter(|entry| entry.run == run)
+        .collect();
     Ok(SearchSummary {
         retrieved: searches.iter().map(|entry| entry.retrieved).sum(),
         new_unique: searches.iter().map(|entry| entry.new_unique).sum(),
-        unanswered: searches.iter().filter(|entry| !entry.was_answered()).count(),
+        unanswered: searches
+            .iter()
+            .filter(|entry| !entry.was_answered())
+            .count(),
         changes: Changes::brought_by(project, &config.reviewer, &touched, revision)?,
         searches,
     })
@@ -252,12 +306,20 @@ struct Answers {
 
 impl Answers {
     fn new(search: SearchId) -> Self {
-        Self { intake: Intake::new(search), retrieved: 0, new_unique: 0 }
+        Self {
+            intake: Intake::new(search),
+            retrieved: 0,
+            new_unique: 0,
+        }
     }
 
     /// Stores one page of results. Its cost depends on the page, and not on the size of the project.
     fn keep(&mut self, project: &Project, batch: Batch, job: &Job) -> Result<SearchResult> {
-        let Batch { records, first_position, mut result } = batch;
+        let Batch {
+            records,
+            first_position,
+            mut result,
+        } = batch;
         let intake = &mut self.intake;
         let added_before = intake.added.len();
         self.retrieved += records.len();

@@ -32,7 +32,11 @@ struct Failure(Outcome, String);
 impl From<GoogleError> for Failure {
     fn from(error: GoogleError) -> Self {
         Self(
-            if matches!(error, GoogleError::Refused(_)) { Outcome::Refused } else { Outcome::Failed },
+            if matches!(error, GoogleError::Refused(_)) {
+                Outcome::Refused
+            } else {
+                Outcome::Failed
+            },
             error.to_string(),
         )
     }
@@ -42,7 +46,14 @@ impl From<NetError> for Failure {
     fn from(error: NetError) -> Self {
         let is_refusal =
             matches!(error, NetError::Status(status) if matches!(status.as_u16(), 401 | 403 | 429));
-        Self(if is_refusal { Outcome::Refused } else { Outcome::Failed }, error.to_string())
+        Self(
+            if is_refusal {
+                Outcome::Refused
+            } else {
+                Outcome::Failed
+            },
+            error.to_string(),
+        )
     }
 }
 
@@ -58,12 +69,20 @@ pub struct Sources<'a> {
 }
 
 fn result(sent: &str, results: usize, outcome: Outcome, note: &str) -> SearchResult {
-    SearchResult { sent: sent.to_owned(), results, ..SearchResult::new(outcome, note) }
+    SearchResult {
+        sent: sent.to_owned(),
+        results,
+        ..SearchResult::new(outcome, note)
+    }
 }
 
 fn read_feed(reply: &Reply) -> Result<Feed, Failure> {
-    feed::parse(&decode(&reply.body, reply.charset()))
-        .map_err(|error| Failure(Outcome::Failed, format!("the answer cannot be used: {error}")))
+    feed::parse(&decode(&reply.body, reply.charset())).map_err(|error| {
+        Failure(
+            Outcome::Failed,
+            format!("the answer cannot be used: {error}"),
+        )
+    })
 }
 
 impl<'a> Sources<'a> {
@@ -83,29 +102,53 @@ impl<'a> Sources<'a> {
     }
 
     /// Hands `keep` the results as they come. Its last call has the final outcome.
-    pub async fn search(&self, search: &Search, mut keep: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+    pub async fn search(
+        &self,
+        search: &Search,
+        mut keep: impl FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
         let source = search.target.source();
-        let refusal = self.refusals.borrow().get(&source).map(|why| format!("not sent, because {why}"));
+        let refusal = self
+            .refusals
+            .borrow()
+            .get(&source)
+            .map(|why| format!("not sent, because {why}"));
         let (records, result) = match (&search.target, refusal) {
             (_, Some(note)) => (Vec::new(), result("", 0, Outcome::Refused, &note)),
             (SearchTarget::GoogleNews(edition), _) => self.google(search, edition).await,
             (SearchTarget::Feed(address), _) => self.feed(search, address).await,
-            (SearchTarget::Openalex | SearchTarget::Citations, _) => return self.works(search, keep).await,
+            (SearchTarget::Openalex | SearchTarget::Citations, _) => {
+                return self.works(search, keep).await;
+            }
         };
         if result.outcome == Outcome::Refused && source == Source::GoogleNews {
-            self.refusals.borrow_mut().entry(source).or_insert(result.note.clone());
+            self.refusals
+                .borrow_mut()
+                .entry(source)
+                .or_insert(result.note.clone());
         }
-        keep(Batch { records, first_position: 0, result })
+        keep(Batch {
+            records,
+            first_position: 0,
+            result,
+        })
     }
 
     /// Splits a capped query by date, widest slices first, so that what is taken covers the window evenly.
     async fn google(&self, search: &Search, edition: &Edition) -> (Vec<Record>, SearchResult) {
         let (mut records, mut seen, mut notes) = (Vec::new(), HashSet::new(), Vec::new());
-        let (mut slices, mut outcome, mut asked) = (VecDeque::from([search.window]), Outcome::Ok, 0);
+        let (mut slices, mut outcome, mut asked) =
+            (VecDeque::from([search.window]), Outcome::Ok, 0);
         let mut unsplit = 0;
         while let Some(window) = slices.pop_front() {
-            let reply = self.news.search(&news::dated_query(&search.query, window), edition).await;
-            let feed = match reply.map_err(Failure::from).and_then(|reply| read_feed(&reply)) {
+            let reply = self
+                .news
+                .search(&news::dated_query(&search.query, window), edition)
+                .await;
+            let feed = match reply
+                .map_err(Failure::from)
+                .and_then(|reply| read_feed(&reply))
+            {
                 Ok(feed) => feed,
                 Err(Failure(failed, why)) => {
                     outcome = failed;
@@ -119,8 +162,15 @@ impl<'a> Sources<'a> {
                 unsplit = feed.records.len();
             }
             asked += 1;
-            records.extend(feed.records.into_iter().filter(|record| seen.insert(service_key(record))));
-            match window.halves().filter(|_| is_capped && search.max > news::FEED_LENGTH) {
+            records.extend(
+                feed.records
+                    .into_iter()
+                    .filter(|record| seen.insert(service_key(record))),
+            );
+            match window
+                .halves()
+                .filter(|_| is_capped && search.max > news::FEED_LENGTH)
+            {
                 Some(halves) => slices.extend(halves),
                 None if is_capped => outcome = Outcome::Capped,
                 None => {}
@@ -132,14 +182,21 @@ impl<'a> Sources<'a> {
         }
         let results = records.len();
         records.truncate(search.max);
-        notes.extend(
-            (asked > 1)
-                .then(|| format!("split by date into {} requests; the first gave {unsplit}", asked - 1)),
-        );
+        notes.extend((asked > 1).then(|| {
+            format!(
+                "split by date into {} requests; the first gave {unsplit}",
+                asked - 1
+            )
+        }));
         notes.extend(outside_note(&records, search.window));
         (
             records,
-            result(&news::dated_query(&search.query, search.window), results, outcome, &notes.join("; ")),
+            result(
+                &news::dated_query(&search.query, search.window),
+                results,
+                outcome,
+                &notes.join("; "),
+            ),
         )
     }
 
@@ -147,14 +204,20 @@ impl<'a> Sources<'a> {
         let query: String = url::form_urlencoded::byte_serialize(search.query.as_bytes()).collect();
         let address = address.replace(QUERY_PLACE, &query.replace('+', "%20"));
         let fetch = async {
-            let url = address.parse().map_err(|_| NetError::NotPublic(address.clone()))?;
+            let url = address
+                .parse()
+                .map_err(|_| NetError::NotPublic(address.clone()))?;
             read_feed(&self.feeds.get(url).await?.successful()?)
         };
         match fetch.await {
             Ok(Feed { mut records, .. }) => {
                 let results = records.len();
                 records.truncate(search.max);
-                let outcome = if results > search.max { Outcome::Capped } else { Outcome::Ok };
+                let outcome = if results > search.max {
+                    Outcome::Capped
+                } else {
+                    Outcome::Ok
+                };
                 let result = result(
                     &address,
                     results,
@@ -168,12 +231,19 @@ impl<'a> Sources<'a> {
     }
 
     /// Page by page, each saved with its cursor, so that a spent budget or a crash costs nothing twice.
-    async fn works(&self, search: &Search, mut keep: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+    async fn works(
+        &self,
+        search: &Search,
+        mut keep: impl FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
         let selections = match search.target {
             SearchTarget::Citations => Selection::citing(&self.included_works()?, search.window),
             _ => vec![Selection::search(&search.query, search.window)],
         };
-        let sent = selections.first().map(ToString::to_string).unwrap_or_default();
+        let sent = selections
+            .first()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         let mut place = self.place_left_at(search)?.unwrap_or_default();
         let mut results = 0;
         loop {
@@ -190,7 +260,9 @@ impl<'a> Sources<'a> {
                 });
             };
             let mut page =
-                match ask_openalex(self.project, self.openalex.page(selection, &place.cursor)).await? {
+                match ask_openalex(self.project, self.openalex.page(selection, &place.cursor))
+                    .await?
+                {
                     Ok(page) => page,
                     Err((outcome, why)) => {
                         return keep(Batch {
@@ -209,15 +281,24 @@ impl<'a> Sources<'a> {
             place.taken += page.records.len();
             place.selection += usize::from(page.next_cursor.is_none());
             place.cursor = page.next_cursor.unwrap_or_else(|| FIRST_PAGE.into());
-            let has_more =
-                place.selection < selections.len() && (place.taken < results || selections.len() > 1);
+            let has_more = place.selection < selections.len()
+                && (place.taken < results || selections.len() > 1);
             let result = match (is_cut || has_more, place.taken >= search.max) {
-                (true, false) => here(results, Outcome::Failed, "interrupted between two pages", &place),
+                (true, false) => here(
+                    results,
+                    Outcome::Failed,
+                    "interrupted between two pages",
+                    &place,
+                ),
                 (true, true) => result(&sent, results, Outcome::Capped, ""),
                 (false, _) => result(&sent, results, Outcome::Ok, ""),
             };
             let is_last = result.cursor.is_none();
-            keep(Batch { records: page.records, first_position, result })?;
+            keep(Batch {
+                records: page.records,
+                first_position,
+                result,
+            })?;
             if is_last {
                 return Ok(());
             }
@@ -239,8 +320,11 @@ impl<'a> Sources<'a> {
     }
 
     fn included_works(&self) -> Result<Vec<String>> {
-        let Review { groups, ledger, .. } = Review::new(Project::open(self.project.path())?, &self.reviewer)?;
-        let includes = ledger.standings().filter(|&(_, standing)| standing == Standing::Include);
+        let Review { groups, ledger, .. } =
+            Review::new(Project::open(self.project.path())?, &self.reviewer)?;
+        let includes = ledger
+            .standings()
+            .filter(|&(_, standing)| standing == Standing::Include);
         let mut ids = Vec::new();
         for record in includes.flat_map(|(story, _)| groups.members(story)) {
             ids.extend(
@@ -292,7 +376,11 @@ struct Place {
 
 impl Default for Place {
     fn default() -> Self {
-        Self { selection: 0, taken: 0, cursor: FIRST_PAGE.into() }
+        Self {
+            selection: 0,
+            taken: 0,
+            cursor: FIRST_PAGE.into(),
+        }
     }
 }
 
@@ -305,7 +393,11 @@ impl std::fmt::Display for Place {
 impl Place {
     fn read(text: &str) -> Option<Self> {
         let (taken, cursor) = text.split_once(' ')?;
-        Some(Self { selection: 0, taken: taken.parse().ok()?, cursor: cursor.to_owned() })
+        Some(Self {
+            selection: 0,
+            taken: taken.parse().ok()?,
+            cursor: cursor.to_owned(),
+        })
     }
 }
 
@@ -313,16 +405,30 @@ fn feed_notes(feed: &Feed, asked: &Edition) -> impl Iterator<Item = String> + us
     let served = news::edition_served(&feed.link)
         .filter(|served| !served.to_string().eq_ignore_ascii_case(&asked.to_string()));
     let edition = served.map(|served| format!("Google served the edition {served}, not {asked}"));
-    let clustered = (feed.clustered > 0)
-        .then(|| format!("{} listed inside other hits not taken", counted(feed.clustered, "related link")));
+    let clustered = (feed.clustered > 0).then(|| {
+        format!(
+            "{} listed inside other hits not taken",
+            counted(feed.clustered, "related link")
+        )
+    });
     edition.into_iter().chain(clustered)
 }
 
 /// Such hits are kept, since a date can be wrong too. A day's grace allows for Google's time zone.
 fn outside_note(records: &[Record], window: Window) -> Option<String> {
-    let wide = Window { from: window.from.yesterday().ok()?, to: window.to.tomorrow().ok()? };
-    let outside =
-        records.iter().filter_map(|record| record.date?.exact()).filter(|&day| !wide.contains(day)).count();
-    (outside > 0)
-        .then(|| format!("{outside} of {} dated outside the window (kept)", counted(records.len(), "hit")))
+    let wide = Window {
+        from: window.from.yesterday().ok()?,
+        to: window.to.tomorrow().ok()?,
+    };
+    let outside = records
+        .iter()
+        .filter_map(|record| record.date?.exact())
+        .filter(|&day| !wide.contains(day))
+        .count();
+    (outside > 0).then(|| {
+        format!(
+            "{outside} of {} dated outside the window (kept)",
+            counted(records.len(), "hit")
+        )
+    })
 }

@@ -42,14 +42,22 @@ pub fn wanted(
     if untried.is_empty() {
         return Ok(Vec::new());
     }
-    let is_kept_on =
-        |story| matches!(review.standing(story), Standing::Include | Standing::Maybe | Standing::Conflict);
+    let is_kept_on = |story| {
+        matches!(
+            review.standing(story),
+            Standing::Include | Standing::Maybe | Standing::Conflict
+        )
+    };
     let kept_on = ranking.order(review).filter(|&story| is_kept_on(story));
     let queue = ranking.queue(review).take(ahead.unwrap_or(usize::MAX));
     let stories: Vec<_> = first.iter().copied().chain(kept_on).chain(queue).collect();
-    let copies = stories.iter().flat_map(|&story| review.groups.copies(story).iter().copied());
-    let rest =
-        ranking.order(review).filter(|_| ahead.is_none()).flat_map(|story| review.groups.members(story));
+    let copies = stories
+        .iter()
+        .flat_map(|&story| review.groups.copies(story).iter().copied());
+    let rest = ranking
+        .order(review)
+        .filter(|_| ahead.is_none())
+        .flat_map(|story| review.groups.members(story));
     let mut seen = FxHashSet::default();
     Ok(stories
         .iter()
@@ -75,7 +83,10 @@ pub fn fetch_all(
     after_refusal: AfterRefusal,
     job: &Job,
 ) -> Result<ScrapeSummary> {
-    let scraper = Scraper { after_refusal, ..Scraper::new(review.path(), config)? };
+    let scraper = Scraper {
+        after_refusal,
+        ..Scraper::new(review.path(), config)?
+    };
     job.block_on(scraper.run(order, || Ok(None), job))
 }
 
@@ -85,7 +96,9 @@ pub fn forget_failures(review: &Review) -> Result<()> {
     let failed = project.pages_with_status(TextStatus::Failed)?;
     Ok(project.write(|| {
         failed.into_iter().try_for_each(|id| {
-            project.change_record(id, |document| document.text = FullText::default()).map(drop)
+            project
+                .change_record(id, |document| document.text = FullText::default())
+                .map(drop)
         })
     })?)
 }
@@ -102,15 +115,20 @@ pub struct ScrapeSummary {
 impl std::fmt::Display for ScrapeSummary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let pages = counted(self.statuses.values().sum(), "page");
-        let outcomes: String =
-            self.statuses.iter().map(|(status, count)| format!(", {count} {status}")).collect();
+        let outcomes: String = self
+            .statuses
+            .iter()
+            .map(|(status, count)| format!(", {count} {status}"))
+            .collect();
         write!(
             f,
             "{} resolved; {pages} tried{}.",
             counted(self.resolved, "link"),
             outcomes.replacen(',', ":", 1)
         )?;
-        self.stopped.iter().try_for_each(|why| write!(f, " {} left. {why}", counted(self.waiting, "link")))
+        self.stopped
+            .iter()
+            .try_for_each(|why| write!(f, " {} left. {why}", counted(self.waiting, "link")))
     }
 }
 
@@ -132,7 +150,10 @@ impl Page {
 
 enum Done {
     Asked(Link, Result<ArticlePage, GoogleError>),
-    Exchanged(Vec<(Link, Signature)>, Result<HashMap<usize, Option<String>>, GoogleError>),
+    Exchanged(
+        Vec<(Link, Signature)>,
+        Result<HashMap<usize, Option<String>>, GoogleError>,
+    ),
     Fetched(Page, Box<Document>),
 }
 
@@ -186,7 +207,11 @@ impl Scraper {
     ) -> Result<ScrapeSummary> {
         let project = &self.project;
         let _lease = project.lease(Stage::Scrape)?;
-        let mut round = Round { may_exchange: true, exchange_size: 1, ..Round::default() };
+        let mut round = Round {
+            may_exchange: true,
+            exchange_size: 1,
+            ..Round::default()
+        };
         if let Some(until) = project.paused_until(Service::Google)?
             && self.after_refusal == AfterRefusal::Wait
         {
@@ -202,7 +227,11 @@ impl Scraper {
                 running.push(work);
             }
             let done: usize = round.summary.statuses.values().sum();
-            let asking = if round.summary.stopped.is_none() { round.unsigned.len() } else { 0 };
+            let asking = if round.summary.stopped.is_none() {
+                round.unsigned.len()
+            } else {
+                0
+            };
             if running.is_empty() {
                 job.step(Task::Scraping, done, done)?;
                 break;
@@ -212,9 +241,14 @@ impl Scraper {
                 done,
                 done + running.len() + asking + round.signed.len() + round.pages.len(),
             )?;
-            if let Ok(Some(done)) = tokio::time::timeout(Duration::from_millis(250), running.next()).await {
-                project
-                    .write(|| round.finish(project, done, job).and_then(|()| index_changes(project, job)))?;
+            if let Ok(Some(done)) =
+                tokio::time::timeout(Duration::from_millis(250), running.next()).await
+            {
+                project.write(|| {
+                    round
+                        .finish(project, done, job)
+                        .and_then(|()| index_changes(project, job))
+                })?;
             }
         }
         round.summary.waiting = round.unsigned.len() + round.signed.len();
@@ -223,16 +257,29 @@ impl Scraper {
         Ok(round.summary)
     }
 
-    fn next_work(&self, round: &mut Round, project: &Project) -> Result<Option<LocalBoxFuture<'_, Done>>> {
-        let is_free =
-            |page: &Page| round.busy_hosts.len() < PAGES_AT_ONCE && !round.busy_hosts.contains(page.host());
-        if let Some(page) =
-            round.pages.iter().take(HOST_LOOKAHEAD).position(is_free).and_then(|at| round.pages.remove(at))
+    fn next_work(
+        &self,
+        round: &mut Round,
+        project: &Project,
+    ) -> Result<Option<LocalBoxFuture<'_, Done>>> {
+        let is_free = |page: &Page| {
+            round.busy_hosts.len() < PAGES_AT_ONCE && !round.busy_hosts.contains(page.host())
+        };
+        if let Some(page) = round
+            .pages
+            .iter()
+            .take(HOST_LOOKAHEAD)
+            .position(is_free)
+            .and_then(|at| round.pages.remove(at))
         {
             round.begun.insert(page.record);
             round.busy_hosts.insert(page.host().to_owned());
-            let known =
-                round.fetched.get(&page.url).map(|&record| project.document(record)).transpose()?.flatten();
+            let known = round
+                .fetched
+                .get(&page.url)
+                .map(|&record| project.document(record))
+                .transpose()?
+                .flatten();
             return Ok(Some(Box::pin(async move {
                 let document = match known {
                     Some(document) => document,
@@ -244,17 +291,26 @@ impl Scraper {
             return Ok(None);
         }
         let may_ask = round.summary.stopped.is_none() && !round.unsigned.is_empty();
-        if round.may_exchange && round.signed.len() >= if may_ask { round.exchange_size } else { 1 } {
-            let batch: Vec<_> = round.signed.drain(..round.signed.len().min(MAX_EXCHANGE)).collect();
-            (round.google_is_busy, round.exchange_size) = (true, MAX_EXCHANGE.min(round.exchange_size + 1));
+        if round.may_exchange && round.signed.len() >= if may_ask { round.exchange_size } else { 1 }
+        {
+            let batch: Vec<_> = round
+                .signed
+                .drain(..round.signed.len().min(MAX_EXCHANGE))
+                .collect();
+            (round.google_is_busy, round.exchange_size) =
+                (true, MAX_EXCHANGE.min(round.exchange_size + 1));
             return Ok(Some(Box::pin(async move {
-                let links: Vec<_> =
-                    batch.iter().map(|(link, signature)| (link.id.as_str(), signature)).collect();
+                let links: Vec<_> = batch
+                    .iter()
+                    .map(|(link, signature)| (link.id.as_str(), signature))
+                    .collect();
                 let answers = self.news.addresses(&links).await;
                 Done::Exchanged(batch, answers)
             })));
         }
-        let Some(link) = round.unsigned.pop_front_if(|_| may_ask) else { return Ok(None) };
+        let Some(link) = round.unsigned.pop_front_if(|_| may_ask) else {
+            return Ok(None);
+        };
         round.begun.insert(link.record);
         round.google_is_busy = true;
         Ok(Some(Box::pin(async move {
@@ -277,15 +333,30 @@ impl Round {
         self.pages.retain(|page| self.begun.contains(&page.record));
         let mut signatures = project.signatures()?;
         // A signature that is held was paid for, so it is used whether or not its record is still wanted.
-        let held: Vec<_> = signatures.keys().copied().filter(|record| !order.contains(record)).collect();
+        let held: Vec<_> = signatures
+            .keys()
+            .copied()
+            .filter(|record| !order.contains(record))
+            .collect();
         for &record in order.iter().chain(&held) {
             let untried = project
                 .document(record)?
                 .filter(|document| document.awaits_text() && !self.begun.contains(&record));
-            let Some(Document { record: facts, .. }) = untried else { continue };
+            let Some(Document { record: facts, .. }) = untried else {
+                continue;
+            };
             let id = google_article_id(&facts.link).filter(|_| facts.url.is_empty());
-            match (id.map(|id| Link { record, id: id.to_owned() }), signatures.remove(&record)) {
-                (None, _) => self.pages.push_back(Page { record, url: facts.url }),
+            match (
+                id.map(|id| Link {
+                    record,
+                    id: id.to_owned(),
+                }),
+                signatures.remove(&record),
+            ) {
+                (None, _) => self.pages.push_back(Page {
+                    record,
+                    url: facts.url,
+                }),
                 (Some(link), None) => self.unsigned.push_back(link),
                 (Some(link), Some(signature)) => {
                     self.begun.insert(record);
@@ -307,7 +378,9 @@ impl Round {
             Done::Asked(link, Ok(ArticlePage::Redirected(url))) => {
                 self.resolve(project, link.record, url.as_str())?
             }
-            Done::Asked(link, Ok(ArticlePage::Unusable(why))) => self.fail(project, link.record, &why)?,
+            Done::Asked(link, Ok(ArticlePage::Unusable(why))) => {
+                self.fail(project, link.record, &why)?
+            }
             Done::Asked(link, Err(error)) => {
                 self.unsigned.push_front(link);
                 self.stop(project, &error, job)?;
@@ -348,7 +421,11 @@ impl Round {
         if !url::Url::parse(&url)
             .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && !is_googles_own(&url))
         {
-            return self.fail(project, record, "Google's answer is not a publisher's address");
+            return self.fail(
+                project,
+                record,
+                "Google's answer is not a publisher's address",
+            );
         }
         project.change_record(record, |document| document.record.url.clone_from(&url))?;
         project.forget_signature(record)?;
@@ -358,11 +435,19 @@ impl Round {
     }
 
     fn fail(&mut self, project: &Project, record: RecordId, why: &str) -> Result<()> {
-        self.store(project, record, Document::without_text(TextStatus::Failed, why))
+        self.store(
+            project,
+            record,
+            Document::without_text(TextStatus::Failed, why),
+        )
     }
 
     fn store(&mut self, project: &Project, record: RecordId, found: Document) -> Result<()> {
-        *self.summary.statuses.entry(found.text.status.label()).or_default() += 1;
+        *self
+            .summary
+            .statuses
+            .entry(found.text.status.label())
+            .or_default() += 1;
         project.change_record(record, |document| {
             document.record.fill_from(&found.record);
             // A text that the screener pasted in meanwhile stands.
@@ -379,10 +464,14 @@ impl Round {
                 // Recovery takes from an hour to a day, and asking too soon seems to prolong it.
                 GoogleError::Refused(_) => cooling_off(
                     &error.to_string(),
-                    project.pause(Service::Google, |earlier| (HOUR << earlier.min(5)).min(24 * HOUR))?,
+                    project.pause(Service::Google, |earlier| {
+                        (HOUR << earlier.min(5)).min(24 * HOUR)
+                    })?,
                 ),
                 GoogleError::Net(_) => {
-                    format!("Google could not be reached: {error}. Check the network and try again.")
+                    format!(
+                        "Google could not be reached: {error}. Check the network and try again."
+                    )
                 }
             };
             job.note(self.summary.stopped.insert(why).clone());

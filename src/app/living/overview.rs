@@ -42,7 +42,12 @@ fn row(path: &Path, config: &Config) -> Result<ProjectRow> {
     let review = Review::new(Project::open(&files::project_path(path))?, &config.reviewer)?;
     // A date still to come was given by a wrong clock.
     let now = jiff::Timestamp::now();
-    let last_run = review.project.searches()?.iter().map(|search| search.searched_at).rfind(|&at| at <= now);
+    let last_run = review
+        .project
+        .searches()?
+        .iter()
+        .map(|search| search.searched_at)
+        .rfind(|&at| at <= now);
     Ok(ProjectRow {
         project: path.to_owned(),
         new: new_records(&review)?

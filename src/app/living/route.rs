@@ -15,7 +15,9 @@ use crate::domain::search::{Outcome, Source};
 use crate::domain::text::counted;
 use crate::domain::text::digest;
 use crate::formats::import::Choices;
-use crate::learn::routing::{MAX_INCLUDES, MIN_INCLUDES, Offer, Profile, Properties, Property, Router};
+use crate::learn::routing::{
+    MAX_INCLUDES, MIN_INCLUDES, Offer, Profile, Properties, Property, Router,
+};
 use crate::net::openalex::{FIRST_PAGE, Selection};
 use crate::store::{Project, SearchResult};
 use anyhow::{Result, bail};
@@ -40,11 +42,24 @@ pub struct Batch {
 
 impl Batch {
     pub fn from_file(path: &Path, choices: Choices, job: &Job) -> Result<Self> {
-        let reading = import::read_file(path, &Choices { no_labels: true, ..choices })?;
-        reading.warnings.iter().for_each(|warning| job.note(format!("{}: {warning}", path.display())));
+        let reading = import::read_file(
+            path,
+            &Choices {
+                no_labels: true,
+                ..choices
+            },
+        )?;
+        reading
+            .warnings
+            .iter()
+            .for_each(|warning| job.note(format!("{}: {warning}", path.display())));
         Ok(Self {
             name: files::short_name(path),
-            documents: reading.entries.into_iter().map(|entry| entry.document).collect(),
+            documents: reading
+                .entries
+                .into_iter()
+                .map(|entry| entry.document)
+                .collect(),
         })
     }
 
@@ -72,7 +87,10 @@ impl Batch {
             }
             Ok(())
         })?;
-        Ok(Self { name: format!("OpenAlex: {query}, {window}"), documents })
+        Ok(Self {
+            name: format!("OpenAlex: {query}, {window}"),
+            documents,
+        })
     }
 }
 
@@ -124,11 +142,23 @@ struct Profiler<'a> {
 }
 
 impl Profiler<'_> {
-    fn properties(&self, store: &Project, documents: &[Document], job: &Job) -> Result<Vec<Properties>> {
+    fn properties(
+        &self,
+        store: &Project,
+        documents: &[Document],
+        job: &Job,
+    ) -> Result<Vec<Properties>> {
         let texts: Vec<_> = documents.iter().map(Document::embedding_input).collect();
         let mut vectors = crate::app::ranking::embedding::cached(store, &self.model_key, &texts)?;
-        if vectors.iter().zip(&texts).any(|(vector, text)| vector.is_none() && !text.is_empty()) {
-            let mut vectoriser = self.vectoriser.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if vectors
+            .iter()
+            .zip(&texts)
+            .any(|(vector, text)| vector.is_none() && !text.is_empty())
+        {
+            let mut vectoriser = self
+                .vectoriser
+                .lock()
+                .unwrap_or_else(std::sync::PoisonError::into_inner);
             vectors = vectoriser
                 .as_mut()
                 .map(|vectoriser| vectoriser.vectors(store, &texts, job))
@@ -143,32 +173,53 @@ impl Profiler<'_> {
     }
 
     fn profile(&self, path: &Path) -> Result<Profile> {
-        let review = Review::new(Project::open(&files::project_path(path))?, &self.config.reviewer)?;
+        let review = Review::new(
+            Project::open(&files::project_path(path))?,
+            &self.config.reviewer,
+        )?;
         // In a blind project this ledger holds only the screener's own decisions.
         let is_include = |record: &RecordId| review.ledger.standing(*record) == Standing::Include;
-        let includes: Vec<_> =
-            review.records.iter().rev().copied().filter(is_include).take(MAX_INCLUDES).collect();
+        let includes: Vec<_> = review
+            .records
+            .iter()
+            .rev()
+            .copied()
+            .filter(is_include)
+            .take(MAX_INCLUDES)
+            .collect();
         if includes.len() < MIN_INCLUDES {
             bail!("it has fewer than {MIN_INCLUDES} includes, so there is nothing to go by");
         }
         let is_included = |record| includes.contains(&review.groups.kept(record));
-        let revisions: Vec<_> =
-            review.project.changed_since(0)?.into_iter().filter(|&(record, _)| is_included(record)).collect();
+        let revisions: Vec<_> = review
+            .project
+            .changed_since(0)?
+            .into_iter()
+            .filter(|&(record, _)| is_included(record))
+            .collect();
         let stamp = format!(
             "{} {} {:x}",
             env!("CARGO_PKG_VERSION"),
             self.model_key,
             digest(&format!("{revisions:?}"))
         );
-        if let Some(profile) =
-            review.project.saved_profile(&stamp)?.and_then(|bytes| postcard::from_bytes(&bytes).ok())
+        if let Some(profile) = review
+            .project
+            .saved_profile(&stamp)?
+            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
         {
             return Ok(profile);
         }
         let profile = Profile {
-            includes: self.properties(&review.project, &review.documents(&includes)?, &Job::silent())?,
+            includes: self.properties(
+                &review.project,
+                &review.documents(&includes)?,
+                &Job::silent(),
+            )?,
         };
-        review.project.save_profile(&stamp, &postcard::to_stdvec(&profile)?)?;
+        review
+            .project
+            .save_profile(&stamp, &postcard::to_stdvec(&profile)?)?;
         Ok(profile)
     }
 }
@@ -182,55 +233,111 @@ pub fn route(
     job: &Job,
 ) -> Result<Routing> {
     let vectoriser = Vectoriser::new(&options.model, config)?;
-    let model_key = vectoriser.as_ref().map(|vectoriser| vectoriser.model.key.clone()).unwrap_or_default();
-    let (mut profiler, cache) =
-        (Profiler { config, model_key, vectoriser: Mutex::new(vectoriser) }, shared_cache(config)?);
+    let model_key = vectoriser
+        .as_ref()
+        .map(|vectoriser| vectoriser.model.key.clone())
+        .unwrap_or_default();
+    let (mut profiler, cache) = (
+        Profiler {
+            config,
+            model_key,
+            vectoriser: Mutex::new(vectoriser),
+        },
+        shared_cache(config)?,
+    );
     let records = match profiler.properties(&cache, &batch.documents, job) {
         Err(error) => {
             job.note(words_alone(error)?);
-            profiler = Profiler { config, model_key: String::new(), vectoriser: Mutex::new(None) };
+            profiler = Profiler {
+                config,
+                model_key: String::new(),
+                vectoriser: Mutex::new(None),
+            };
             profiler.properties(&cache, &batch.documents, job)?
         }
         records => records?,
     };
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(config.threads * DELIVERIES_FOR_EACH_CORE).build()?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(config.threads * DELIVERIES_FOR_EACH_CORE)
+        .build()?;
     let done = AtomicUsize::new(0);
-    let step = || job.step(Task::Routing, done.fetch_add(1, Ordering::Relaxed) + 1, 2 * projects.len());
+    let step = || {
+        job.step(
+            Task::Routing,
+            done.fetch_add(1, Ordering::Relaxed) + 1,
+            2 * projects.len(),
+        )
+    };
     let loaded: Vec<_> = pool.install(|| {
-        projects.par_iter().map(|path| step().map(|()| profiler.profile(path))).collect::<Result<_, _>>()
+        projects
+            .par_iter()
+            .map(|path| step().map(|()| profiler.profile(path)))
+            .collect::<Result<_, _>>()
     })?;
     let mut profiles = Vec::new();
     let places: Vec<Result<usize>> = loaded
         .into_iter()
-        .map(|profile| profile.map(|profile| profiles.push(profile)).map(|()| profiles.len() - 1))
+        .map(|profile| {
+            profile
+                .map(|profile| profiles.push(profile))
+                .map(|()| profiles.len() - 1)
+        })
         .collect();
     let router = (!profiles.is_empty())
         .then(|| Router::new(&profiles, &records, &options.properties, options.recall))
         .transpose()?;
 
     let serve = |(path, place): (&PathBuf, Result<usize>)| {
-        let mut delivery = Delivery { project: path.display().to_string(), ..Delivery::default() };
+        let mut delivery = Delivery {
+            project: path.display().to_string(),
+            ..Delivery::default()
+        };
         let (mut rows, mut scores) = (None, None);
         let delivered = place.and_then(|place| {
-            let Some(routed) = router.as_ref().map(|router| router.route(place)) else { return Ok(0) };
+            let Some(routed) = router.as_ref().map(|router| router.route(place)) else {
+                return Ok(0);
+            };
             delivery.recommended = routed.offers.len();
             (rows, scores) = (
-                Some(routed.offers.iter().map(|offer| offer.row).collect::<Vec<_>>()),
+                Some(
+                    routed
+                        .offers
+                        .iter()
+                        .map(|offer| offer.row)
+                        .collect::<Vec<_>>(),
+                ),
                 Some(routed.scores).filter(|_| options.with_scores),
             );
-            if options.dry_run { Ok(0) } else { deliver(path, batch, &routed.offers) }
+            if options.dry_run {
+                Ok(0)
+            } else {
+                deliver(path, batch, &routed.offers)
+            }
         });
-        (delivery.error, delivery.delivered) =
-            (delivered.as_ref().err().map(|error| format!("{error:#}")), delivered.unwrap_or(0));
+        (delivery.error, delivery.delivered) = (
+            delivered.as_ref().err().map(|error| format!("{error:#}")),
+            delivered.unwrap_or(0),
+        );
         step().map(|()| (delivery, rows, scores))
     };
-    let served: Vec<_> =
-        pool.install(|| projects.par_iter().zip(places).map(serve).collect::<Result<_, _>>())?;
-    let mut routing = Routing { records: records.len(), ..Routing::default() };
+    let served: Vec<_> = pool.install(|| {
+        projects
+            .par_iter()
+            .zip(places)
+            .map(serve)
+            .collect::<Result<_, _>>()
+    })?;
+    let mut routing = Routing {
+        records: records.len(),
+        ..Routing::default()
+    };
     for (delivery, rows, scores) in served {
-        routing.recommended.extend(rows.map(|rows| (delivery.project.clone(), rows)));
-        routing.scores.extend(scores.map(|scores| (delivery.project.clone(), scores)));
+        routing
+            .recommended
+            .extend(rows.map(|rows| (delivery.project.clone(), rows)));
+        routing
+            .scores
+            .extend(scores.map(|scores| (delivery.project.clone(), scores)));
         routing.projects.push(delivery);
     }
     let passes_all = |project: &&Delivery| project.recommended * 10 >= records.len() * 9;
@@ -246,9 +353,17 @@ fn deliver(path: &Path, batch: &Batch, offers: &[Offer]) -> Result<usize> {
     let project = Project::open(&files::project_path(path))?;
     project.write(|| {
         let mut fresh = Vec::new();
-        for offer in offers.iter().filter(|offer| batch.documents[offer.row] != Document::default()) {
+        for offer in offers
+            .iter()
+            .filter(|offer| batch.documents[offer.row] != Document::default())
+        {
             let key = service_key(&batch.documents[offer.row].record);
-            fresh.extend(project.record_with_key(&key)?.is_none().then_some((key, offer)));
+            fresh.extend(
+                project
+                    .record_with_key(&key)?
+                    .is_none()
+                    .then_some((key, offer)),
+            );
         }
         if fresh.is_empty() {
             return Ok(0);
@@ -270,8 +385,12 @@ fn deliver(path: &Path, batch: &Batch, offers: &[Offer]) -> Result<usize> {
             )?;
         }
         let (results, retrieved) = (batch.documents.len(), intake.added.len());
-        let mut result =
-            SearchResult { results, retrieved, new_unique: retrieved, ..SearchResult::new(Outcome::Ok, "") };
+        let mut result = SearchResult {
+            results,
+            retrieved,
+            new_unique: retrieved,
+            ..SearchResult::new(Outcome::Ok, "")
+        };
         project.finish_search(intake.search, &result)?;
         intake.index_changes(&project, &mut result, &Job::silent())?;
         Ok(result.new_unique)

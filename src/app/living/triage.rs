@@ -80,22 +80,47 @@ impl std::fmt::Display for Advice {
 }
 
 fn write_share(f: &mut std::fmt::Formatter<'_>, name: &str, share: Share) -> std::fmt::Result {
-    writeln!(f, "{name:21} {:>4} ({} to {})", percent(share.value), percent(share.low), percent(share.high))
+    writeln!(
+        f,
+        "{name:21} {:>4} ({} to {})",
+        percent(share.value),
+        percent(share.low),
+        percent(share.high)
+    )
 }
 
 pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advice> {
-    let candidates: Vec<usize> =
-        review.with_standing(Standing::Unscreened).filter_map(|story| engine.row_of(story)).collect();
+    let candidates: Vec<usize> = review
+        .with_standing(Standing::Unscreened)
+        .filter_map(|story| engine.row_of(story))
+        .collect();
     let already_set_aside = review.with_standing(Standing::SetAside).count();
     // The other rankers' scores are not meant to be compared with a threshold.
-    let ranker = if review.settings.ranker == Ranker::Lerner { Ranker::Lerner } else { Ranker::Hybrid };
-    let Some(found) = triage(engine.features(), ranker, &engine.decisions(review), &candidates, target)
-    else {
-        return Ok(Advice { target, unscreened: candidates.len(), already_set_aside, threshold: None });
+    let ranker = if review.settings.ranker == Ranker::Lerner {
+        Ranker::Lerner
+    } else {
+        Ranker::Hybrid
+    };
+    let Some(found) = triage(
+        engine.features(),
+        ranker,
+        &engine.decisions(review),
+        &candidates,
+        target,
+    ) else {
+        return Ok(Advice {
+            target,
+            unscreened: candidates.len(),
+            already_set_aside,
+            threshold: None,
+        });
     };
     let protected = protected(review)?;
-    let (kept, spared): (Vec<_>, Vec<_>) =
-        found.spared.iter().map(|&row| engine.rows()[row]).partition(|story| protected.contains(story));
+    let (kept, spared): (Vec<_>, Vec<_>) = found
+        .spared
+        .iter()
+        .map(|&row| engine.rows()[row])
+        .partition(|story| protected.contains(story));
     let threshold = Threshold {
         to_read: candidates.len() - spared.len(),
         protected: kept.len(),
@@ -104,7 +129,12 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
         workload_saved: Share::of(spared.len(), candidates.len()),
         could_set_aside: spared,
     };
-    Ok(Advice { target, unscreened: candidates.len(), already_set_aside, threshold: Some(threshold) })
+    Ok(Advice {
+        target,
+        unscreened: candidates.len(),
+        already_set_aside,
+        threshold: Some(threshold),
+    })
 }
 
 /// The stories about which the decisions so far say too little.
@@ -117,9 +147,12 @@ fn protected(review: &Review) -> Result<FxHashSet<RecordId>> {
             .pages_with_status(TextStatus::NotTried)?
             .into_iter()
             .map(|record| review.groups.kept(record));
-        protected.extend(
-            untried.filter(|&story| !review.groups.members(story).any(|member| with_text.contains(&member))),
-        );
+        protected.extend(untried.filter(|&story| {
+            !review
+                .groups
+                .members(story)
+                .any(|member| with_text.contains(&member))
+        }));
     }
     let mut first_runs = FxHashMap::default();
     for search in project.searches()? {
@@ -127,19 +160,28 @@ fn protected(review: &Review) -> Result<FxHashSet<RecordId>> {
     }
     let query_hits = review.query_hits(None)?;
     let mut read: FxHashMap<&str, usize> = FxHashMap::default();
-    for seen in
-        query_hits.iter().filter(|(story, _)| review.standing(**story).was_read()).map(|(_, seen)| seen)
+    for seen in query_hits
+        .iter()
+        .filter(|(story, _)| review.standing(**story).was_read())
+        .map(|(_, seen)| seen)
     {
-        let oldest = seen.queries.iter().map(|query| first_runs.get(&**query)).min();
+        let oldest = seen
+            .queries
+            .iter()
+            .map(|query| first_runs.get(&**query))
+            .min();
         seen.queries
             .iter()
             .filter(|query| Some(first_runs.get(&***query)) == oldest)
             .for_each(|query| *read.entry(query).or_default() += 1);
     }
-    let is_new = |query: &str| read.get(query).is_none_or(|&count| count < READ_TO_KNOW_A_QUERY);
-    let only_new = query_hits
-        .iter()
-        .filter(|(_, seen)| !seen.queries.is_empty() && seen.queries.iter().all(|query| is_new(query)));
+    let is_new = |query: &str| {
+        read.get(query)
+            .is_none_or(|&count| count < READ_TO_KNOW_A_QUERY)
+    };
+    let only_new = query_hits.iter().filter(|(_, seen)| {
+        !seen.queries.is_empty() && seen.queries.iter().all(|query| is_new(query))
+    });
     protected.extend(only_new.map(|(story, _)| story));
     Ok(protected)
 }
@@ -149,7 +191,9 @@ pub fn set_aside(session: &mut ScreeningSession, records: &[RecordId]) -> Result
     session.review.refresh()?;
     let review = &session.review;
     let mut open = records.to_vec();
-    open.retain(|&record| review.is_kept(record) && review.standing(record) == Standing::Unscreened);
+    open.retain(|&record| {
+        review.is_kept(record) && review.standing(record) == Standing::Unscreened
+    });
     ensure!(!open.is_empty(), "there is nothing to set aside");
     session.decide(&session.decision_on(&open, Some(Verdict::SetAside), DecidedIn::Triage)?)?;
     Ok(open.len())

@@ -39,12 +39,21 @@ pub struct Written {
 
 impl std::fmt::Display for Written {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Wrote {} to {}.", counted(self.rows, self.noun), self.file.display())?;
+        write!(
+            f,
+            "Wrote {} to {}.",
+            counted(self.rows, self.noun),
+            self.file.display()
+        )?;
         if self.is_blind {
             write!(f, " {ONLY_OWN}")?;
         }
         if self.cut_values > 0 {
-            let (cut, cell, value) = (counted(self.cut_values, "long value"), cell::MAX_CELL, ris::MAX_VALUE);
+            let (cut, cell, value) = (
+                counted(self.cut_values, "long value"),
+                cell::MAX_CELL,
+                ris::MAX_VALUE,
+            );
             write!(
                 f,
                 " Cut {cut} (a cell holds {cell} characters, a RIS field {value}); .jsonl keeps everything."
@@ -72,27 +81,48 @@ fn in_export_order(review: &Review, ranking: &Ranking, ledger: &Ledger) -> Vec<R
 /// Who resolved the record's conflict, unless a later decision has opened it again.
 fn resolver(ledger: &Ledger, record: RecordId) -> Option<String> {
     let first = ledger.in_force(record).next()?;
-    let stands = first.origin == Origin::Resolution && ledger.standing(record) != Standing::Conflict;
-    if stands { Some(first.reviewer.clone()) } else { None }
+    let stands =
+        first.origin == Origin::Resolution && ledger.standing(record) != Standing::Conflict;
+    if stands {
+        Some(first.reviewer.clone())
+    } else {
+        None
+    }
 }
 
 fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
-    let Review { project, ledger, annotations, .. } = review;
+    let Review {
+        project,
+        ledger,
+        annotations,
+        ..
+    } = review;
     let (mut query_hits, added) = (review.query_hits(None)?, project.added_times()?);
     let votes = review.votes()?;
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers = ledger.reviewers();
-    let among: FxHashSet<_> =
-        Catalogue::default().select(review, ranking, &selection.filter)?.into_iter().collect();
+    let among: FxHashSet<_> = Catalogue::default()
+        .select(review, ranking, &selection.filter)?
+        .into_iter()
+        .collect();
     let is_taken = |(_, story): &(usize, RecordId)| among.contains(story);
-    let (ranks, stories): (Vec<_>, Vec<_>) =
-        (1..).zip(in_export_order(review, ranking, ledger)).filter(is_taken).unzip();
+    let (ranks, stories): (Vec<_>, Vec<_>) = (1..)
+        .zip(in_export_order(review, ranking, ledger))
+        .filter(is_taken)
+        .unzip();
     let mut records = Vec::with_capacity(stories.len());
-    for ((rank, &story), document) in ranks.into_iter().zip(&stories).zip(review.documents(&stories)?) {
+    for ((rank, &story), document) in ranks
+        .into_iter()
+        .zip(&stories)
+        .zip(review.documents(&stories)?)
+    {
         let own = |name: &&str| {
-            Some(((*name).to_owned(), ledger.own_standing(story, name))).filter(|(_, said)| said.was_read())
+            Some(((*name).to_owned(), ledger.own_standing(story, name)))
+                .filter(|(_, said)| said.was_read())
         };
-        let vote = (!votes.is_empty()).then(|| votes.get(&digest(&voted_text(&document))).cloned()).flatten();
+        let vote = (!votes.is_empty())
+            .then(|| votes.get(&digest(&voted_text(&document))).cloned())
+            .flatten();
         let entry = Entry {
             standing: ledger.standing(story),
             screeners: reviewers.iter().filter_map(own).collect(),
@@ -116,20 +146,39 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
                     .map(|own| on_copy(id, own))
                     .filter(|own| own.1.was_read())
                     .collect(),
-                identity: Some(Identity { key: id.0, duplicate_of: (id != story).then_some(story.0) }),
+                identity: Some(Identity {
+                    key: id.0,
+                    duplicate_of: (id != story).then_some(story.0),
+                }),
                 ..entry
             },
             rank,
             score: scores.get(&story).copied(),
-            found: added.get(&id).map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
+            found: added
+                .get(&id)
+                .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
             vote: vote.clone(),
         };
-        records
-            .push(exported(story, Entry { document, remarks: annotations.remarks(story), ..entry.clone() }));
-        for &copy in review.groups.copies(story).iter().filter(|_| selection.duplicates) {
+        records.push(exported(
+            story,
+            Entry {
+                document,
+                remarks: annotations.remarks(story),
+                ..entry.clone()
+            },
+        ));
+        for &copy in review
+            .groups
+            .copies(story)
+            .iter()
+            .filter(|_| selection.duplicates)
+        {
             records.push(exported(
                 copy,
-                Entry { document: project.document(copy)?.unwrap_or_default(), ..entry.clone() },
+                Entry {
+                    document: project.document(copy)?.unwrap_or_default(),
+                    ..entry.clone()
+                },
             ));
         }
     }
@@ -150,7 +199,12 @@ pub fn records(
         FileType::Ris => Ok(ris::write(out, &records, voter)?),
         FileType::Table(kind) => {
             let columns = RecordColumns::new(&records, voter, selection.duplicates);
-            Ok(table::write(out, kind, &columns.header(), records.iter().map(|record| columns.row(record)))?)
+            Ok(table::write(
+                out,
+                kind,
+                &columns.header(),
+                records.iter().map(|record| columns.row(record)),
+            )?)
         }
     })?;
     Ok(Written {
@@ -171,7 +225,18 @@ pub fn searches(review: &Review, path: &Path, existing: Existing) -> Result<Writ
     };
     let (searches, header) = (review.project.searches()?, SEARCH_COLUMNS.map(String::from));
     let cut_values = files::write(path, existing, |out| {
-        Ok(table::write(out, kind, &header, searches.iter().map(search_row))?)
+        Ok(table::write(
+            out,
+            kind,
+            &header,
+            searches.iter().map(search_row),
+        )?)
     })?;
-    Ok(Written { file: path.to_owned(), rows: searches.len(), cut_values, noun: "row", is_blind: false })
+    Ok(Written {
+        file: path.to_owned(),
+        rows: searches.len(),
+        cut_values,
+        noun: "row",
+        is_blind: false,
+    })
 }

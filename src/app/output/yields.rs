@@ -48,16 +48,26 @@ pub fn yields(review: &Review) -> Result<Vec<Yield>> {
             order.push(query);
         }
         found.entry(query).or_default().insert(hit.record);
-        finders.entry(review.groups.kept(hit.record)).or_default().insert(query);
+        finders
+            .entry(review.groups.kept(hit.record))
+            .or_default()
+            .insert(query);
     }
     let mut listed = FxHashSet::default();
     order.retain(|query| listed.insert(*query));
     let mut yields = Vec::new();
     for query in order {
         let copies = found.remove(query).unwrap_or_default();
-        let records: FxHashSet<_> = copies.iter().map(|&copy| review.groups.kept(copy)).collect();
-        let mut row =
-            Yield { query: query.to_owned(), hits: copies.len(), unique: records.len(), ..Yield::default() };
+        let records: FxHashSet<_> = copies
+            .iter()
+            .map(|&copy| review.groups.kept(copy))
+            .collect();
+        let mut row = Yield {
+            query: query.to_owned(),
+            hits: copies.len(),
+            unique: records.len(),
+            ..Yield::default()
+        };
         for record in records {
             let is_only = finders[&record].len() == 1;
             let is_include = ledger.standing(record) == Standing::Include;
@@ -105,11 +115,24 @@ pub fn suggested_terms(review: &Review) -> Result<Vec<String>> {
             .copied()
             .filter(|&story| (review.standing(story) == Standing::Include) == is_include)
             .collect();
-        review.documents(&stories.iter().copied().step_by(stories.len() / SAMPLE + 1).collect::<Vec<_>>())
+        review.documents(
+            &stories
+                .iter()
+                .copied()
+                .step_by(stories.len() / SAMPLE + 1)
+                .collect::<Vec<_>>(),
+        )
     };
     let asked = format!(" {} ", folded(&query_terms(review)?.join(" ")));
     let is_asked = |word: &str| {
-        [word, word.trim_end_matches('s')].iter().any(|word| asked.contains(&format!(" {word} ")))
+        [word, word.trim_end_matches('s')]
+            .iter()
+            .any(|word| asked.contains(&format!(" {word} ")))
     };
-    Ok(telling_terms(&sample(true)?, &sample(false)?, |term| !term.split(' ').any(is_asked), SUGGESTIONS))
+    Ok(telling_terms(
+        &sample(true)?,
+        &sample(false)?,
+        |term| !term.split(' ').any(is_asked),
+        SUGGESTIONS,
+    ))
 }

@@ -56,21 +56,34 @@ pub struct LlmChange {
 impl LlmChange {
     /// What the variables set. It is used instead of what is saved, and is never saved itself.
     pub fn from_environment() -> Self {
-        Self { url: variable(LLM_URL_VARIABLE), model: variable(LLM_MODEL_VARIABLE) }
+        Self {
+            url: variable(LLM_URL_VARIABLE),
+            model: variable(LLM_MODEL_VARIABLE),
+        }
     }
 
     fn applied_to(self, saved: LlmSetting) -> LlmSetting {
-        LlmSetting { url: self.url.unwrap_or(saved.url), model: self.model.unwrap_or(saved.model) }
+        LlmSetting {
+            url: self.url.unwrap_or(saved.url),
+            model: self.model.unwrap_or(saved.model),
+        }
     }
 }
 
 fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_owned())
+        .filter(|value| !value.is_empty())
 }
 
 pub fn web_address(text: &str) -> Result<Url> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.with_context(|| format!("\"{text}\" is not a web address; it must start with http:// or https://"))
+    let url = Url::parse(text.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.with_context(|| {
+        format!("\"{text}\" is not a web address; it must start with http:// or https://")
+    })
 }
 
 fn own_folder(name: &str, system: Option<PathBuf>) -> PathBuf {
@@ -116,12 +129,18 @@ impl Config {
     }
 
     pub fn openalex(&self) -> openalex::OpenAlex {
-        openalex::OpenAlex::new(self.openalex_url.clone(), self.openalex_key.clone(), self.delay)
+        openalex::OpenAlex::new(
+            self.openalex_url.clone(),
+            self.openalex_key.clone(),
+            self.delay,
+        )
     }
 
     pub fn publishers(&self) -> Publishers {
-        let policy =
-            Policy { allows_loopback: self.allows_loopback(), ..Policy::paced(HOST_PAUSE, self.delay) };
+        let policy = Policy {
+            allows_loopback: self.allows_loopback(),
+            ..Policy::paced(HOST_PAUSE, self.delay)
+        };
         Publishers::new(policy, self.delay.is_none())
     }
 
@@ -158,7 +177,10 @@ impl Config {
         if let Some(url) = change.url.as_deref().filter(|url| !url.is_empty()) {
             web_address(url)?;
         }
-        self.save(LLM_FILE, &toml::to_string(&change.applied_to(self.saved_llm_setting()?))?)
+        self.save(
+            LLM_FILE,
+            &toml::to_string(&change.applied_to(self.saved_llm_setting()?))?,
+        )
     }
 
     fn save(&self, name: &str, text: &str) -> Result<()> {
@@ -184,12 +206,18 @@ impl Config {
 
     pub fn recent_projects(&self) -> Vec<PathBuf> {
         let list = std::fs::read_to_string(self.folder.join("recent.txt")).unwrap_or_default();
-        list.lines().map(PathBuf::from).filter(|path| path.is_file()).collect()
+        list.lines()
+            .map(PathBuf::from)
+            .filter(|path| path.is_file())
+            .collect()
     }
 
     pub fn remember_project(&self, path: &Path) -> Result<()> {
         let path = std::path::absolute(path)?;
-        let earlier = self.recent_projects().into_iter().filter(|other| *other != path);
+        let earlier = self
+            .recent_projects()
+            .into_iter()
+            .filter(|other| *other != path);
         let lines: Vec<_> = [path.clone()]
             .into_iter()
             .chain(earlier)

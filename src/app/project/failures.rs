@@ -36,7 +36,9 @@ pub fn log_file(config: &Config) -> PathBuf {
 
 pub fn log(config: &Config, project: Option<&Path>, failure: &str) -> Result<()> {
     let path = log_file(config);
-    let project = project.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+    let project = project
+        .map(|path| format!("{}: ", path.display()))
+        .unwrap_or_default();
     let line = clean_line(&format!("{:.0} {project}{failure}", jiff::Timestamp::now()));
     append(&path, &line).with_context(|| format!("the log, {}, cannot be written", path.display()))
 }
@@ -45,7 +47,10 @@ fn append(path: &Path, line: &str) -> std::io::Result<()> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)?;
     }
-    if path.metadata().is_ok_and(|file| file.len() > LONGEST_LOG_BYTES) {
+    if path
+        .metadata()
+        .is_ok_and(|file| file.len() > LONGEST_LOG_BYTES)
+    {
         std::fs::rename(path, path.with_added_extension("old"))?;
     }
     let mut file = OpenOptions::new().create(true).append(true).open(path)?;

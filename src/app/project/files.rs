@@ -24,7 +24,8 @@ pub enum Existing {
 }
 
 fn has_project_ending(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(PROJECT_EXTENSION))
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case(PROJECT_EXTENSION))
 }
 
 /// The file that a project's name means: `scan` is `scan.lookout`, and `v1.2` is `v1.2.lookout`.
@@ -32,12 +33,20 @@ fn has_project_ending(path: &Path) -> bool {
 pub fn project_path(name: &Path) -> PathBuf {
     let usual = name.with_added_extension(PROJECT_EXTENSION);
     let is_own_file = name.is_file() && (name.extension().is_some() || !usual.exists());
-    if has_project_ending(name) || is_own_file { name.to_owned() } else { usual }
+    if has_project_ending(name) || is_own_file {
+        name.to_owned()
+    } else {
+        usual
+    }
 }
 
 /// A project's path without `.lookout`. Any other dot is part of its name.
 pub fn without_project_ending(path: &Path) -> PathBuf {
-    if has_project_ending(path) { path.with_extension("") } else { path.to_owned() }
+    if has_project_ending(path) {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    }
 }
 
 /// What a project is called on the screens and in the report.
@@ -64,7 +73,9 @@ fn is_listed_as_project(path: &Path) -> bool {
     let is_spare = name.starts_with('.')
         || name.ends_with('~')
         || name.contains(&format!(".{PROJECT_EXTENSION}"))
-        || name.rsplit_once('.').is_some_and(|(_, ending)| SPARE_ENDINGS.contains(&ending));
+        || name
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| SPARE_ENDINGS.contains(&ending));
     !is_spare && project_path(path) == path && Project::is_one(path)
 }
 
@@ -86,10 +97,13 @@ pub fn projects_in(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
             projects.push(name.clone());
             continue;
         }
-        let entries =
-            std::fs::read_dir(name).with_context(|| format!("{} cannot be read", name.display()))?;
-        let mut found: Vec<_> =
-            entries.flatten().map(|entry| entry.path()).filter(|path| is_listed_as_project(path)).collect();
+        let entries = std::fs::read_dir(name)
+            .with_context(|| format!("{} cannot be read", name.display()))?;
+        let mut found: Vec<_> = entries
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| is_listed_as_project(path))
+            .collect();
         if found.is_empty() {
             bail!(
                 "{} holds no .{PROJECT_EXTENSION} files; name a folder of projects, or the projects themselves",
@@ -103,15 +117,35 @@ pub fn projects_in(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 pub fn short_name(path: &Path) -> String {
-    crate::domain::text::clean_line(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+    crate::domain::text::clean_line(
+        &path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy(),
+    )
 }
 
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let cannot = || format!("{} cannot be read; check its name and permissions", path.display());
+    let cannot = || {
+        format!(
+            "{} cannot be read; check its name and permissions",
+            path.display()
+        )
+    };
     let (file, mut bytes) = (File::open(path).with_context(cannot)?, Vec::new());
     let size = file.metadata().with_context(cannot)?.len();
-    if size > limit || file.take(limit + 1).read_to_end(&mut bytes).with_context(cannot)? as u64 > limit {
-        bail!("{} is larger than {} MiB; split it into smaller files", path.display(), limit >> 20);
+    if size > limit
+        || file
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+            .with_context(cannot)? as u64
+            > limit
+    {
+        bail!(
+            "{} is larger than {} MiB; split it into smaller files",
+            path.display(),
+            limit >> 20
+        );
     }
     Ok(bytes)
 }
@@ -120,7 +154,10 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
 pub fn check_target(path: &Path, existing: Existing) -> Result<()> {
     match path.exists() {
         true if existing == Existing::Keep => Err(Exists(path.to_owned()).into()),
-        true if !path.is_file() => bail!("{} is not a plain file; choose another name", path.display()),
+        true if !path.is_file() => bail!(
+            "{} is not a plain file; choose another name",
+            path.display()
+        ),
         _ => Ok(()),
     }
 }
@@ -132,14 +169,24 @@ pub fn replace<T>(
     fill: impl FnOnce(&NamedTempFile) -> Result<T>,
 ) -> Result<T> {
     check_target(path, existing)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     if !folder.is_dir() {
-        bail!("{} was not written, because there is no folder {}", path.display(), folder.display());
+        bail!(
+            "{} was not written, because there is no folder {}",
+            path.display(),
+            folder.display()
+        );
     }
     let write = || {
         // The umask narrows this, as it does for any new file.
-        let permissions =
-            path.metadata().map_or(PermissionsExt::from_mode(0o666), |facts| facts.permissions());
+        let permissions = path
+            .metadata()
+            .map_or(PermissionsExt::from_mode(0o666), |facts| {
+                facts.permissions()
+            });
         let file = tempfile::Builder::new()
             .prefix(".lookout-")
             .permissions(permissions)
@@ -147,12 +194,20 @@ pub fn replace<T>(
             .map_err(|error| std::io::Error::from(error.kind()))?;
         let value = fill(&file)?;
         file.as_file().sync_all()?;
-        if existing == Existing::Overwrite { file.persist(path) } else { file.persist_noclobber(path) }
-            .map_err(|error| error.error)?;
+        if existing == Existing::Overwrite {
+            file.persist(path)
+        } else {
+            file.persist_noclobber(path)
+        }
+        .map_err(|error| error.error)?;
         anyhow::Ok(value)
     };
-    write()
-        .with_context(|| format!("{} was not written; check the folder and the free space", path.display()))
+    write().with_context(|| {
+        format!(
+            "{} was not written; check the folder and the free space",
+            path.display()
+        )
+    })
 }
 
 pub fn write<T>(
@@ -161,7 +216,10 @@ pub fn write<T>(
     fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
 ) -> Result<T> {
     if Project::is_one(path) {
-        bail!("{} is a Lookout project, and is never overwritten; choose another name", path.display());
+        bail!(
+            "{} is a Lookout project, and is never overwritten; choose another name",
+            path.display()
+        );
     }
     replace(path, existing, |file| {
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
@@ -177,24 +235,35 @@ pub fn write_text(path: &Path, existing: Existing, text: &str) -> Result<()> {
 
 /// A consistent copy of a project, even while it is in use.
 pub(super) fn back_up(project: &Project, target: &Path, existing: Existing) -> Result<()> {
-    if target
-        .canonicalize()
-        .is_ok_and(|target| project.path().canonicalize().is_ok_and(|source| source == target))
-    {
-        bail!("{} is the project itself; choose another name for the copy", target.display());
+    if target.canonicalize().is_ok_and(|target| {
+        project
+            .path()
+            .canonicalize()
+            .is_ok_and(|source| source == target)
+    }) {
+        bail!(
+            "{} is the project itself; choose another name for the copy",
+            target.display()
+        );
     }
-    replace(target, existing, |file| Ok(project.copy_into(&std::path::absolute(file.path())?)?))
+    replace(target, existing, |file| {
+        Ok(project.copy_into(&std::path::absolute(file.path())?)?)
+    })
 }
 
 /// A warning where the project lies on a network mount, whose locks may not work between hosts.
 pub fn mount_warning(project: &Path) -> Option<&'static str> {
-    let (path, mounts) = (project.canonicalize().ok()?, std::fs::read_to_string("/proc/self/mounts").ok()?);
+    let (path, mounts) = (
+        project.canonicalize().ok()?,
+        std::fs::read_to_string("/proc/self/mounts").ok()?,
+    );
     let points = mounts.lines().filter_map(|line| {
         let mut fields = line.split(' ').skip(1);
         fields.next().zip(fields.next())
     });
-    let (_, kind) =
-        points.filter(|(point, _)| path.starts_with(point)).max_by_key(|(point, _)| point.len())?;
+    let (_, kind) = points
+        .filter(|(point, _)| path.starts_with(point))
+        .max_by_key(|(point, _)| point.len())?;
     ["nfs", "cifs", "smb", "fuse.sshfs"]
         .iter()
         .any(|network| kind.starts_with(network))

@@ -100,11 +100,19 @@ fn still_present(
     Ok(present)
 }
 
-fn fingerprints(documents: &[(RecordId, Document)]) -> impl ParallelIterator<Item = (RecordId, Fingerprint)> {
-    documents.par_iter().map(|(id, document)| (*id, Fingerprint::new(document)))
+fn fingerprints(
+    documents: &[(RecordId, Document)],
+) -> impl ParallelIterator<Item = (RecordId, Fingerprint)> {
+    documents
+        .par_iter()
+        .map(|(id, document)| (*id, Fingerprint::new(document)))
 }
 
-fn learn(project: &Project, ids: impl Iterator<Item = RecordId>, known: &mut Fingerprints) -> Result<()> {
+fn learn(
+    project: &Project,
+    ids: impl Iterator<Item = RecordId>,
+    known: &mut Fingerprints,
+) -> Result<()> {
     let mut unread: Vec<RecordId> = ids.filter(|id| !known.contains_key(id)).collect();
     unread.sort_unstable();
     unread.dedup();
@@ -121,7 +129,10 @@ fn index_records(
     for (id, document) in documents {
         project.index_words(*id, document)?;
     }
-    let keys: Vec<_> = documents.par_iter().map(|(id, _)| (*id, known[id].keys())).collect();
+    let keys: Vec<_> = documents
+        .par_iter()
+        .map(|(id, _)| (*id, known[id].keys()))
+        .collect();
     project.set_match_keys(&keys)?;
     Ok(keys)
 }
@@ -146,12 +157,20 @@ fn candidates(project: &Project, keys: &[(RecordId, Vec<i64>)]) -> Result<Vec<Ca
     let mut all = Vec::new();
     for &(record, ref keys) in keys {
         let earlier = project.matched_with(record)?;
-        let mut others: Vec<RecordId> =
-            keys.iter().flat_map(|key| &holders[key]).chain(&earlier).copied().collect();
+        let mut others: Vec<RecordId> = keys
+            .iter()
+            .flat_map(|key| &holders[key])
+            .chain(&earlier)
+            .copied()
+            .collect();
         others.retain(|&other| other != record);
         others.sort_unstable();
         others.dedup();
-        all.push(Candidates { record, others, earlier: earlier.into_iter().collect() });
+        all.push(Candidates {
+            record,
+            others,
+            earlier: earlier.into_iter().collect(),
+        });
     }
     Ok(all)
 }
@@ -163,14 +182,26 @@ fn match_records(
     known: &mut Fingerprints,
 ) -> Result<Vec<RecordId>> {
     let mut work = candidates(project, keys)?;
-    learn(project, work.iter().flat_map(|candidates| &candidates.others).copied(), known)?;
+    learn(
+        project,
+        work.iter()
+            .flat_map(|candidates| &candidates.others)
+            .copied(),
+        known,
+    )?;
     for candidates in &mut work {
         candidates.others.retain(|other| known.contains_key(other));
     }
-    let verdicts: Vec<_> = work.par_iter().map(|candidates| judge(candidates, known)).collect();
+    let verdicts: Vec<_> = work
+        .par_iter()
+        .map(|candidates| judge(candidates, known))
+        .collect();
     let mut linked = Vec::new();
     for (candidates, verdicts) in work.iter().zip(verdicts) {
-        if verdicts.iter().any(|(_, rule)| rule.is_some_and(Rule::is_certain)) {
+        if verdicts
+            .iter()
+            .any(|(_, rule)| rule.is_some_and(Rule::is_certain))
+        {
             linked.push(candidates.record);
         }
         for (pair, rule) in verdicts {
@@ -182,8 +213,13 @@ fn match_records(
 
 /// The matches to store for one record, and the earlier ones that no longer hold.
 fn judge(candidates: &Candidates, known: &Fingerprints) -> Vec<(Pair, Option<Rule>)> {
-    let Candidates { record, others, earlier } = candidates;
-    let rules = known[record].compare(&others.iter().map(|other| &known[other]).collect::<Vec<_>>());
+    let Candidates {
+        record,
+        others,
+        earlier,
+    } = candidates;
+    let rules =
+        known[record].compare(&others.iter().map(|other| &known[other]).collect::<Vec<_>>());
     let mut counts: FxHashMap<Effect, usize> = FxHashMap::default();
     let mut verdicts = Vec::new();
     for (other, rule) in others.iter().zip(rules) {
@@ -201,7 +237,11 @@ fn judge(candidates: &Candidates, known: &Fingerprints) -> Vec<(Pair, Option<Rul
 }
 
 /// Two works that differ can each match a third that says little, and may share no key themselves.
-fn veto_within_chains(project: &Project, linked: &[RecordId], known: &mut Fingerprints) -> Result<()> {
+fn veto_within_chains(
+    project: &Project,
+    linked: &[RecordId],
+    known: &mut Fingerprints,
+) -> Result<()> {
     let mut pairs = FxHashSet::default();
     let mut reached = FxHashSet::default();
     for &record in linked {
@@ -217,7 +257,11 @@ fn veto_within_chains(project: &Project, linked: &[RecordId], known: &mut Finger
         }
         reached.extend(chain);
     }
-    learn(project, pairs.iter().flat_map(|pair| [pair.0, pair.1]), known)?;
+    learn(
+        project,
+        pairs.iter().flat_map(|pair| [pair.0, pair.1]),
+        known,
+    )?;
     let veto = |&pair: &Pair| Some((pair, known.get(&pair.0)?.difference(known.get(&pair.1)?)?));
     let vetoes: Vec<(Pair, Rule)> = pairs.par_iter().filter_map(veto).collect();
     for (pair, veto) in vetoes {

@@ -45,7 +45,10 @@ pub struct Job {
 
 impl Job {
     pub fn new(sink: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { token: CancellationToken::new(), sink: Arc::new(sink) }
+        Self {
+            token: CancellationToken::new(),
+            sink: Arc::new(sink),
+        }
     }
 
     pub fn silent() -> Self {
@@ -55,7 +58,11 @@ impl Job {
     /// Reports progress, and fails if the job has been cancelled.
     pub fn step(&self, task: Task, done: usize, total: usize) -> Result<(), Cancelled> {
         (self.sink)(Progress::Step { task, done, total });
-        if self.token.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        if self.token.is_cancelled() {
+            Err(Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn note(&self, text: impl Into<String>) {
@@ -68,7 +75,9 @@ impl Job {
 
     /// Runs network work on this thread, until it ends or the job is cancelled.
     pub fn block_on<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         let result = runtime.block_on(self.token.run_until_cancelled(work));
         // A name lookup that hangs must not hold up the end of the job.
         runtime.shutdown_background();

@@ -53,7 +53,10 @@ impl Annotations {
     pub fn load(project: &Project, groups: &Groups, only: Option<&str>) -> Result<Self> {
         let mut all = Self::default();
         for note in project.notes(only)? {
-            all.notes.entry(groups.kept(note.record)).or_default().push(note);
+            all.notes
+                .entry(groups.kept(note.record))
+                .or_default()
+                .push(note);
         }
         for tag in project.tags(only)? {
             let names = all.tags.entry(groups.kept(tag.record)).or_default();
@@ -73,7 +76,9 @@ impl Annotations {
     }
 
     pub fn has_tag(&self, story: RecordId, wanted: &str) -> bool {
-        self.tags_on(story).iter().any(|tag| tag.to_lowercase() == wanted.to_lowercase())
+        self.tags_on(story)
+            .iter()
+            .any(|tag| tag.to_lowercase() == wanted.to_lowercase())
     }
 
     /// Notes are signed where more than one person wrote on the story.
@@ -81,9 +86,16 @@ impl Annotations {
         let notes = self.notes_on(story);
         let is_shared = notes.iter().any(|note| note.reviewer != notes[0].reviewer);
         let text = |note: &Note| {
-            if is_shared { format!("{}: {}", note.reviewer, note.text) } else { note.text.clone() }
+            if is_shared {
+                format!("{}: {}", note.reviewer, note.text)
+            } else {
+                note.text.clone()
+            }
         };
-        Remarks { notes: notes.iter().map(text).collect(), tags: self.tags_on(story).to_vec() }
+        Remarks {
+            notes: notes.iter().map(text).collect(),
+            tags: self.tags_on(story).to_vec(),
+        }
     }
 }
 
@@ -91,7 +103,8 @@ impl Review {
     /// Opens a project, first finishing any indexing that was cut short.
     pub fn open(name: &Path, config: &Config, job: &Job) -> Result<Self> {
         let project = files::open_project(name)?;
-        indexing::index_changes(&project, job).with_context(|| project.path().display().to_string())?;
+        indexing::index_changes(&project, job)
+            .with_context(|| project.path().display().to_string())?;
         Self::new(project, &config.reviewer)
     }
 
@@ -170,7 +183,9 @@ impl Review {
         if regrouped {
             self.groups = self.project.groups()?;
         }
-        if regrouped || (now.records != before.records && self.project.newest_record()? != self.newest_record)
+        if regrouped
+            || (now.records != before.records
+                && self.project.newest_record()? != self.newest_record)
         {
             self.records = self.project.record_ids()?;
             self.newest_record = self.records.last().copied().unwrap_or_default();
@@ -208,17 +223,29 @@ impl Review {
     }
 
     pub fn may_see(&self, decision: &Decision) -> bool {
-        !self.settings.blind || (decision.reviewer == self.reviewer && decision.origin != Origin::Resolution)
+        !self.settings.blind
+            || (decision.reviewer == self.reviewer && decision.origin != Origin::Resolution)
     }
 
     pub fn may_see_step(&self, step: &Step) -> bool {
-        let is_everyones = matches!(step.work, Work::Duplicates { .. } | Work::Blinding { .. } | Work::Text);
+        let is_everyones = matches!(
+            step.work,
+            Work::Duplicates { .. } | Work::Blinding { .. } | Work::Text
+        );
         !self.settings.blind || is_everyones || step.reviewer == self.reviewer
     }
 
     /// Whether a decision, a remark, a link or a setting has changed since the last refresh.
     pub fn is_behind_on_work(&self) -> Result<bool> {
-        let work = |stamp: Stamp| [stamp.actions, stamp.undos, stamp.remarks, stamp.links, stamp.settings];
+        let work = |stamp: Stamp| {
+            [
+                stamp.actions,
+                stamp.undos,
+                stamp.remarks,
+                stamp.links,
+                stamp.settings,
+            ]
+        };
         Ok(work(self.project.stamp()?) != work(self.stamp))
     }
 
@@ -227,7 +254,10 @@ impl Review {
         if !self.settings.blind {
             return Ok(Cow::Borrowed(&self.ledger));
         }
-        Ok(Cow::Owned(Ledger::new(self.project.decisions_from(0)?, &self.groups)))
+        Ok(Cow::Owned(Ledger::new(
+            self.project.decisions_from(0)?,
+            &self.groups,
+        )))
     }
 
     pub fn standing(&self, story: RecordId) -> Standing {
@@ -239,24 +269,40 @@ impl Review {
     }
 
     pub fn with_standing(&self, wanted: Standing) -> impl Iterator<Item = RecordId> {
-        self.records.iter().copied().filter(move |&story| self.standing(story) == wanted)
+        self.records
+            .iter()
+            .copied()
+            .filter(move |&story| self.standing(story) == wanted)
     }
 
     pub fn records_with_text(&self) -> Result<FxHashSet<RecordId>> {
-        Ok(self.project.with_text()?.into_iter().map(|record| self.groups.kept(record)).collect())
+        Ok(self
+            .project
+            .with_text()?
+            .into_iter()
+            .map(|record| self.groups.kept(record))
+            .collect())
     }
 
     /// The votes of the project's present model and prompt, by the digest of the text voted on.
     pub fn votes(&self) -> Result<FxHashMap<i64, Vote>> {
-        let votes = self.settings.voter.as_ref().map(|voter| self.project.votes(voter, None));
+        let votes = self
+            .settings
+            .voter
+            .as_ref()
+            .map(|voter| self.project.votes(voter, None));
         Ok(votes.transpose()?.unwrap_or_default())
     }
 
     /// The story that a record's key belongs to.
     pub fn kept_record(&self, key: RecordId) -> Result<RecordId> {
-        Some(self.groups.kept(key)).filter(|&story| self.is_kept(story)).with_context(|| {
-            format!("there is no record {key}; check the key, or whether its import was taken back")
-        })
+        Some(self.groups.kept(key))
+            .filter(|&story| self.is_kept(story))
+            .with_context(|| {
+                format!(
+                    "there is no record {key}; check the key, or whether its import was taken back"
+                )
+            })
     }
 
     /// A story as it is read: its kept record, with what that lacks taken from its copies.
@@ -269,9 +315,10 @@ impl Review {
         let mut documents = Vec::with_capacity(stories.len());
         for batch in stories.chunks(2_000) {
             self.project.read(|| {
-                batch
-                    .iter()
-                    .try_for_each(|&story| self.document(story).map(|document| documents.push(document)))
+                batch.iter().try_for_each(|&story| {
+                    self.document(story)
+                        .map(|document| documents.push(document))
+                })
             })?;
         }
         Ok(documents)
@@ -279,18 +326,36 @@ impl Review {
 
     /// How the queries found each story; only that of one, if given.
     pub fn query_hits(&self, only: Option<RecordId>) -> Result<FxHashMap<RecordId, QueryHits>> {
-        let searches = self.project.searches()?.into_iter().filter(|search| !search.source.is_import());
-        let queries: FxHashMap<SearchId, Arc<str>> =
-            searches.map(|search| (search.id, search.query.into())).collect();
+        let searches = self
+            .project
+            .searches()?
+            .into_iter()
+            .filter(|search| !search.source.is_import());
+        let queries: FxHashMap<SearchId, Arc<str>> = searches
+            .map(|search| (search.id, search.query.into()))
+            .collect();
         let mut hits = Vec::new();
-        for record in only.map_or(vec![None], |story| self.groups.members(story).map(Some).collect()) {
+        for record in only.map_or(vec![None], |story| {
+            self.groups.members(story).map(Some).collect()
+        }) {
             hits.append(&mut self.project.hits(record)?);
         }
         let mut query_hits: FxHashMap<RecordId, QueryHits> = FxHashMap::default();
-        for hit in hits.into_iter().filter(|hit| hit.position.is_some() || !hit.query.is_empty()) {
-            let query = queries.get(&hit.search).cloned().unwrap_or_else(|| hit.query.into());
-            let page = hit.position.map(|position| position / RESULTS_ON_A_PAGE + 1);
-            query_hits.entry(self.groups.kept(hit.record)).or_default().add(&query, page);
+        for hit in hits
+            .into_iter()
+            .filter(|hit| hit.position.is_some() || !hit.query.is_empty())
+        {
+            let query = queries
+                .get(&hit.search)
+                .cloned()
+                .unwrap_or_else(|| hit.query.into());
+            let page = hit
+                .position
+                .map(|position| position / RESULTS_ON_A_PAGE + 1);
+            query_hits
+                .entry(self.groups.kept(hit.record))
+                .or_default()
+                .add(&query, page);
         }
         Ok(query_hits)
     }

@@ -4,11 +4,17 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 pub fn local_time(moment: Timestamp) -> String {
-    moment.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    moment
+        .to_zoned_datetime(TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
 }
 
 pub fn local_day(moment: Timestamp) -> String {
-    moment.to_zoned_datetime(TimeZone::system()).date().to_string()
+    moment
+        .to_zoned_datetime(TimeZone::system())
+        .date()
+        .to_string()
 }
 
 /// Rounded down, so that 94.9% is never shown as 95%.

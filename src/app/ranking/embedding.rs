@@ -27,8 +27,12 @@ pub struct Vectoriser {
 
 /// The store for vectors of texts that belong to no project.
 pub fn shared_cache(config: &Config) -> Result<Project> {
-    std::fs::create_dir_all(&config.cache)
-        .with_context(|| format!("{} cannot be made; set LOOKOUT_CACHE_DIR", config.cache.display()))?;
+    std::fs::create_dir_all(&config.cache).with_context(|| {
+        format!(
+            "{} cannot be made; set LOOKOUT_CACHE_DIR",
+            config.cache.display()
+        )
+    })?;
     let path = config.cache.join("vectors.sqlite");
     Project::open_or_create(&path)
         .and_then(|_| Project::reopen_patiently(&path))
@@ -49,14 +53,19 @@ pub struct KnownModel {
 }
 
 pub fn known_models() -> Vec<KnownModel> {
-    crate::embed::model_names().into_iter().map(|(name, about)| KnownModel { name, about }).collect()
+    crate::embed::model_names()
+        .into_iter()
+        .map(|(name, about)| KnownModel { name, about })
+        .collect()
 }
 
 /// The name to store for a model, if there is such a model. A folder's is its full path.
 pub fn checked_model_name(name: &str, config: &Config) -> Result<String> {
     Ok(match Model::named(name, &config.cache)? {
         None => NO_MODEL.into(),
-        Some(model) if model.folder == Path::new(name) => std::path::absolute(name)?.display().to_string(),
+        Some(model) if model.folder == Path::new(name) => {
+            std::path::absolute(name)?.display().to_string()
+        }
         Some(_) => name.into(),
     })
 }
@@ -66,9 +75,11 @@ pub fn cached(store: &Project, model_key: &str, texts: &[String]) -> Result<Vec<
     let mut vectors = Vec::with_capacity(texts.len());
     for batch in texts.chunks(2_000) {
         store.read(|| {
-            batch
-                .iter()
-                .try_for_each(|text| store.vector(model_key, digest(text)).map(|vector| vectors.push(vector)))
+            batch.iter().try_for_each(|text| {
+                store
+                    .vector(model_key, digest(text))
+                    .map(|vector| vectors.push(vector))
+            })
         })?;
     }
     Ok(vectors)
@@ -90,7 +101,12 @@ impl Vectoriser {
     }
 
     /// A vector for each text that is not empty. New ones are saved in `store` as they are made.
-    pub fn vectors(&mut self, store: &Project, texts: &[String], job: &Job) -> Result<Vec<Option<Vector>>> {
+    pub fn vectors(
+        &mut self,
+        store: &Project,
+        texts: &[String],
+        job: &Job,
+    ) -> Result<Vec<Option<Vector>>> {
         let digests: Vec<i64> = texts.iter().map(|text| digest(text)).collect();
         let mut known: FxHashMap<i64, Vector> = digests
             .iter()
@@ -104,20 +120,32 @@ impl Vectoriser {
         let wanted: Vec<usize> = (0..texts.len()).filter(is_wanted).collect();
         let (key, size) = (self.model.key.clone(), self.batch_size());
         for (index, batch) in wanted.chunks(size).enumerate() {
-            let vectors =
-                self.embedder(job)?.embed(&batch.iter().map(|&at| texts[at].as_str()).collect::<Vec<_>>())?;
+            let vectors = self.embedder(job)?.embed(
+                &batch
+                    .iter()
+                    .map(|&at| texts[at].as_str())
+                    .collect::<Vec<_>>(),
+            )?;
             store.write(|| {
                 batch
                     .iter()
                     .zip(&vectors)
                     .try_for_each(|(&at, vector)| store.save_vector(&key, digests[at], vector))
             })?;
-            known.extend(batch.iter().zip(vectors).map(|(&at, vector)| (digests[at], Vector::from(vector))));
+            known.extend(
+                batch
+                    .iter()
+                    .zip(vectors)
+                    .map(|(&at, vector)| (digests[at], Vector::from(vector))),
+            );
             if wanted.len() > size {
                 job.step(Task::Embedding, index * size + batch.len(), wanted.len())?;
             }
         }
-        Ok(digests.iter().map(|digest| known.get(digest).cloned()).collect())
+        Ok(digests
+            .iter()
+            .map(|digest| known.get(digest).cloned())
+            .collect())
     }
 
     pub fn embedder(&mut self, job: &Job) -> Result<&mut Embedder> {
@@ -155,7 +183,11 @@ impl Vectoriser {
         if total > missing.len() {
             job.step(Task::Downloading, missing.len(), total)?;
         }
-        let embedder = Embedder::load(&self.model, &self.config.cache, self.config.threads.min(MAX_SESSIONS));
+        let embedder = Embedder::load(
+            &self.model,
+            &self.config.cache,
+            self.config.threads.min(MAX_SESSIONS),
+        );
         if total > 0 {
             job.step(Task::Downloading, total, total)?;
         }
@@ -163,9 +195,15 @@ impl Vectoriser {
     }
 
     async fn download(&self, client: &Client, download: &Download) -> Result<()> {
-        let body = client.get(below(&self.config.model_hub, &download.address)).await?.successful()?.body;
+        let body = client
+            .get(below(&self.config.model_hub, &download.address))
+            .await?
+            .successful()?
+            .body;
         ensure!(
-            download.digest.is_none_or(|digest| checksum::has_digest(&body, digest)),
+            download
+                .digest
+                .is_none_or(|digest| checksum::has_digest(&body, digest)),
             "{} does not match its checksum",
             download.address
         );
@@ -175,6 +213,8 @@ impl Vectoriser {
         if download.digest.is_none() {
             checksum::note(&download.file, &body)?;
         }
-        files::write(&download.file, files::Existing::Overwrite, |out| Ok(out.write_all(&body)?))
+        files::write(&download.file, files::Existing::Overwrite, |out| {
+            Ok(out.write_all(&body)?)
+        })
     }
 }

@@ -73,7 +73,10 @@ impl Dataset {
         job: &Job,
     ) -> Result<Self> {
         let (parsed, name) = (parse_file(path, &choices)?, || path.display().to_string());
-        if choices.label_column.is_none() && parsed.table().is_some_and(|table| table.column("label").is_ok())
+        if choices.label_column.is_none()
+            && parsed
+                .table()
+                .is_some_and(|table| table.column("label").is_ok())
         {
             choices.label_column = Some("label".into());
         }
@@ -86,10 +89,16 @@ impl Dataset {
                 .with_context(name)?;
         }
         let reading = parsed.into_reading(&choices).with_context(name)?;
-        reading.warnings.iter().for_each(|warning| job.note(format!("{}: {warning}", name())));
+        reading
+            .warnings
+            .iter()
+            .for_each(|warning| job.note(format!("{}: {warning}", name())));
         let all = reading.entries.len();
         let labelled = |(number, entry): (usize, crate::formats::entry::Entry)| {
-            let (include, vote) = (entry.agreed().label()?, votes.get(number).copied().flatten());
+            let (include, vote) = (
+                entry.agreed().label()?,
+                votes.get(number).copied().flatten(),
+            );
             Some(Labelled {
                 number,
                 include,
@@ -98,32 +107,55 @@ impl Dataset {
                 document: entry.document,
             })
         };
-        let rows: Vec<_> = reading.entries.into_iter().enumerate().filter_map(labelled).collect();
+        let rows: Vec<_> = reading
+            .entries
+            .into_iter()
+            .enumerate()
+            .filter_map(labelled)
+            .collect();
         if rows.is_empty() {
             bail!(
                 "{}: no row has a label; name the column with --label-column, and the value that includes with --include-value",
                 name()
             );
         } else if rows.len() < all {
-            job.note(format!("{}: left out {} with no label", name(), counted(all - rows.len(), "row")));
+            job.note(format!(
+                "{}: left out {} with no label",
+                name(),
+                counted(all - rows.len(), "row")
+            ));
         }
         Ok(Self { rows })
     }
 
     /// What has been included or excluded counts as the complete set.
     pub fn from_project(review: &Review) -> Result<Self> {
-        let (stories, labels): (Vec<_>, Vec<_>) =
-            review.records.iter().filter_map(|&story| Some((story, review.standing(story).label()?))).unzip();
+        let (stories, labels): (Vec<_>, Vec<_>) = review
+            .records
+            .iter()
+            .filter_map(|&story| Some((story, review.standing(story).label()?)))
+            .unzip();
         let query_hits = review.query_hits(None)?;
         let votes = review.votes()?;
         let labelled = |((story, include), document): ((&RecordId, bool), Document)| Labelled {
-            search_rank: query_hits.get(story).and_then(|hits_of_queries| hits_of_queries.rank()),
+            search_rank: query_hits
+                .get(story)
+                .and_then(|hits_of_queries| hits_of_queries.rank()),
             number: story.0 as usize,
-            vote: votes.get(&digest(&voted_text(&document))).and_then(|vote| vote.answer.is_yes()),
+            vote: votes
+                .get(&digest(&voted_text(&document)))
+                .and_then(|vote| vote.answer.is_yes()),
             include,
             document,
         };
-        Ok(Self { rows: stories.iter().zip(labels).zip(review.documents(&stories)?).map(labelled).collect() })
+        Ok(Self {
+            rows: stories
+                .iter()
+                .zip(labels)
+                .zip(review.documents(&stories)?)
+                .map(labelled)
+                .collect(),
+        })
     }
 
     /// The features, and the model that they were in fact made with.
@@ -146,7 +178,9 @@ impl Dataset {
         {
             let embedded = match review {
                 Some(review) => vectoriser.vectors(&review.project, &texts, job),
-                None => shared_cache(config).and_then(|cache| vectoriser.vectors(&cache, &texts, job)),
+                None => {
+                    shared_cache(config).and_then(|cache| vectoriser.vectors(&cache, &texts, job))
+                }
             };
             match embedded {
                 Ok(found) => (vectors, model) = (found, settings.model.clone()),
@@ -154,7 +188,11 @@ impl Dataset {
                 Err(error) => return Err(error),
             }
         }
-        let terms: Vec<_> = self.rows.par_iter().map(|row| Terms::of(&row.document)).collect();
+        let terms: Vec<_> = self
+            .rows
+            .par_iter()
+            .map(|row| Terms::of(&row.document))
+            .collect();
         let vocabulary = Vocabulary::new(&terms.iter().collect::<Vec<_>>(), &settings.criteria);
         let criteria = vectors.pop().flatten();
         let evidence = self.rows.iter().zip(vectors).map(|(row, vector)| Evidence {
@@ -162,23 +200,38 @@ impl Dataset {
             vote: row.vote,
             search_rank: row.search_rank,
         });
-        Ok((Features::new(&vocabulary, evidence.collect(), criteria), model))
+        Ok((
+            Features::new(&vocabulary, evidence.collect(), criteria),
+            model,
+        ))
     }
 
     fn known_at_start(&self, options: &Options, seed: u64) -> Result<Vec<usize>> {
         let mut known = Vec::new();
         for &number in &options.prior {
-            let at = self.rows.binary_search_by_key(&number, |row| row.number).ok();
+            let at = self
+                .rows
+                .binary_search_by_key(&number, |row| row.number)
+                .ok();
             known.push(at.with_context(|| {
-                format!("--prior names row {number}, but no such row has a label (rows count from 0)")
+                format!(
+                    "--prior names row {number}, but no such row has a label (rows count from 0)"
+                )
             })?);
         }
         let is_old = |&at: &usize| {
-            options
-                .update_after
-                .is_some_and(|last| self.rows[at].document.record.year().is_none_or(|year| year <= last))
+            options.update_after.is_some_and(|last| {
+                self.rows[at]
+                    .document
+                    .record
+                    .year()
+                    .is_none_or(|year| year <= last)
+            })
         };
-        if let Some(year) = options.update_after.filter(|_| (0..self.rows.len()).all(|at| is_old(&at))) {
+        if let Some(year) = options
+            .update_after
+            .filter(|_| (0..self.rows.len()).all(|at| is_old(&at)))
+        {
             bail!(
                 "no record is dated after {year}, so there is no update to replay; check the year and the date column"
             );
@@ -186,15 +239,18 @@ impl Dataset {
         known.extend((0..self.rows.len()).filter(is_old));
         let mut seen = vec![false; self.rows.len()];
         known.retain(|&at| !std::mem::replace(&mut seen[at], true));
-        let includes: Vec<_> =
-            (0..self.rows.len()).filter(|&at| self.rows[at].include && !seen[at]).collect();
+        let includes: Vec<_> = (0..self.rows.len())
+            .filter(|&at| self.rows[at].include && !seen[at])
+            .collect();
         if options.prior_includes > 0 && options.prior_includes >= includes.len() {
             bail!(
                 "there are only {}, so none would be left to find; start from fewer",
                 counted(includes.len(), "include")
             );
         }
-        known.extend(includes.choose_multiple(&mut StdRng::seed_from_u64(seed), options.prior_includes));
+        known.extend(
+            includes.choose_multiple(&mut StdRng::seed_from_u64(seed), options.prior_includes),
+        );
         Ok(known)
     }
 }
@@ -214,11 +270,17 @@ pub fn simulate(
         bail!("a simulation needs at least one include and one exclude");
     }
     let seeds = (0..options.runs as u64).map(|run| settings.seed.wrapping_add(run));
-    let starts: Vec<_> =
-        seeds.map(|seed| Ok((seed, dataset.known_at_start(options, seed)?))).collect::<Result<_>>()?;
+    let starts: Vec<_> = seeds
+        .map(|seed| Ok((seed, dataset.known_at_start(options, seed)?)))
+        .collect::<Result<_>>()?;
     let (features, model) = dataset.features(settings, review, config, job)?;
     let labels: Vec<_> = rows.iter().map(|row| row.include).collect();
-    let on_headlines = rows.iter().filter(|row| row.document.body().is_empty()).count() * 2 > rows.len();
+    let on_headlines = rows
+        .iter()
+        .filter(|row| row.document.body().is_empty())
+        .count()
+        * 2
+        > rows.len();
     let replay = Replay {
         features: Arc::new(features),
         labels: &labels,
@@ -232,9 +294,20 @@ pub fn simulate(
             Some(_) => replay.update(known, seed, options.sensitivity),
             None => replay.screen(known, seed),
         };
-        run.order.iter_mut().chain(&mut run.prior).for_each(|at| *at = rows[*at].number);
-        job.step(Task::Simulating, done.fetch_add(1, Ordering::Relaxed) + 1, options.runs).map(|()| run)
+        run.order
+            .iter_mut()
+            .chain(&mut run.prior)
+            .for_each(|at| *at = rows[*at].number);
+        job.step(
+            Task::Simulating,
+            done.fetch_add(1, Ordering::Relaxed) + 1,
+            options.runs,
+        )
+        .map(|()| run)
     };
-    let runs = starts.into_par_iter().map(one_run).collect::<Result<_, _>>()?;
+    let runs = starts
+        .into_par_iter()
+        .map(one_run)
+        .collect::<Result<_, _>>()?;
     Ok(Simulation::new(runs, &labels, settings.ranker, model))
 }

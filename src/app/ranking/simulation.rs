@@ -48,7 +48,10 @@ impl Simulation {
     }
 
     pub fn chart(&self) -> GainChart {
-        let curves = self.runs.iter().map(|run| (run.gain.found_at.as_slice(), run.gain.total));
+        let curves = self
+            .runs
+            .iter()
+            .map(|run| (run.gain.found_at.as_slice(), run.gain.total));
         GainChart::new(curves, self.runs.first().map_or(0, |run| run.gain.total))
     }
 
@@ -75,7 +78,9 @@ impl Simulation {
                 ]
             })
         });
-        files::write(path, existing, |out| Ok(table::write(out, TableType::Csv, &header, rows).map(drop)?))
+        files::write(path, existing, |out| {
+            Ok(table::write(out, TableType::Csv, &header, rows).map(drop)?)
+        })
     }
 }
 
@@ -91,10 +96,19 @@ impl std::fmt::Display for Simulation {
             "{records}, {includes}; {runs} of {} with the model {}\n\n{:26} Mean     SD",
             self.ranker, self.model, ""
         )?;
-        for (key, name, _) in self.runs.first().map(Run::named_measures).unwrap_or_default() {
+        for (key, name, _) in self
+            .runs
+            .first()
+            .map(Run::named_measures)
+            .unwrap_or_default()
+        {
             writeln!(f, "{name:25} {:5.3}  {:5.3}", self.mean[key], self.sd[key])?;
         }
-        let warned = self.runs.iter().filter(|run| run.warned_at.is_some()).count();
+        let warned = self
+            .runs
+            .iter()
+            .filter(|run| run.warned_at.is_some())
+            .count();
         if warned > 0 {
             writeln!(
                 f,

@@ -77,9 +77,14 @@ pub fn plan(
             "the prompt does not say what is relevant; write the criteria, or the prompt's own parts (`lookout settings`)"
         );
     }
-    let voter = Voter { model: endpoint.model.clone(), instructions: prompt.instructions() };
-    let (includes, excludes) =
-        (review.with_standing(Standing::Include), review.with_standing(Standing::Exclude));
+    let voter = Voter {
+        model: endpoint.model.clone(),
+        instructions: prompt.instructions(),
+    };
+    let (includes, excludes) = (
+        review.with_standing(Standing::Include),
+        review.with_standing(Standing::Exclude),
+    );
     let stories: Vec<_> = match scope {
         Scope::Trial => includes
             .take(TRIAL_SIZE / 2)
@@ -112,8 +117,8 @@ pub fn plan(
                 known.insert(digest(&text));
                 ballot.to_ask.push(story);
                 ballot.requests += 1;
-                ballot.tokens +=
-                    (ballot.voter.instructions.len() + text.len()) / CHARS_IN_A_TOKEN + MAX_ANSWER_TOKENS / 3;
+                ballot.tokens += (ballot.voter.instructions.len() + text.len()) / CHARS_IN_A_TOKEN
+                    + MAX_ANSWER_TOKENS / 3;
             }
         }
     }
@@ -137,7 +142,11 @@ pub struct Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Model-labelled: {} yes, {} no, {} unclear.", self.yes, self.no, self.unclear)?;
+        write!(
+            f,
+            "Model-labelled: {} yes, {} no, {} unclear.",
+            self.yes, self.no, self.unclear
+        )?;
         let ([yes, includes], [no, excludes]) = (self.includes_agreed, self.excludes_agreed);
         if includes + excludes > 0 {
             write!(
@@ -148,7 +157,11 @@ impl fmt::Display for Tally {
             )?;
         }
         self.error.iter().try_for_each(|error| {
-            write!(f, " {} failed: {error}. Run it again to go on.", counted(self.failed, "request"))
+            write!(
+                f,
+                " {} failed: {error}. Run it again to go on.",
+                counted(self.failed, "request")
+            )
         })
     }
 }
@@ -163,9 +176,14 @@ pub fn run(
     let (project, voter, llm) = (&review.project, &ballot.voter, Llm::new(endpoint));
     let _lease = project.lease(Stage::Vote)?;
     let mut tally = Tally::default();
-    let moves_queue = || project.change_settings(|settings| settings.voter = Some(voter.clone())).map(drop);
+    let moves_queue = || {
+        project
+            .change_settings(|settings| settings.voter = Some(voter.clone()))
+            .map(drop)
+    };
     job.block_on(async {
-        let (mut waiting, mut running, mut failures) = (ballot.to_ask.iter(), FuturesUnordered::new(), 0);
+        let (mut waiting, mut running, mut failures) =
+            (ballot.to_ask.iter(), FuturesUnordered::new(), 0);
         loop {
             // One request goes first, so that a wrong key is sent once. Those under way always finish: they are paid for.
             let room = if failures >= MAX_FAILURES_IN_A_ROW {
@@ -177,21 +195,38 @@ pub fn run(
             };
             for &story in waiting.by_ref().take(room.saturating_sub(running.len())) {
                 let (text, llm) = (voted_text(&review.document(story)?), &llm);
-                running.push(async move { (digest(&text), llm.vote(&voter.instructions, &text).await) });
+                running.push(
+                    async move { (digest(&text), llm.vote(&voter.instructions, &text).await) },
+                );
             }
             match running.next().await {
                 Some((text, Ok(vote))) => {
                     project.write(|| {
-                        project
-                            .save_vote(voter, text, &vote)
-                            .and_then(|()| if ballot.scope == Scope::Queue { moves_queue() } else { Ok(()) })
+                        project.save_vote(voter, text, &vote).and_then(|()| {
+                            if ballot.scope == Scope::Queue {
+                                moves_queue()
+                            } else {
+                                Ok(())
+                            }
+                        })
                     })?;
-                    (tally.asked, failures) =
-                        (tally.asked + 1, if failures >= MAX_FAILURES_IN_A_ROW { failures } else { 0 });
+                    (tally.asked, failures) = (
+                        tally.asked + 1,
+                        if failures >= MAX_FAILURES_IN_A_ROW {
+                            failures
+                        } else {
+                            0
+                        },
+                    );
                 }
                 Some((_, Err(error))) => {
-                    failures += if error.stops_the_run() { MAX_FAILURES_IN_A_ROW } else { 1 };
-                    tally.is_misconfigured |= matches!(error, LlmError::WrongKey(_) | LlmError::NotFound(_));
+                    failures += if error.stops_the_run() {
+                        MAX_FAILURES_IN_A_ROW
+                    } else {
+                        1
+                    };
+                    tally.is_misconfigured |=
+                        matches!(error, LlmError::WrongKey(_) | LlmError::NotFound(_));
                     (tally.failed, tally.error) = (tally.failed + 1, Some(error.to_string()));
                 }
                 None => return Ok(job.step(Task::Voting, ballot.requests, ballot.requests)?),
@@ -203,8 +238,10 @@ pub fn run(
         moves_queue()?;
     }
     let votes = project.votes(voter, None)?;
-    for (story, answer) in
-        ballot.stories.iter().filter_map(|(story, text)| Some((*story, votes.get(text)?.answer)))
+    for (story, answer) in ballot
+        .stories
+        .iter()
+        .filter_map(|(story, text)| Some((*story, votes.get(text)?.answer)))
     {
         *match answer {
             Answer::Yes => &mut tally.yes,
@@ -212,7 +249,11 @@ pub fn run(
             Answer::Unclear => &mut tally.unclear,
         } += 1;
         if let Some((include, yes)) = review.standing(story).label().zip(answer.is_yes()) {
-            let [agreed, all] = if include { &mut tally.includes_agreed } else { &mut tally.excludes_agreed };
+            let [agreed, all] = if include {
+                &mut tally.includes_agreed
+            } else {
+                &mut tally.excludes_agreed
+            };
             (*agreed, *all) = (*agreed + usize::from(include == yes), *all + 1);
         }
     }

@@ -46,16 +46,27 @@ pub struct Filter {
 
 impl Filter {
     fn looks_at_listings(&self) -> bool {
-        !self.outlet.is_empty() || self.from.is_some() || self.to.is_some() || self.text_status.is_some()
+        !self.outlet.is_empty()
+            || self.from.is_some()
+            || self.to.is_some()
+            || self.text_status.is_some()
     }
 
     fn admits(&self, listing: &Listing) -> bool {
-        let is_late_enough =
-            |from: PartialDate| listing.date.is_some_and(|date| date.last_day() >= from.first_day());
-        let is_early_enough =
-            |to: PartialDate| listing.date.is_some_and(|date| date.first_day() <= to.last_day());
+        let is_late_enough = |from: PartialDate| {
+            listing
+                .date
+                .is_some_and(|date| date.last_day() >= from.first_day())
+        };
+        let is_early_enough = |to: PartialDate| {
+            listing
+                .date
+                .is_some_and(|date| date.first_day() <= to.last_day())
+        };
         contains(&listing.outlet, &self.outlet.to_lowercase())
-            && self.text_status.is_none_or(|status| listing.status == Some(status))
+            && self
+                .text_status
+                .is_none_or(|status| listing.status == Some(status))
             && self.from.is_none_or(is_late_enough)
             && self.to.is_none_or(is_early_enough)
     }
@@ -66,15 +77,34 @@ impl fmt::Display for Filter {
         let day = |date: Option<PartialDate>| date.map(|date| date.to_string()).unwrap_or_default();
         let mut parts = Vec::new();
         for (name, value) in [
-            ("", self.decisions.iter().map(ToString::to_string).collect::<Vec<_>>().join("/")),
-            ("", if self.new { "new".into() } else { String::new() }),
+            (
+                "",
+                self.decisions
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect::<Vec<_>>()
+                    .join("/"),
+            ),
+            (
+                "",
+                if self.new {
+                    "new".into()
+                } else {
+                    String::new()
+                },
+            ),
             ("search: ", self.words.clone()),
             ("tag: ", self.tags.join(" and ")),
             ("query: ", self.query.clone()),
             ("outlet: ", self.outlet.clone()),
             ("from ", day(self.from)),
             ("to ", day(self.to)),
-            ("text: ", self.text_status.map(|status| status.label().into()).unwrap_or_default()),
+            (
+                "text: ",
+                self.text_status
+                    .map(|status| status.label().into())
+                    .unwrap_or_default(),
+            ),
         ] {
             if !value.is_empty() {
                 parts.push(format!("{name}{value}"));
@@ -114,7 +144,11 @@ impl ListRow {
 }
 
 fn title_or_placeholder(title: String) -> String {
-    if title.is_empty() { "(no title)".to_owned() } else { title }
+    if title.is_empty() {
+        "(no title)".to_owned()
+    } else {
+        title
+    }
 }
 
 pub(super) fn contains(text: &str, lower_case_part: &str) -> bool {
@@ -123,31 +157,53 @@ pub(super) fn contains(text: &str, lower_case_part: &str) -> bool {
 
 /// The records that no run before the latest one had brought.
 pub fn new_records(review: &Review) -> Result<FxHashSet<RecordId>> {
-    let Some(first) = review.project.first_record_of_last_run()? else { return Ok(FxHashSet::default()) };
-    Ok(review.records.iter().copied().filter(|&record| record >= first).collect())
+    let Some(first) = review.project.first_record_of_last_run()? else {
+        return Ok(FxHashSet::default());
+    };
+    Ok(review
+        .records
+        .iter()
+        .copied()
+        .filter(|&record| record >= first)
+        .collect())
 }
 
 /// The rows of a few records, read one by one.
 pub fn few_rows(review: &Review, records: impl Iterator<Item = RecordId>) -> Result<Vec<ListRow>> {
-    review
-        .project
-        .read(|| records.map(|key| Ok(ListRow::new(review, key, review.project.listing(key)?))).collect())
+    review.project.read(|| {
+        records
+            .map(|key| Ok(ListRow::new(review, key, review.project.listing(key)?)))
+            .collect()
+    })
 }
 
 /// A whole query means that one; a part means every query that has it.
 fn found_by(review: &Review, query: &str) -> Result<FxHashSet<RecordId>> {
     let wanted = query.to_lowercase();
-    let is_whole = review.project.searches()?.iter().any(|search| search.query.to_lowercase() == wanted);
-    let is_meant =
-        |query: &str| if is_whole { query.to_lowercase() == wanted } else { contains(query, &wanted) };
+    let is_whole = review
+        .project
+        .searches()?
+        .iter()
+        .any(|search| search.query.to_lowercase() == wanted);
+    let is_meant = |query: &str| {
+        if is_whole {
+            query.to_lowercase() == wanted
+        } else {
+            contains(query, &wanted)
+        }
+    };
     let mut hits = review.query_hits(None)?;
     hits.retain(|_, hits| hits.queries.iter().any(|query| is_meant(query)));
     Ok(hits.into_keys().collect())
 }
 
 fn mentioning(review: &Review, words: &str) -> Result<FxHashSet<RecordId>> {
-    let mut found: FxHashSet<_> =
-        review.project.matching(words)?.into_iter().map(|record| review.groups.kept(record)).collect();
+    let mut found: FxHashSet<_> = review
+        .project
+        .matching(words)?
+        .into_iter()
+        .map(|record| review.groups.kept(record))
+        .collect();
     let words = words.trim().to_lowercase();
     for (&record, notes) in &review.annotations.notes {
         if notes.iter().any(|note| contains(&note.text, &words)) {
@@ -172,7 +228,8 @@ pub struct Catalogue {
 impl Catalogue {
     pub(super) fn refresh(&mut self, review: &Review) -> Result<()> {
         if self.revision != review.stamp.records {
-            self.listings.extend(review.project.listings_since(self.revision)?);
+            self.listings
+                .extend(review.project.listings_since(self.revision)?);
             self.revision = review.stamp.records;
         }
         Ok(())
@@ -180,12 +237,20 @@ impl Catalogue {
 
     pub(super) fn title(&self, record: RecordId) -> String {
         title_or_placeholder(
-            self.listings.get(&record).map(|listing| listing.title.clone()).unwrap_or_default(),
+            self.listings
+                .get(&record)
+                .map(|listing| listing.title.clone())
+                .unwrap_or_default(),
         )
     }
 
     /// The records that pass the filter, best-ranked first.
-    pub fn select(&mut self, review: &Review, ranking: &Ranking, filter: &Filter) -> Result<Vec<RecordId>> {
+    pub fn select(
+        &mut self,
+        review: &Review,
+        ranking: &Ranking,
+        filter: &Filter,
+    ) -> Result<Vec<RecordId>> {
         self.refresh(review)?;
         let mut records: Vec<_> = ranking.order(review).collect();
         if !filter.decisions.is_empty() {
@@ -195,10 +260,15 @@ impl Catalogue {
             records.retain(|&record| review.annotations.has_tag(record, tag));
         }
         if filter.looks_at_listings() {
-            let is_admitted = |copy| self.listings.get(&copy).is_some_and(|listing| filter.admits(listing));
+            let is_admitted = |copy| {
+                self.listings
+                    .get(&copy)
+                    .is_some_and(|listing| filter.admits(listing))
+            };
             records.retain(|&record| review.groups.members(record).any(is_admitted));
         }
-        let mut keep_only = |wanted: FxHashSet<RecordId>| records.retain(|record| wanted.contains(record));
+        let mut keep_only =
+            |wanted: FxHashSet<RecordId>| records.retain(|record| wanted.contains(record));
         if !filter.query.is_empty() {
             keep_only(found_by(review, &filter.query)?);
         }
@@ -214,16 +284,17 @@ impl Catalogue {
     pub(super) fn sort(&self, records: &mut [RecordId], sort: Sort, review: &Review) {
         let listing = |record: &RecordId| self.listings.get(record);
         match sort {
-            Sort::Rank => {
-                records.sort_by_cached_key(|&record| review.standing(record) != Standing::Unscreened)
-            }
-            Sort::Date => {
-                records.sort_by_cached_key(|record| Reverse(listing(record).and_then(|listing| listing.date)))
-            }
-            Sort::Title => records
-                .sort_by_cached_key(|record| listing(record).map(|listing| listing.title.to_lowercase())),
-            Sort::Outlet => records
-                .sort_by_cached_key(|record| listing(record).map(|listing| listing.outlet.to_lowercase())),
+            Sort::Rank => records
+                .sort_by_cached_key(|&record| review.standing(record) != Standing::Unscreened),
+            Sort::Date => records.sort_by_cached_key(|record| {
+                Reverse(listing(record).and_then(|listing| listing.date))
+            }),
+            Sort::Title => records.sort_by_cached_key(|record| {
+                listing(record).map(|listing| listing.title.to_lowercase())
+            }),
+            Sort::Outlet => records.sort_by_cached_key(|record| {
+                listing(record).map(|listing| listing.outlet.to_lowercase())
+            }),
             Sort::Decision => records.sort_by_cached_key(|&record| review.standing(record) as u8),
         }
     }

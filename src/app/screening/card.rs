@@ -54,7 +54,11 @@ pub struct Fact {
 
 impl Fact {
     pub(super) fn all_of(record: &Record) -> Vec<Self> {
-        record.fact_lines().into_iter().map(|(name, value)| Self { name, value }).collect()
+        record
+            .fact_lines()
+            .into_iter()
+            .map(|(name, value)| Self { name, value })
+            .collect()
     }
 }
 
@@ -93,14 +97,25 @@ pub fn source_line(record: &Record) -> String {
         .chain((authors.len() > 3).then(|| "et al.".into()))
         .collect::<Vec<_>>()
         .join("; ");
-    let parts = [record.outlet.clone(), record.date.map(|date| date.to_string()).unwrap_or_default(), by];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    let parts = [
+        record.outlet.clone(),
+        record.date.map(|date| date.to_string()).unwrap_or_default(),
+        by,
+    ];
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 pub fn address(document: &Document) -> String {
     let record = &document.record;
-    let by_doi =
-        if record.doi.starts_with("10.") { format!("https://doi.org/{}", record.doi) } else { String::new() };
+    let by_doi = if record.doi.starts_with("10.") {
+        format!("https://doi.org/{}", record.doi)
+    } else {
+        String::new()
+    };
     [&record.url, &by_doi, &record.link]
         .into_iter()
         .find(|address| !address.is_empty())
@@ -110,8 +125,11 @@ pub fn address(document: &Document) -> String {
 
 impl Card {
     pub fn new(review: &Review, story: RecordId) -> Result<Self> {
-        let (project, document, decision) =
-            (&review.project, review.document(story)?, review.standing(story));
+        let (project, document, decision) = (
+            &review.project,
+            review.document(story)?,
+            review.standing(story),
+        );
         let mut copies = Vec::new();
         for &key in review.groups.copies(story).iter().take(COPIES_SHOWN) {
             copies.extend(project.document(key)?.map(|copy| Copy {
@@ -120,19 +138,37 @@ impl Card {
                 outlet: copy.record.outlet,
             }));
         }
-        let hits_of_queries = review.query_hits(Some(story))?.remove(&story).unwrap_or_default();
-        let page = hits_of_queries.min_page.map(|page| format!(" (best page {page})")).unwrap_or_default();
-        let found_by = match (project.recommendation(story)?, hits_of_queries.queries.len()) {
-            (Some((score, properties)), _) => format!("routing, with a score of {score:.2} ({properties})"),
+        let hits_of_queries = review
+            .query_hits(Some(story))?
+            .remove(&story)
+            .unwrap_or_default();
+        let page = hits_of_queries
+            .min_page
+            .map(|page| format!(" (best page {page})"))
+            .unwrap_or_default();
+        let found_by = match (
+            project.recommendation(story)?,
+            hits_of_queries.queries.len(),
+        ) {
+            (Some((score, properties)), _) => {
+                format!("routing, with a score of {score:.2} ({properties})")
+            }
             (None, 0) => String::new(),
             (None, count) => {
-                format!("{}{page}: {}", counted(count, "query"), hits_of_queries.queries.join("; "))
+                format!(
+                    "{}{page}: {}",
+                    counted(count, "query"),
+                    hits_of_queries.queries.join("; ")
+                )
             }
         };
         // Seen before deciding, a vote would sway the screener.
         let mut vote = None;
-        if let Some(voter) =
-            review.settings.voter.as_ref().filter(|_| review.settings.show_votes || decision.was_read())
+        if let Some(voter) = review
+            .settings
+            .voter
+            .as_ref()
+            .filter(|_| review.settings.show_votes || decision.was_read())
         {
             let text = voted_text(&document);
             let shown = |vote: Vote| ShownVote {
@@ -140,9 +176,17 @@ impl Card {
                 quote_is_in_text: vote.quotes(&text),
                 vote,
             };
-            vote = project.votes(voter, Some(digest(&text)))?.into_values().next().map(shown);
+            vote = project
+                .votes(voter, Some(digest(&text)))?
+                .into_values()
+                .next()
+                .map(shown);
         }
-        let agreed = review.settled.standing(story).verdict().filter(|_| decision.was_read());
+        let agreed = review
+            .settled
+            .standing(story)
+            .verdict()
+            .filter(|_| decision.was_read());
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
             key: story,
@@ -196,31 +240,59 @@ impl Card {
         let decided = (self.decision != Standing::Unscreened)
             .then(|| format!("{} · {}", self.decision, self.verdicts.join(", ")));
         let outlets = self.copies.iter().map(|copy| {
-            if copy.outlet.is_empty() { format!("record {}", copy.key) } else { copy.outlet.clone() }
+            if copy.outlet.is_empty() {
+                format!("record {}", copy.key)
+            } else {
+                copy.outlet.clone()
+            }
         });
-        let changes: Vec<_> =
-            self.changes.iter().map(|change| format!("{change} (seen {})", local_day(change.seen))).collect();
+        let changes: Vec<_> = self
+            .changes
+            .iter()
+            .map(|change| format!("{change} (seen {})", local_day(change.seen)))
+            .collect();
         let lines = [
             ("Changed", changes.join("; ")),
             ("Also in", outlets.collect::<Vec<_>>().join("; ")),
             ("Decision", decided.unwrap_or_default()),
             ("Tags", self.tags.join(", ")),
-            ("LLM vote", self.vote.as_ref().map(ToString::to_string).unwrap_or_default()),
+            (
+                "LLM vote",
+                self.vote
+                    .as_ref()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+            ),
         ];
-        let notes = self
-            .notes
-            .iter()
-            .map(|note| ("Note", format!("{} ({})", note.text.replace('\n', " / "), note.reviewer)));
-        lines.into_iter().chain(notes).filter(|(_, value)| !value.is_empty()).collect()
+        let notes = self.notes.iter().map(|note| {
+            (
+                "Note",
+                format!("{} ({})", note.text.replace('\n', " / "), note.reviewer),
+            )
+        });
+        lines
+            .into_iter()
+            .chain(notes)
+            .filter(|(_, value)| !value.is_empty())
+            .collect()
     }
 
     pub fn fact_lines(&self) -> Vec<(&'static str, String)> {
-        self.facts.iter().map(|fact| (fact.name, fact.value.clone())).collect()
+        self.facts
+            .iter()
+            .map(|fact| (fact.name, fact.value.clone()))
+            .collect()
     }
 
     /// Where the story came from, to show below its text.
     pub fn provenance(&self) -> Vec<(&'static str, String)> {
-        let lines = [("Keywords", self.keywords.join("; ")), ("Found by", self.found_by.clone())];
-        lines.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+        let lines = [
+            ("Keywords", self.keywords.join("; ")),
+            ("Found by", self.found_by.clone()),
+        ];
+        lines
+            .into_iter()
+            .filter(|(_, value)| !value.is_empty())
+            .collect()
     }
 }

@@ -19,13 +19,19 @@ pub struct PairRow {
     pub title: String,
 }
 
-fn rows(review: &Review, pairs: impl Iterator<Item = (Pair, &'static str)>) -> Result<Vec<PairRow>> {
+fn rows(
+    review: &Review,
+    pairs: impl Iterator<Item = (Pair, &'static str)>,
+) -> Result<Vec<PairRow>> {
     let listings: FxHashMap<_, _> = review.project.listings_since(0)?.into_iter().collect();
     Ok(pairs
         .map(|(pair, why)| PairRow {
             pair,
             why,
-            title: listings.get(&pair.1).map(|listing| listing.title.clone()).unwrap_or_default(),
+            title: listings
+                .get(&pair.1)
+                .map(|listing| listing.title.clone())
+                .unwrap_or_default(),
         })
         .collect())
 }
@@ -33,24 +39,54 @@ fn rows(review: &Review, pairs: impl Iterator<Item = (Pair, &'static str)>) -> R
 /// The pairs that may be one, and that nobody has ruled on.
 pub fn doubtful(review: &Review) -> Result<Vec<PairRow>> {
     let stories = |Pair(a, b)| Pair::new(review.groups.kept(a), review.groups.kept(b));
-    let mut settled: FxHashSet<_> = review.project.ruled(false)?.into_iter().map(stories).collect();
-    let is_open =
-        |&(pair, _): &(Pair, _)| stories(pair).0 != stories(pair).1 && settled.insert(stories(pair));
+    let mut settled: FxHashSet<_> = review
+        .project
+        .ruled(false)?
+        .into_iter()
+        .map(stories)
+        .collect();
+    let is_open = |&(pair, _): &(Pair, _)| {
+        stories(pair).0 != stories(pair).1 && settled.insert(stories(pair))
+    };
     rows(
         review,
-        review.project.matches()?.into_iter().filter(is_open).map(|(pair, rule)| (pair, rule.label())),
+        review
+            .project
+            .matches()?
+            .into_iter()
+            .filter(is_open)
+            .map(|(pair, rule)| (pair, rule.label())),
     )
 }
 
 /// Each copy with its story's kept record.
 pub fn linked(review: &Review) -> Result<Vec<PairRow>> {
-    let certain = review.project.matches()?.into_iter().filter(|(_, rule)| rule.is_certain());
-    let rules: FxHashMap<_, _> = certain.flat_map(|(Pair(a, b), rule)| [(a, rule), (b, rule)]).collect();
-    let pairs = review
-        .records
-        .iter()
-        .flat_map(|&story| review.groups.copies(story).iter().map(move |&copy| Pair(story, copy)));
-    rows(review, pairs.map(|pair| (pair, rules.get(&pair.1).map_or("linked by hand", |rule| rule.label()))))
+    let certain = review
+        .project
+        .matches()?
+        .into_iter()
+        .filter(|(_, rule)| rule.is_certain());
+    let rules: FxHashMap<_, _> = certain
+        .flat_map(|(Pair(a, b), rule)| [(a, rule), (b, rule)])
+        .collect();
+    let pairs = review.records.iter().flat_map(|&story| {
+        review
+            .groups
+            .copies(story)
+            .iter()
+            .map(move |&copy| Pair(story, copy))
+    });
+    rows(
+        review,
+        pairs.map(|pair| {
+            (
+                pair,
+                rules
+                    .get(&pair.1)
+                    .map_or("linked by hand", |rule| rule.label()),
+            )
+        }),
+    )
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -69,13 +105,23 @@ pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> 
     session.act(|session| {
         let review = &session.review;
         let kept = Pair::new(review.kept_record(pair.0)?, review.kept_record(pair.1)?);
-        let action = review.project.begin_action(&Action::new(&review.reviewer, Origin::Automation))?;
-        let implied = if same { separations_between(review, kept)? } else { ties_of_newer(review, pair)? };
+        let action = review
+            .project
+            .begin_action(&Action::new(&review.reviewer, Origin::Automation))?;
+        let implied = if same {
+            separations_between(review, kept)?
+        } else {
+            ties_of_newer(review, pair)?
+        };
         for pair in implied.into_iter().chain([pair]) {
-            review.project.rule_on(pair, same, &review.reviewer, By::Action(action))?;
+            review
+                .project
+                .rule_on(pair, same, &review.reviewer, By::Action(action))?;
         }
         if same {
-            review.project.add_decisions(action, &restored_by_link(review, kept))?;
+            review
+                .project
+                .add_decisions(action, &restored_by_link(review, kept))?;
         }
         Ok(())
     })
@@ -84,7 +130,8 @@ pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> 
 /// Earlier separations that would keep two groups apart.
 fn separations_between(review: &Review, kept: Pair) -> Result<Vec<Pair>> {
     let mut separations = review.project.ruled(false)?;
-    separations.retain(|old| Pair::new(review.groups.kept(old.0), review.groups.kept(old.1)) == kept);
+    separations
+        .retain(|old| Pair::new(review.groups.kept(old.0), review.groups.kept(old.1)) == kept);
     Ok(separations)
 }
 
@@ -94,8 +141,14 @@ fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>>
         return Ok(Vec::new());
     }
     let by_hand = review.project.ruled(true)?;
-    let others = review.groups.members(newer).filter(|&member| member != newer);
-    Ok(others.map(|member| Pair::new(member, newer)).filter(|tie| !by_hand.contains(tie)).collect())
+    let others = review
+        .groups
+        .members(newer)
+        .filter(|&member| member != newer);
+    Ok(others
+        .map(|member| Pair::new(member, newer))
+        .filter(|tie| !by_hand.contains(tie))
+        .collect())
 }
 
 /// A record that needs reading must not follow its copy out of the queue.
@@ -105,7 +158,11 @@ fn restored_by_link(review: &Review, kept: Pair) -> Vec<Change> {
         [Standing::Unscreened, Standing::SetAside] => kept.1,
         _ => return Vec::new(),
     };
-    let cleared = |old: &Decision| Change { record: old.record, verdict: None, reason: String::new() };
+    let cleared = |old: &Decision| Change {
+        record: old.record,
+        verdict: None,
+        reason: String::new(),
+    };
     review.ledger.in_force(set_aside).map(cleared).collect()
 }
 
@@ -140,7 +197,10 @@ fn side(review: &Review, key: RecordId) -> Result<Side> {
     let record = &document.record;
     let mut facts: Vec<_> = COMPARED
         .iter()
-        .map(|&field| Fact { name: field.label(), value: record.get(field).into_owned() })
+        .map(|&field| Fact {
+            name: field.label(),
+            value: record.get(field).into_owned(),
+        })
         .collect();
     facts.retain(|fact| !fact.value.is_empty());
     facts.extend(Fact::all_of(record));

@@ -34,8 +34,13 @@ impl ScreeningSession {
                 || contains(&format!("{} {step}", step.reviewer), &words);
             if is_wanted && review.may_see_step(&step) {
                 rows.push(HistoryRow {
-                    title: step.record.map(|record| self.catalogue.title(record)).unwrap_or_default(),
-                    shown: step.record.map(|record| Shown::now(review, review.groups.kept(record))),
+                    title: step
+                        .record
+                        .map(|record| self.catalogue.title(record))
+                        .unwrap_or_default(),
+                    shown: step
+                        .record
+                        .map(|record| Shown::now(review, review.groups.kept(record))),
                     step,
                 });
             }

@@ -15,13 +15,25 @@ pub struct Shown {
 impl Shown {
     pub fn now(review: &Review, record: RecordId) -> Self {
         // Whoever names a copy knows what was said about that copy, and no more.
-        let is_undecided = review.groups.is_kept(record) && review.standing(record) == Standing::Unscreened;
-        let before_action = if is_undecided { 0 } else { review.next_action() };
-        Self { record, copies: review.groups.copies(record).len(), before_action }
+        let is_undecided =
+            review.groups.is_kept(record) && review.standing(record) == Standing::Unscreened;
+        let before_action = if is_undecided {
+            0
+        } else {
+            review.next_action()
+        };
+        Self {
+            record,
+            copies: review.groups.copies(record).len(),
+            before_action,
+        }
     }
 
     pub(super) fn undecided(self) -> Self {
-        Self { before_action: 0, ..self }
+        Self {
+            before_action: 0,
+            ..self
+        }
     }
 
     pub fn was_decided(self) -> bool {
@@ -30,10 +42,12 @@ impl Shown {
 
     /// Whether the record has been linked or separated since.
     pub(super) fn is_regrouped(self, review: &Review) -> bool {
-        !review.groups.is_kept(self.record) || review.groups.copies(self.record).len() != self.copies
+        !review.groups.is_kept(self.record)
+            || review.groups.copies(self.record).len() != self.copies
     }
 
     pub(super) fn includes(self, decision: &Decision, review: &Review) -> bool {
-        decision.action < self.before_action && (decision.record == self.record || !self.is_regrouped(review))
+        decision.action < self.before_action
+            && (decision.record == self.record || !self.is_regrouped(review))
     }
 }

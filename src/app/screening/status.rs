@@ -58,8 +58,15 @@ impl Counts {
 
 impl std::fmt::Display for Counts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} included, {} excluded, {} maybe", self.included, self.excluded, self.maybe)?;
-        let unusual = [(self.conflicts, "in conflict"), (self.set_aside, "set aside")];
+        write!(
+            f,
+            "{} included, {} excluded, {} maybe",
+            self.included, self.excluded, self.maybe
+        )?;
+        let unusual = [
+            (self.conflicts, "in conflict"),
+            (self.set_aside, "set aside"),
+        ];
         unusual
             .iter()
             .filter(|(count, _)| *count > 0)
@@ -89,12 +96,16 @@ type Read<'a> = (RecordId, Standing, &'a Decision);
 impl Status {
     pub fn new(review: &Review, skipped: usize) -> anyhow::Result<Self> {
         let ledger = &review.ledger;
-        let (counts, read) = (Counts::new(review, ledger.standings()), ledger.read_in_order());
+        let (counts, read) = (
+            Counts::new(review, ledger.standings()),
+            ledger.read_in_order(),
+        );
         let mut stopping = sample(review, ledger, &read, &counts).assess(review.settings.stop);
         // What was skipped is the likelier to be relevant, and no draw speaks for it.
         stopping.can_stop &= skipped == 0 && counts.records > 0;
-        let one_by_one =
-            read.iter().filter(|(.., first)| matches!(first.origin, Origin::Queue | Origin::Picked));
+        let one_by_one = read
+            .iter()
+            .filter(|(.., first)| matches!(first.origin, Origin::Queue | Origin::Picked));
         let gain = Gain::new(one_by_one.map(|(_, standing, _)| *standing == Standing::Include));
         Ok(Self {
             counts,
@@ -115,14 +126,19 @@ impl Status {
     }
 
     pub fn recall_line(&self) -> String {
-        let (Some(likely), Some(least)) = (self.stopping.recall, self.stopping.recall_at_least) else {
+        let (Some(likely), Some(least)) = (self.stopping.recall, self.stopping.recall_at_least)
+        else {
             return "Recall can be estimated once there is an include.".into();
         };
         // Nothing rules out yet that every unread record is an include, so no figure would mean anything.
         if likely <= least && !self.stopping.can_stop && self.counts.unscreened > 0 {
             return "It is too early to estimate recall.".into();
         }
-        let scope = if self.counts.set_aside > 0 { ", not counting what was set aside" } else { "" };
+        let scope = if self.counts.set_aside > 0 {
+            ", not counting what was set aside"
+        } else {
+            ""
+        };
         format!(
             "Estimated recall {} ({} to 100% with {} confidence{scope}).",
             percent(likely),
@@ -132,7 +148,10 @@ impl Status {
     }
 
     pub fn advice(&self) -> String {
-        let (recall, confidence) = (exact_percent(self.rule.recall), exact_percent(self.rule.confidence));
+        let (recall, confidence) = (
+            exact_percent(self.rule.recall),
+            exact_percent(self.rule.confidence),
+        );
         let open = self.counts.maybe + self.counts.conflicts;
         let mut open = if open > 0 {
             format!(" {open} maybe or in conflict still need a decision.")
@@ -140,21 +159,38 @@ impl Status {
             String::new()
         };
         if !self.search_gaps.is_empty() {
-            open += &format!(" But {}, and what was never retrieved is not counted.", self.search_gaps);
+            open += &format!(
+                " But {}, and what was never retrieved is not counted.",
+                self.search_gaps
+            );
         }
         match (self.counts.unscreened, self.stopping) {
-            _ if self.counts.records == 0 => "There are no records yet: search, or import a file.".into(),
+            _ if self.counts.records == 0 => {
+                "There are no records yet: search, or import a file.".into()
+            }
             (0, _) => format!("Nothing is left in the queue.{open}"),
             (_, Assessment { can_stop: true, .. }) => {
-                format!("You can stop: recall is at least {recall}, with {confidence} confidence.{open}")
+                format!(
+                    "You can stop: recall is at least {recall}, with {confidence} confidence.{open}"
+                )
             }
-            (_, Assessment { no_better_than_chance: true, .. }) => {
-                "Warning: the ranking is doing no better than chance, so plan to read everything.".into()
-            }
+            (
+                _,
+                Assessment {
+                    no_better_than_chance: true,
+                    ..
+                },
+            ) => "Warning: the ranking is doing no better than chance, so plan to read everything."
+                .into(),
             _ if self.skipped > 0 => {
-                format!("Keep screening. No advice to stop is given while {} are skipped.", self.skipped)
+                format!(
+                    "Keep screening. No advice to stop is given while {} are skipped.",
+                    self.skipped
+                )
             }
-            _ => format!("Keep screening: recall of {recall} is not yet shown with {confidence} confidence."),
+            _ => format!(
+                "Keep screening: recall of {recall} is not yet shown with {confidence} confidence."
+            ),
         }
     }
 }
@@ -162,19 +198,35 @@ impl Status {
 /// Only draws from the queue count for stopping. An include picked by hand, a maybe or a conflict counts
 /// against it, as a draw that found something.
 fn sample(review: &Review, ledger: &Ledger, read: &[Read<'_>], counts: &Counts) -> Sample {
-    let newest_unread = review.records.iter().rfind(|&&story| ledger.standing(story) == Standing::Unscreened);
-    let newest_drawn =
-        read.iter().filter(|(.., first)| first.origin == Origin::Queue).map(|(story, ..)| story).max();
+    let newest_unread = review
+        .records
+        .iter()
+        .rfind(|&&story| ledger.standing(story) == Standing::Unscreened);
+    let newest_drawn = read
+        .iter()
+        .filter(|(.., first)| first.origin == Origin::Queue)
+        .map(|(story, ..)| story)
+        .max();
     let newest = newest_unread.max(newest_drawn).copied().unwrap_or_default();
-    let mut sample = Sample { found: counts.included, unread: counts.unscreened, ..Sample::default() };
+    let mut sample = Sample {
+        found: counts.included,
+        unread: counts.unscreened,
+        ..Sample::default()
+    };
     for (_, standing, first) in read {
         let may_be_relevant = *standing != Standing::Exclude;
         if first.origin == Origin::Queue || (may_be_relevant && first.origin == Origin::Picked) {
             sample.drawn.push(may_be_relevant);
-            sample.valid_from =
-                if first.newest_record < newest { sample.drawn.total } else { sample.valid_from };
-            sample.on_headlines_until =
-                if first.on_headlines { sample.drawn.total } else { sample.on_headlines_until };
+            sample.valid_from = if first.newest_record < newest {
+                sample.drawn.total
+            } else {
+                sample.valid_from
+            };
+            sample.on_headlines_until = if first.on_headlines {
+                sample.drawn.total
+            } else {
+                sample.on_headlines_until
+            };
         }
     }
     sample
@@ -186,11 +238,15 @@ fn pace(review: &Review, read: &[Read<'_>]) -> Option<f64> {
         .rev()
         .map(|(.., first)| first)
         .filter(|first| first.origin == Origin::Queue && first.reviewer == review.reviewer);
-    let times: Vec<i64> = own.take(PACE_SAMPLE).map(|first| first.at.as_second()).collect();
+    let times: Vec<i64> = own
+        .take(PACE_SAMPLE)
+        .map(|first| first.at.as_second())
+        .collect();
     let gaps: Vec<i64> = times
         .windows(2)
         .map(|pair| pair[0] - pair[1])
         .filter(|gap| (0..=LONGEST_READ_SECONDS).contains(gap))
         .collect();
-    (gaps.len() >= 5).then(|| (3_600.0 * gaps.len() as f64 / gaps.iter().sum::<i64>().max(1) as f64).round())
+    (gaps.len() >= 5)
+        .then(|| (3_600.0 * gaps.len() as f64 / gaps.iter().sum::<i64>().max(1) as f64).round())
 }

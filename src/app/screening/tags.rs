@@ -58,14 +58,26 @@ pub struct Renamed {
 
 impl fmt::Display for Renamed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let how = if self.merged { "merged into" } else { "renamed" };
-        write!(f, "\"{}\" is {how} \"{}\" on {}, saved.", self.from, self.to, counted(self.records, "record"))
+        let how = if self.merged {
+            "merged into"
+        } else {
+            "renamed"
+        };
+        write!(
+            f,
+            "\"{}\" is {how} \"{}\" on {}, saved.",
+            self.from,
+            self.to,
+            counted(self.records, "record")
+        )
     }
 }
 
 /// Renames a tag wherever the screener can see it, as one action. Each tag keeps its author.
 pub fn rename(session: &mut ScreeningSession, from: &str, to: &str) -> Result<Renamed> {
-    let [to] = &split_tags(to)[..] else { bail!("give one new name, with no comma or semicolon in it") };
+    let [to] = &split_tags(to)[..] else {
+        bail!("give one new name, with no comma or semicolon in it")
+    };
     let old = from.trim().to_lowercase();
     session.act(|session| {
         let review = &session.review;
@@ -77,14 +89,29 @@ pub fn rename(session: &mut ScreeningSession, from: &str, to: &str) -> Result<Re
         if renamed.is_empty() {
             bail!("no record has the tag \"{from}\"");
         }
-        let existing = others.iter().find(|tag| tag.name.to_lowercase() == to.to_lowercase());
+        let existing = others
+            .iter()
+            .find(|tag| tag.name.to_lowercase() == to.to_lowercase());
         let name = existing.map_or(to, |tag| &tag.name);
-        let by = By::Action(review.project.begin_action(&Action::new(&review.reviewer, Origin::Bulk))?);
+        let by = By::Action(
+            review
+                .project
+                .begin_action(&Action::new(&review.reviewer, Origin::Bulk))?,
+        );
         for tag in &renamed {
             review.project.remove_tag(tag, by)?;
-            review.project.add_tag(&Tag { name: name.clone(), ..tag.clone() }, by)?;
+            review.project.add_tag(
+                &Tag {
+                    name: name.clone(),
+                    ..tag.clone()
+                },
+                by,
+            )?;
         }
-        let records: FxHashSet<_> = renamed.iter().map(|tag| review.groups.kept(tag.record)).collect();
+        let records: FxHashSet<_> = renamed
+            .iter()
+            .map(|tag| review.groups.kept(tag.record))
+            .collect();
         Ok(Renamed {
             from: from.to_owned(),
             to: name.clone(),

@@ -22,18 +22,36 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Work {
-    Decision { verdict: Option<Verdict>, reason: String, origin: Origin },
-    Note { text: String },
-    Tag { tag: String, added: bool },
+    Decision {
+        verdict: Option<Verdict>,
+        reason: String,
+        origin: Origin,
+    },
+    Note {
+        text: String,
+    },
+    Tag {
+        tag: String,
+        added: bool,
+    },
     Text,
-    Duplicates { other: RecordId, linked: bool },
-    Blinding { blind: bool },
+    Duplicates {
+        other: RecordId,
+        linked: bool,
+    },
+    Blinding {
+        blind: bool,
+    },
 }
 
 impl fmt::Display for Work {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Decision { verdict, reason, origin } => {
+            Self::Decision {
+                verdict,
+                reason,
+                origin,
+            } => {
                 f.write_str(verdict.map_or("cleared", Into::into))?;
                 if !reason.is_empty() {
                     write!(f, ", {reason}")?;
@@ -48,8 +66,14 @@ impl fmt::Display for Work {
             Self::Tag { tag, added: true } => write!(f, "tag: {tag}"),
             Self::Tag { tag, added: false } => write!(f, "tag removed: {tag}"),
             Self::Text => f.write_str("text supplied"),
-            Self::Duplicates { other, linked: true } => write!(f, "linked to {other}"),
-            Self::Duplicates { other, linked: false } => write!(f, "kept apart from {other}"),
+            Self::Duplicates {
+                other,
+                linked: true,
+            } => write!(f, "linked to {other}"),
+            Self::Duplicates {
+                other,
+                linked: false,
+            } => write!(f, "kept apart from {other}"),
             Self::Blinding { blind: true } => f.write_str("blinding on"),
             Self::Blinding { blind: false } => f.write_str("unblinded"),
         }

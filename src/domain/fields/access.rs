@@ -23,7 +23,11 @@ impl Record {
             Field::Issue => Cow::from(&details.issue),
             Field::Pages => Cow::from(&details.pages),
             Field::WorkId => Cow::from(&details.work_id),
-            Field::Date => self.date.map(|date| date.to_string()).unwrap_or_default().into(),
+            Field::Date => self
+                .date
+                .map(|date| date.to_string())
+                .unwrap_or_default()
+                .into(),
             Field::Authors => joined(&details.authors).into(),
             Field::Keywords => joined(&details.keywords).into(),
             Field::AuthorIds => joined(&details.author_ids).into(),
@@ -66,8 +70,12 @@ impl Record {
 
     /// Reads a line such as `PMID: 123`, as RIS files carry facts that have no tag. False if it names no fact.
     pub fn add_labelled(&mut self, line: &str) -> bool {
-        let Some((label, value)) = line.split_once(": ") else { return false };
-        let Some(field) = Field::facts().find(|field| field.label() == label.trim()) else { return false };
+        let Some((label, value)) = line.split_once(": ") else {
+            return false;
+        };
+        let Some(field) = Field::facts().find(|field| field.label() == label.trim()) else {
+            return false;
+        };
         self.add(field, value);
         true
     }
@@ -119,7 +127,10 @@ impl Record {
     /// The numbers by which the record is known. A patent may have several.
     pub fn identifiers(&self) -> Vec<(Field, String)> {
         let mut identifiers = Vec::new();
-        for &field in Field::ALL.iter().filter(|field| field.definition().is_identifier) {
+        for &field in Field::ALL
+            .iter()
+            .filter(|field| field.definition().is_identifier)
+        {
             identifiers.extend(self.items(field).into_iter().map(|item| (field, item)));
         }
         identifiers
@@ -127,16 +138,27 @@ impl Record {
 
     /// The label and value of each fact that the record has, the most telling first.
     pub fn fact_lines(&self) -> Vec<(&'static str, String)> {
-        self.details.facts.iter().map(|(field, value)| (field.label(), value.clone())).collect()
+        self.details
+            .facts
+            .iter()
+            .map(|(field, value)| (field.label(), value.clone()))
+            .collect()
     }
 }
 
 fn joined(items: &[String]) -> String {
-    items.iter().map(|item| item.replace(';', ",")).collect::<Vec<_>>().join(BETWEEN_ITEMS)
+    items
+        .iter()
+        .map(|item| item.replace(';', ","))
+        .collect::<Vec<_>>()
+        .join(BETWEEN_ITEMS)
 }
 
 fn parted(list: &str) -> Vec<String> {
-    list.split(BETWEEN_ITEMS).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    list.split(BETWEEN_ITEMS)
+        .filter(|item| !item.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 impl Field {

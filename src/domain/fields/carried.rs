@@ -10,7 +10,10 @@ pub const RIS_TYPE_COLUMN: &str = "ris_type";
 
 impl Details {
     pub fn carried(&self, column: &str) -> Option<&str> {
-        self.extra.iter().find(|(name, _)| name == column).map(|(_, value)| value.as_str())
+        self.extra
+            .iter()
+            .find(|(name, _)| name == column)
+            .map(|(_, value)| value.as_str())
     }
 }
 

@@ -72,7 +72,11 @@ pub(super) const fn core(column: &'static str, label: &'static str) -> Definitio
 }
 
 pub(super) const fn fact(column: &'static str, label: &'static str) -> Definition {
-    Definition { is_fact: true, is_always_exported: false, ..core(column, label) }
+    Definition {
+        is_fact: true,
+        is_always_exported: false,
+        ..core(column, label)
+    }
 }
 
 impl Definition {
@@ -85,15 +89,24 @@ impl Definition {
     }
 
     pub(super) const fn identifier(self) -> Self {
-        Self { is_identifier: true, ..self }
+        Self {
+            is_identifier: true,
+            ..self
+        }
     }
 
     pub(super) const fn not_searched(self) -> Self {
-        Self { is_searched: false, ..self }
+        Self {
+            is_searched: false,
+            ..self
+        }
     }
 
     pub(super) const fn always_exported(self) -> Self {
-        Self { is_always_exported: true, ..self }
+        Self {
+            is_always_exported: true,
+            ..self
+        }
     }
 
     /// Other headers for it, best first, as [`plain_name`] spells them.
@@ -106,7 +119,10 @@ impl Definition {
     }
 
     pub(super) const fn ris_in_patents(self, tag: &'static str) -> Self {
-        Self { ris_in_patents: Some(tag), ..self }
+        Self {
+            ris_in_patents: Some(tag),
+            ..self
+        }
     }
 
     pub(super) const fn medline(self, medline: &'static [&'static str]) -> Self {
@@ -124,12 +140,20 @@ impl Definition {
 
 /// A header without case, spaces or punctuation.
 pub fn plain_name(header: &str) -> String {
-    header.chars().take(MAX_NAME_CHARS).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    header
+        .chars()
+        .take(MAX_NAME_CHARS)
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 impl Field {
     pub fn facts() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|field| field.definition().is_fact)
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|field| field.definition().is_fact)
     }
 
     pub fn column(self) -> &'static str {
@@ -145,7 +169,10 @@ impl Field {
         static NAMES: std::sync::LazyLock<Vec<Vec<String>>> = std::sync::LazyLock::new(|| {
             let names = |field: &Field| {
                 let aliases = field.definition().aliases.split_whitespace();
-                std::iter::once(field.column()).chain(aliases).map(plain_name).collect()
+                std::iter::once(field.column())
+                    .chain(aliases)
+                    .map(plain_name)
+                    .collect()
             };
             Field::ALL.iter().map(names).collect()
         });
@@ -155,7 +182,8 @@ impl Field {
     /// The fact that a RIS tag holds in this kind of record.
     pub fn fact_in_ris(tag: &str, kind: Kind) -> Option<Self> {
         if kind == Kind::Patent
-            && let Some(field) = Self::facts().find(|field| field.definition().ris_in_patents == Some(tag))
+            && let Some(field) =
+                Self::facts().find(|field| field.definition().ris_in_patents == Some(tag))
         {
             return Some(field);
         }

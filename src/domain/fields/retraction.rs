@@ -27,9 +27,12 @@ static RETRACTED_TITLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NOTICE_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     let notice = r"retraction (?:note|notice|statement)|(?:notice|statement) of retraction";
-    let opening = format!(r#"^(?:{notice})\b|^retraction(?:\.?$|\s*:|\s+[-–—]\s| (?:of|to|for)\s*[:"“‘'])"#);
-    Regex::new(&format!(r"(?i){opening}|[\[(](?:{notice}|retraction)[\])]|\(retraction of vol"))
-        .expect("a valid pattern")
+    let opening =
+        format!(r#"^(?:{notice})\b|^retraction(?:\.?$|\s*:|\s+[-–—]\s| (?:of|to|for)\s*[:"“‘'])"#);
+    Regex::new(&format!(
+        r"(?i){opening}|[\[(](?:{notice}|retraction)[\])]|\(retraction of vol"
+    ))
+    .expect("a valid pattern")
 });
 
 impl Record {
@@ -41,7 +44,11 @@ impl Record {
         let types = self.items(Field::PublicationType);
         let has_type = |wanted| types.iter().any(|name| named(name) == Some(wanted));
         // A headline about a retraction is neither.
-        let title = if self.kind == Kind::News { "" } else { &self.title };
+        let title = if self.kind == Kind::News {
+            ""
+        } else {
+            &self.title
+        };
         if has_type(Retraction::Notice) || !self.get(Field::RetractionOf).is_empty() {
             Some(Retraction::Notice)
         } else if has_type(Retraction::Retracted) || !self.get(Field::RetractedIn).is_empty() {
@@ -58,7 +65,9 @@ impl Record {
     /// Writes a retraction down as a fact, so that it is shown, exported and passed on to copies.
     pub(in crate::domain) fn note_retraction(&mut self) {
         if let Some(retraction) = self.retraction() {
-            self.details.facts.insert(Field::Retraction, retraction.to_string());
+            self.details
+                .facts
+                .insert(Field::Retraction, retraction.to_string());
         }
     }
 }
@@ -67,7 +76,9 @@ impl Record {
 fn named(name: &str) -> Option<Retraction> {
     match folded(name).as_str() {
         "retracted" | "retracted publication" | "retracted article" => Some(Retraction::Retracted),
-        "retraction" | "retraction notice" | "retraction of publication" => Some(Retraction::Notice),
+        "retraction" | "retraction notice" | "retraction of publication" => {
+            Some(Retraction::Notice)
+        }
         _ => None,
     }
 }

@@ -57,7 +57,10 @@ fn pattern(text: &str) -> Regex {
 /// Whether the text only says that there is no value.
 pub fn is_placeholder(text: &str) -> bool {
     let bare = text.trim_matches(|c: char| c.is_whitespace() || "[]().-–—".contains(c));
-    bare.is_empty() || PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(bare))
+    bare.is_empty()
+        || PLACEHOLDERS
+            .iter()
+            .any(|placeholder| placeholder.eq_ignore_ascii_case(bare))
 }
 
 /// Without `https://doi.org/` or `doi:` before it.
@@ -70,7 +73,11 @@ pub fn doi(text: &str) -> String {
 
 /// Some vendors put the DOI under the RIS tag for the type of work.
 pub fn publication_type(text: &str) -> String {
-    if doi(text).starts_with("10.") { String::new() } else { text.to_owned() }
+    if doi(text).starts_with("10.") {
+        String::new()
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Without the `.0` that a spreadsheet adds.
@@ -84,21 +91,29 @@ pub fn whole_number(text: &str) -> String {
 /// Digits alone. Anything else is no PMID, and must not make two records look like one.
 pub fn pmid(text: &str) -> String {
     static PMID: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)^(?:(?:pmid|pubmed|medline):? ?|\S*pubmed\S*/)?0*([1-9][0-9]{0,8})(?:\.0|/)?$")
+        pattern(
+            r"(?i)^(?:(?:pmid|pubmed|medline):? ?|\S*pubmed\S*/)?0*([1-9][0-9]{0,8})(?:\.0|/)?$",
+        )
     });
-    PMID.captures(text).map(|found| found[1].to_owned()).unwrap_or_default()
+    PMID.captures(text)
+        .map(|found| found[1].to_owned())
+        .unwrap_or_default()
 }
 
 pub fn pmcid(text: &str) -> String {
     static PMCID: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)(?:^|pmc ?|/)([1-9][0-9]*)(?:\.[0-9]|/)?$"));
-    PMCID.captures(text).map(|found| format!("PMC{}", &found[1])).unwrap_or_default()
+    PMCID
+        .captures(text)
+        .map(|found| format!("PMC{}", &found[1]))
+        .unwrap_or_default()
 }
 
 /// `NCT01234567`, `ISRCTN12345678` or `2020-001234-56`, whatever stood around it.
 pub fn registry_number(text: &str) -> String {
-    static PREFIXED: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)^(?:\S*[/:] ?)?(NCT|ISRCTN|ACTRN|DRKS)[ :#-]*([0-9]{8,14})/?$"));
+    static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)^(?:\S*[/:] ?)?(NCT|ISRCTN|ACTRN|DRKS)[ :#-]*([0-9]{8,14})/?$")
+    });
     // The WHO's portal lists a European trial once for each country, as EUCTR2020-001234-56-GB.
     static EUROPEAN: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -120,9 +135,21 @@ pub fn patent_numbers(text: &str) -> String {
         pattern(r"\b[A-Z]{2}[ -]?[A-Z]{0,2} ?[0-9](?:[ ,/.-]?[0-9])*(?:[ -]?[A-Z][0-9]?)?\b")
     });
     let capitals = text.to_uppercase();
-    let compact = |number: &str| number.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
-    let numbers: Vec<String> = NUMBER.find_iter(&capitals).map(|found| compact(found.as_str())).collect();
-    if numbers.is_empty() { compact(&capitals) } else { numbers.join("; ") }
+    let compact = |number: &str| {
+        number
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect::<String>()
+    };
+    let numbers: Vec<String> = NUMBER
+        .find_iter(&capitals)
+        .map(|found| compact(found.as_str()))
+        .collect();
+    if numbers.is_empty() {
+        compact(&capitals)
+    } else {
+        numbers.join("; ")
+    }
 }
 
 /// `PHASE2|PHASE3`, `Phase II/III` and `2-3` all become `Phase 2/3`.
@@ -131,8 +158,13 @@ pub fn phase(text: &str) -> String {
     static ANSWERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(phase ([iv]+)\): (yes|no)"));
     let mut lower = text.to_lowercase();
     if ANSWERED.is_match(&lower) {
-        let chosen = ANSWERED.captures_iter(&lower).filter(|found| &found[2] == "yes");
-        lower = chosen.map(|found| found[1].to_owned()).collect::<Vec<_>>().join(" ");
+        let chosen = ANSWERED
+            .captures_iter(&lower)
+            .filter(|found| &found[2] == "yes");
+        lower = chosen
+            .map(|found| found[1].to_owned())
+            .collect::<Vec<_>>()
+            .join(" ");
         if lower.is_empty() {
             return String::new();
         }
@@ -148,7 +180,11 @@ pub fn phase(text: &str) -> String {
             return text.to_owned();
         }
     }
-    if numbers.is_empty() { text.to_owned() } else { format!("{name} {}", numbers.join("/")) }
+    if numbers.is_empty() {
+        text.to_owned()
+    } else {
+        format!("{name} {}", numbers.join("/"))
+    }
 }
 
 /// `iib` is `2b`.
@@ -172,8 +208,10 @@ pub fn status(text: &str) -> String {
     if let Some(known) = STATUSES.iter().find(|known| folded(known) == words) {
         return (*known).to_owned();
     }
-    let is_constant =
-        text.contains('_') && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    let is_constant = text.contains('_')
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     match words.split_at_checked(1) {
         Some((initial, rest)) if is_constant => format!("{}{rest}", initial.to_uppercase()),
         _ => text.to_owned(),

@@ -39,7 +39,8 @@ impl Block<'_> {
 pub fn blocks_in<'a>(root: &NodeRef<'a>) -> Vec<Block<'a>> {
     let mut blocks = Vec::new();
     for node in root.descendants_it() {
-        if !is_one_of(&node, BLOCKS) || node.descendants_it().any(|inner| is_one_of(&inner, BLOCKS)) {
+        if !is_one_of(&node, BLOCKS) || node.descendants_it().any(|inner| is_one_of(&inner, BLOCKS))
+        {
             continue;
         }
         let length = length_of(&node);
@@ -50,7 +51,11 @@ pub fn blocks_in<'a>(root: &NodeRef<'a>) -> Vec<Block<'a>> {
             Some(_) => length,
             None => links_in(&node).map(|link| length_of(&link)).sum(),
         };
-        blocks.push(Block { node, length, linked });
+        blocks.push(Block {
+            node,
+            length,
+            linked,
+        });
     }
     blocks
 }
@@ -65,9 +70,14 @@ pub fn length(text: &str) -> usize {
         if word.is_ascii() {
             return word.len();
         }
-        word.chars().map(|c| if is_ideograph(c) { IDEOGRAPH_LENGTH } else { 1 }).sum()
+        word.chars()
+            .map(|c| if is_ideograph(c) { IDEOGRAPH_LENGTH } else { 1 })
+            .sum()
     };
-    text.split_ascii_whitespace().map(|word| letters(word) + 1).sum::<usize>().saturating_sub(1)
+    text.split_ascii_whitespace()
+        .map(|word| letters(word) + 1)
+        .sum::<usize>()
+        .saturating_sub(1)
 }
 
 pub fn length_of(node: &NodeRef<'_>) -> usize {
@@ -81,7 +91,8 @@ pub fn is_shorter_than(node: &NodeRef<'_>, limit: usize) -> bool {
 }
 
 pub fn is_one_of(node: &NodeRef<'_>, tags: &[&str]) -> bool {
-    node.qual_name_ref().is_some_and(|name| tags.contains(&&*name.local))
+    node.qual_name_ref()
+        .is_some_and(|name| tags.contains(&&*name.local))
 }
 
 pub fn links_in<'a>(node: &NodeRef<'a>) -> impl Iterator<Item = NodeRef<'a>> {
@@ -93,13 +104,21 @@ pub fn enclosing<'a>(node: &NodeRef<'a>, tag: &str) -> Option<NodeRef<'a>> {
 }
 
 pub fn contains(outer: &NodeRef<'_>, inner: &NodeRef<'_>) -> bool {
-    outer.id == inner.id || inner.ancestors_it(None).any(|ancestor| ancestor.id == outer.id)
+    outer.id == inner.id
+        || inner
+            .ancestors_it(None)
+            .any(|ancestor| ancestor.id == outer.id)
 }
 
 /// The smallest element that holds both.
 pub fn around<'a>(one: &NodeRef<'a>, other: &NodeRef<'a>) -> NodeRef<'a> {
-    let outer: Vec<_> = other.ancestors_it(None).map(|ancestor| ancestor.id).collect();
-    one.ancestors_it(None).find(|ancestor| outer.contains(&ancestor.id)).unwrap_or(*one)
+    let outer: Vec<_> = other
+        .ancestors_it(None)
+        .map(|ancestor| ancestor.id)
+        .collect();
+    one.ancestors_it(None)
+        .find(|ancestor| outer.contains(&ancestor.id))
+        .unwrap_or(*one)
 }
 
 /// An element's classes and id, in lower case. Sites in every language write them mostly in English.
@@ -118,12 +137,16 @@ impl Names {
 
     /// Whether one of these is a whole class or the whole id.
     pub fn has_name(&self, names: &[&str]) -> bool {
-        self.0.split_ascii_whitespace().any(|name| names.contains(&name))
+        self.0
+            .split_ascii_whitespace()
+            .any(|name| names.contains(&name))
     }
 
     /// Whether one of these is a word in a name, as `share` is in `top-share_bar`.
     pub fn has_word(&self, words: &[&str]) -> bool {
-        self.0.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word))
+        self.0
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| words.contains(&word))
     }
 
     pub fn has_part(&self, parts: &[&str]) -> bool {

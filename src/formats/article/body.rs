@@ -40,9 +40,17 @@ pub fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
     let text = headlines_text(page, &blocks, subject);
     let lines: Vec<&str> = text.lines().collect();
     let placed = place(&blocks, &lines);
-    let picked: Vec<_> = placed.iter().filter(|each| each.is_picked_prose()).map(|each| each.block).collect();
+    let picked: Vec<_> = placed
+        .iter()
+        .filter(|each| each.is_picked_prose())
+        .map(|each| each.block)
+        .collect();
     let (Some(first), Some(last)) = (picked.first(), picked.last()) else {
-        return Body { lines: lines.into_iter().map(str::to_owned).collect(), container: None, end: None };
+        return Body {
+            lines: lines.into_iter().map(str::to_owned).collect(),
+            container: None,
+            end: None,
+        };
     };
     let container = container_of(around(&first.node, &last.node), subject);
     let parts = Parts::new(&picked, container);
@@ -55,24 +63,36 @@ pub fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
             let upto = taken.max(line + each.text.lines().count()).min(lines.len());
             whole.extend(lines[taken..upto].iter().map(|&line| line.to_owned()));
             taken = upto;
-        } else if parts.include(each.block) && !lines_hold(&text, &each.text) && seen.insert(&each.text) {
+        } else if parts.include(each.block)
+            && !lines_hold(&text, &each.text)
+            && seen.insert(&each.text)
+        {
             whole.extend(each.text.lines().map(str::to_owned));
             end = end.max(each.block.node.id);
         }
     }
     whole.extend(lines[taken..].iter().map(|&line| line.to_owned()));
-    Body { lines: whole, container: Some(container), end: Some(end) }
+    Body {
+        lines: whole,
+        container: Some(container),
+        end: Some(end),
+    }
 }
 
 /// The densest text, unless some or all of it is about something else and stands apart from the headline.
 fn headlines_text<'a>(page: &Document, blocks: &[Block<'a>], subject: &Subject<'a>) -> String {
     let text = densest_text(page.clone());
-    let Some(opening) = subject.opening(blocks) else { return text };
+    let Some(opening) = subject.opening(blocks) else {
+        return text;
+    };
     let mut inside = 0;
     let mut outside = String::new();
     if opening.has_name("article") {
         let lines: Vec<&str> = text.lines().collect();
-        for each in place(blocks, &lines).iter().filter(|each| each.is_picked_prose()) {
+        for each in place(blocks, &lines)
+            .iter()
+            .filter(|each| each.is_picked_prose())
+        {
             if contains(&opening, &each.block.node) {
                 inside += 1;
             } else {
@@ -85,7 +105,11 @@ fn headlines_text<'a>(page: &Document, blocks: &[Block<'a>], subject: &Subject<'
         return text;
     }
     let nearer = densest_text(Document::from(opening.html()));
-    if subject.is_treated_in(&nearer) { nearer } else { text }
+    if subject.is_treated_in(&nearer) {
+        nearer
+    } else {
+        text
+    }
 }
 
 /// The element in which more of the article may be looked for.
@@ -113,7 +137,10 @@ fn place<'a, 'page>(blocks: &'a [Block<'page>], lines: &[&str]) -> Vec<Placed<'a
     let mut placed = Vec::new();
     for block in blocks.iter().filter(|block| !block.is_link()) {
         let text = clean_text(&block.node.formatted_text());
-        let line = text.lines().next().and_then(|first| numbers.get(first).copied());
+        let line = text
+            .lines()
+            .next()
+            .and_then(|first| numbers.get(first).copied());
         placed.push(Placed { block, text, line });
     }
     placed
@@ -133,16 +160,26 @@ impl<'a> Parts<'a> {
         Self {
             container,
             read: parents().map(|parent| parent.id).collect(),
-            styles: picked.iter().filter_map(|block| style(&block.node)).collect(),
+            styles: picked
+                .iter()
+                .filter_map(|block| style(&block.node))
+                .collect(),
         }
     }
 
     fn include(&self, block: &Block<'_>) -> bool {
-        let Some(parent) = block.node.parent() else { return false };
+        let Some(parent) = block.node.parent() else {
+            return false;
+        };
         if self.read.contains(&parent.id) || !contains(&self.container, &parent) {
             return false;
         }
-        let inner = || block.node.ancestors_it(None).take_while(|outer| outer.id != self.container.id);
+        let inner = || {
+            block
+                .node
+                .ancestors_it(None)
+                .take_while(|outer| outer.id != self.container.id)
+        };
         let is_aside = |outer: NodeRef<'_>| {
             is_one_of(&outer, &["aside", "footer", "header", "article", "figure"])
                 || Names::of(&outer).has_word(ASIDE_NAMES)
@@ -164,7 +201,11 @@ impl<'a> Parts<'a> {
 fn style(node: &NodeRef<'_>) -> Option<String> {
     let own = node.class().unwrap_or_default();
     let outer = node.parent()?.class().unwrap_or_default();
-    if own.is_empty() && outer.is_empty() { None } else { Some(format!("{outer} > {own}")) }
+    if own.is_empty() && outer.is_empty() {
+        None
+    } else {
+        Some(format!("{outer} > {own}"))
+    }
 }
 
 fn densest_text(page: Document) -> String {
@@ -173,12 +214,16 @@ fn densest_text(page: Document) -> String {
         disable_json_ld: true,
         ..Config::default()
     };
-    let Ok(mut reader) = Readability::with_document(page, None, Some(config)) else { return String::new() };
+    let Ok(mut reader) = Readability::with_document(page, None, Some(config)) else {
+        return String::new();
+    };
     if reader.parse().is_err() {
         return String::new();
     }
     let article = reader.doc.select_single("#readability-page-1");
-    let Some(article) = article.nodes().first() else { return String::new() };
+    let Some(article) = article.nodes().first() else {
+        return String::new();
+    };
     remove_link_lines(article);
     clean_text(&article.formatted_text())
 }
@@ -189,7 +234,9 @@ fn remove_link_lines(article: &NodeRef<'_>) {
         if !is_one_of(&line, &["p", "li", "h2", "h3", "h4", "h5"]) {
             continue;
         }
-        let linked: usize = links_in(&line).map(|link| link.normalized_char_count()).sum();
+        let linked: usize = links_in(&line)
+            .map(|link| link.normalized_char_count())
+            .sum();
         if linked > 20 && linked * 10 >= line.normalized_char_count() * 8 {
             line.remove_from_parent();
         }

@@ -1,13 +1,24 @@
 //! Removing what surrounds an article: menus, captions, bylines, adverts and other articles.
 
-use super::blocks::{Block, Names, blocks_in, contains, enclosing, is_one_of, is_shorter_than, length_of};
+use super::blocks::{
+    Block, Names, blocks_in, contains, enclosing, is_one_of, is_shorter_than, length_of,
+};
 use super::subject::Subject;
 use dom_query::NodeRef;
 
 /// Page furniture is short. Anything longer under such a name may be the article's wrapper.
 const LONGEST_FURNITURE: usize = 600;
 const LONGEST_LABEL: usize = 40;
-const FURNITURE_TAGS: &[&str] = &["nav", "aside", "footer", "figcaption", "button", "form", "time", "h1"];
+const FURNITURE_TAGS: &[&str] = &[
+    "nav",
+    "aside",
+    "footer",
+    "figcaption",
+    "button",
+    "form",
+    "time",
+    "h1",
+];
 /// Words in a class or an id that mark furniture.
 const FURNITURE_NAMES: &[&str] = &[
     "caption",
@@ -55,14 +66,18 @@ fn is_furniture(node: &NodeRef<'_>) -> bool {
     is_one_of(node, FURNITURE_TAGS)
         || is_advert_label(node)
         || (node.has_name("figure")
-            && !node.descendants_it().any(|inner| is_one_of(&inner, &["blockquote", "table"])))
+            && !node
+                .descendants_it()
+                .any(|inner| is_one_of(&inner, &["blockquote", "table"])))
         || (Names::of(node).has_word(FURNITURE_NAMES)
             && !is_one_of(node, &["body", "html", "main", "article"]))
 }
 
 /// Such short words turn up in generated names too, so they count only for a label.
 fn is_advert_label(node: &NodeRef<'_>) -> bool {
-    node.has_name("div") && Names::of(node).has_word(&["ad", "ads"]) && is_shorter_than(node, LONGEST_LABEL)
+    node.has_name("div")
+        && Names::of(node).has_word(&["ad", "ads"])
+        && is_shorter_than(node, LONGEST_LABEL)
 }
 
 fn holds_article(node: &NodeRef<'_>, subject: &Subject<'_>) -> bool {
@@ -73,10 +88,18 @@ fn holds_article(node: &NodeRef<'_>, subject: &Subject<'_>) -> bool {
 /// Some sites put the next few articles on the same page, each with its own headline.
 pub fn remove_other_articles(blocks: &[Block<'_>], subject: &Subject<'_>) {
     let Some(own) = subject.article() else { return };
-    if blocks.iter().filter(|block| block.is_prose() && contains(&own, &block.node)).count() < 2 {
+    if blocks
+        .iter()
+        .filter(|block| block.is_prose() && contains(&own, &block.node))
+        .count()
+        < 2
+    {
         return;
     }
-    for heading in blocks.iter().filter(|block| is_one_of(&block.node, &["h1", "h2"])) {
+    for heading in blocks
+        .iter()
+        .filter(|block| is_one_of(&block.node, &["h1", "h2"]))
+    {
         if let Some(other) = enclosing(&heading.node, "article")
             && !contains(&own, &other)
             && !subject.is_wrapped_by(&other)
@@ -88,11 +111,23 @@ pub fn remove_other_articles(blocks: &[Block<'_>], subject: &Subject<'_>) {
 
 /// Readability drops an `aside` or a "sidebar" unread, though some layouts put the article in one.
 pub fn rescue_article(blocks: &[Block<'_>], subject: &Subject<'_>) {
-    let Some(headline) = subject.headline else { return };
-    let mut following = blocks.iter().filter(|block| block.is_prose() && block.node.id > headline.id);
-    let Some(second) = following.nth(1) else { return };
-    let misnamed: Vec<_> = second.node.ancestors_it(None).filter(is_named_as_aside).collect();
-    let Some(nearest) = misnamed.first() else { return };
+    let Some(headline) = subject.headline else {
+        return;
+    };
+    let mut following = blocks
+        .iter()
+        .filter(|block| block.is_prose() && block.node.id > headline.id);
+    let Some(second) = following.nth(1) else {
+        return;
+    };
+    let misnamed: Vec<_> = second
+        .node
+        .ancestors_it(None)
+        .filter(is_named_as_aside)
+        .collect();
+    let Some(nearest) = misnamed.first() else {
+        return;
+    };
     let is_article = subject.is_wrapped_by(nearest)
         || (2 * prose_length(&blocks_in(nearest)) > prose_length(blocks)
             && subject.is_treated_in(&nearest.text()));
@@ -110,9 +145,15 @@ pub fn rescue_article(blocks: &[Block<'_>], subject: &Subject<'_>) {
 fn is_named_as_aside(node: &NodeRef<'_>) -> bool {
     is_one_of(node, &["aside", "footer", "form"])
         || (is_one_of(node, &["div", "section"]) && Names::of(node).has_word(&["sidebar"]))
-        || node.attr("role").is_some_and(|role| &*role == "complementary")
+        || node
+            .attr("role")
+            .is_some_and(|role| &*role == "complementary")
 }
 
 fn prose_length(blocks: &[Block<'_>]) -> usize {
-    blocks.iter().filter(|block| block.is_prose()).map(|block| block.length).sum()
+    blocks
+        .iter()
+        .filter(|block| block.is_prose())
+        .map(|block| block.length)
+        .sum()
 }

@@ -16,13 +16,24 @@ const SCREEN_READER_CLASSES: &[&str] = &[
 ];
 const HIDING_CLASSES: &[&str] = &["hidden", "hide", "d-none", "is-hidden"];
 /// Parts of the classes that show an element again on a wide screen.
-const SHOWING_CLASSES: &[&str] = &[":block", ":flex", ":inline", ":grid", "d-sm-", "d-md-", "d-lg-", "d-xl-"];
+const SHOWING_CLASSES: &[&str] = &[
+    ":block", ":flex", ":inline", ":grid", "d-sm-", "d-md-", "d-lg-", "d-xl-",
+];
 /// Names of the part of an article that a "Read more" button unfolds.
-const FOLDED_NAMES: &[&str] = &["more", "readmore", "rest", "remainder", "continued", "continuation"];
+const FOLDED_NAMES: &[&str] = &[
+    "more",
+    "readmore",
+    "rest",
+    "remainder",
+    "continued",
+    "continuation",
+];
 
 static HIDING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)display\s*:\s*none|visibility\s*:\s*hidden|(left|top|text-indent)\s*:\s*-\d{4}")
-        .expect("a valid pattern")
+    Regex::new(
+        r"(?i-u)display\s*:\s*none|visibility\s*:\s*hidden|(left|top|text-indent)\s*:\s*-\d{4}",
+    )
+    .expect("a valid pattern")
 });
 
 /// Returns whether some of what was hidden is text for subscribers.
@@ -34,11 +45,13 @@ pub fn remove_hidden(root: NodeRef<'_>, styles: &str) -> bool {
         let names = Names::of(&node);
         // Scripts often show a container that a style sheet hides, so only bare text is taken at its word.
         let is_styled_away = !styled_away.is_empty()
-            && node
-                .class()
-                .is_some_and(|own| own.split_whitespace().any(|class| styled_away.contains(class)))
+            && node.class().is_some_and(|own| {
+                own.split_whitespace()
+                    .any(|class| styled_away.contains(class))
+            })
             && node.has_only_text();
-        if is_styled_away || is_one_of(&node, UNREAD_TAGS) || names.has_name(SCREEN_READER_CLASSES) {
+        if is_styled_away || is_one_of(&node, UNREAD_TAGS) || names.has_name(SCREEN_READER_CLASSES)
+        {
             node.remove_from_parent();
             continue;
         }
@@ -64,7 +77,11 @@ fn hiding_classes(styles: &str) -> FxHashSet<&str> {
     let mut classes = FxHashSet::default();
     for (selectors, declarations) in styles.split('}').filter_map(|rule| rule.split_once('{')) {
         if HIDING_STYLE.is_match(declarations) {
-            classes.extend(selectors.split(',').filter_map(|selector| selector.trim().strip_prefix('.')));
+            classes.extend(
+                selectors
+                    .split(',')
+                    .filter_map(|selector| selector.trim().strip_prefix('.')),
+            );
         }
     }
     classes
@@ -73,7 +90,8 @@ fn hiding_classes(styles: &str) -> FxHashSet<&str> {
 fn is_hidden(node: &NodeRef<'_>, names: &Names) -> bool {
     // Layouts set these on wrappers too, whose children undo them.
     static VANISHING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|!|$)").expect("a valid pattern")
+        Regex::new(r"(?i-u)(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|!|$)")
+            .expect("a valid pattern")
     });
     let is_styled_away = node.attr("style").is_some_and(|style| {
         HIDING_STYLE.is_match(&style) || (node.has_only_text() && VANISHING_STYLE.is_match(&style))
@@ -85,6 +103,9 @@ fn is_hidden(node: &NodeRef<'_>, names: &Names) -> bool {
 
 /// Paragraphs with nothing to press, which a hidden dialog would have.
 fn is_running_text(node: &NodeRef<'_>) -> bool {
-    node.children_it(false).any(|child| child.has_name("p") && length_of(&child) >= PROSE_LENGTH)
-        && !node.descendants_it().any(|inner| is_one_of(&inner, &["button", "input", "form"]))
+    node.children_it(false)
+        .any(|child| child.has_name("p") && length_of(&child) >= PROSE_LENGTH)
+        && !node
+            .descendants_it()
+            .any(|inner| is_one_of(&inner, &["button", "input", "form"]))
 }

@@ -7,9 +7,18 @@ use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
 
-const PAGER_NAMES: &[&str] = &["pagination", "pager", "paging", "page-links", "page-numbers", "pagenav"];
+const PAGER_NAMES: &[&str] = &[
+    "pagination",
+    "pager",
+    "paging",
+    "page-links",
+    "page-numbers",
+    "pagenav",
+];
 /// These have pages of their own, inside a whole article.
-const OTHER_PAGED_NAMES: &[&str] = &["comment", "gallery", "slide", "carousel", "swiper", "related"];
+const OTHER_PAGED_NAMES: &[&str] = &[
+    "comment", "gallery", "slide", "carousel", "swiper", "related",
+];
 const LONGEST_PAGER: usize = PROSE_LENGTH;
 const MOST_PAGE_LINKS: usize = 50;
 
@@ -27,8 +36,14 @@ pub struct Site {
 impl Site {
     pub fn new(meta: &Metadata) -> Self {
         let stand_in = Url::parse("https://unknown.invalid/").expect("a valid address");
-        let given = stand_in.join(&meta.canonical_url).ok().filter(|url| *url != stand_in);
-        Self { is_known: given.is_some(), base: given.unwrap_or(stand_in) }
+        let given = stand_in
+            .join(&meta.canonical_url)
+            .ok()
+            .filter(|url| *url != stand_in);
+        Self {
+            is_known: given.is_some(),
+            base: given.unwrap_or(stand_in),
+        }
     }
 
     /// Another page of this site or of one of its subdomains.
@@ -40,7 +55,11 @@ impl Site {
         url.set_fragment(None);
         let own_host = self.base.host_str()?.trim_start_matches("www.");
         let is_own = !self.is_known || url.host_str()?.ends_with(own_host);
-        if is_own && url.has_host() && url != self.base { Some(url) } else { None }
+        if is_own && url.has_host() && url != self.base {
+            Some(url)
+        } else {
+            None
+        }
     }
 
     pub fn target(&self, link: &NodeRef<'_>) -> Option<Url> {
@@ -48,7 +67,8 @@ impl Site {
     }
 
     fn leads_to(&self, link: &NodeRef<'_>, place: &Regex) -> bool {
-        link.attr("href").is_some_and(|href| place.is_match(&href) && self.resolve(&href).is_some())
+        link.attr("href")
+            .is_some_and(|href| place.is_match(&href) && self.resolve(&href).is_some())
     }
 
     pub fn sells_subscriptions(&self, link: &NodeRef<'_>) -> bool {
@@ -62,7 +82,9 @@ impl Site {
 
     pub fn signs_in(&self, link: &NodeRef<'_>) -> bool {
         static SIGN_IN: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"(?i-u)(^|/)(log-?in|sign-?in|anmelden|connexion|accedi|entrar|inloggen)([/?#.]|$)")
+            pattern(
+                r"(?i-u)(^|/)(log-?in|sign-?in|anmelden|connexion|accedi|entrar|inloggen)([/?#.]|$)",
+            )
         });
         self.leads_to(link, &SIGN_IN)
     }
@@ -82,8 +104,12 @@ impl Site {
             )
         });
         static ENDING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(/|\.[a-z]{3,5})$"));
-        let Some(url) = self.resolve(href) else { return false };
-        let Some(number) = NUMBER.captures(url.as_str()) else { return false };
+        let Some(url) = self.resolve(href) else {
+            return false;
+        };
+        let Some(number) = NUMBER.captures(url.as_str()) else {
+            return false;
+        };
         if !self.is_known {
             return number.name("word").is_some();
         }
@@ -98,7 +124,9 @@ impl Site {
 
     /// Removes the rows of links to other pages, and returns the ancestors that each link had.
     pub fn remove_pagers<'a>(&self, root: &NodeRef<'a>, meta: &Metadata) -> Vec<Vec<NodeRef<'a>>> {
-        let links = links_in(root).filter(|link| self.is_page_link(link, meta)).take(MOST_PAGE_LINKS);
+        let links = links_in(root)
+            .filter(|link| self.is_page_link(link, meta))
+            .take(MOST_PAGE_LINKS);
         let places: Vec<_> = links.map(|link| link.ancestors(None)).collect();
         for row in places.iter().filter_map(|ancestors| ancestors.first()) {
             if is_shorter_than(row, LONGEST_PAGER) {
@@ -111,23 +139,29 @@ impl Site {
     fn is_page_link(&self, link: &NodeRef<'_>, meta: &Metadata) -> bool {
         static COUNTER: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?:^|[^0-9])1 ?(/|[a-zа-я]{1,4}) ?[2-9]([^0-9]|$)"));
-        let Some(href) = link.attr("href") else { return false };
+        let Some(href) = link.attr("href") else {
+            return false;
+        };
         let is_numeral = matches!(link.text().trim(), "1" | "2");
         let is_next = link.attr("rel").is_some_and(|rel| rel.contains("next"));
         let is_neighbour = is_next || meta.neighbours.iter().any(|other| **other == *href);
-        let may_be_numbered = href.trim_end_matches(|c: char| !c.is_ascii_digit()).ends_with('2');
+        let may_be_numbered = href
+            .trim_end_matches(|c: char| !c.is_ascii_digit())
+            .ends_with('2');
         if !(is_numeral || is_neighbour || may_be_numbered) || self.resolve(&href).is_none() {
             return false;
         }
         let near = || link.ancestors_it(Some(4));
-        if near().any(|outer| !outer.has_name("body") && Names::of(&outer).has_part(OTHER_PAGED_NAMES)) {
+        if near()
+            .any(|outer| !outer.has_name("body") && Names::of(&outer).has_part(OTHER_PAGED_NAMES))
+        {
             return false;
         }
         let pager = near().find(|outer| Names::of(outer).has_part(PAGER_NAMES));
         let counts_pages = is_neighbour
-            && link
-                .parent()
-                .is_some_and(|row| is_shorter_than(&row, LONGEST_PAGER) && COUNTER.is_match(&row.text()));
+            && link.parent().is_some_and(|row| {
+                is_shorter_than(&row, LONGEST_PAGER) && COUNTER.is_match(&row.text())
+            });
         // With no address to compare, a full address may as well be the second page of another article.
         let may_be_own = self.is_known || is_neighbour || pager.is_some() || !href.contains("://");
         (may_be_own && self.is_other_page(&href))

@@ -40,38 +40,66 @@ pub fn read(html: &str) -> Metadata {
     let tags: Vec<_> = (select("meta[content]").into_iter())
         .filter_map(|tag| {
             Some((
-                ["property", "name", "itemprop"].iter().find_map(|key| tag.attr(key))?,
+                ["property", "name", "itemprop"]
+                    .iter()
+                    .find_map(|key| tag.attr(key))?,
                 tag.attr("content")?,
             ))
         })
         .filter(|(_, content)| !content.trim().is_empty())
         .collect();
     let meta = |names: &[&str]| {
-        let named = |wanted: &&str| tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-        names.iter().find_map(named).map(|(_, content)| clean_line(content))
+        let named = |wanted: &&str| {
+            tags.iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+        };
+        names
+            .iter()
+            .find_map(named)
+            .map(|(_, content)| clean_line(content))
     };
     // Publishers leave raw line breaks inside JSON strings.
     let json = |script: scraper::ElementRef<'_>| {
-        serde_json::from_str(&script.text().collect::<String>().replace(['\n', '\r', '\t'], " ")).ok()
+        serde_json::from_str(
+            &script
+                .text()
+                .collect::<String>()
+                .replace(['\n', '\r', '\t'], " "),
+        )
+        .ok()
     };
     let scripts: Vec<Value> = select("script").into_iter().filter_map(json).collect();
     let article = scripts.iter().find_map(article_in).unwrap_or(&Value::Null);
-    let declared = |key| article[key].as_str().map(to_text).filter(|text| !text.trim().is_empty());
+    let declared = |key| {
+        article[key]
+            .as_str()
+            .map(to_text)
+            .filter(|text| !text.trim().is_empty())
+    };
     let window_title = select("title")
         .first()
         .map(|title| clean_line(&title.text().collect::<String>()))
         .unwrap_or_default();
     let mut authors = names(&article["author"]);
     if authors.is_empty() {
-        authors.extend(meta(&["author", "citation_author", "dc.creator", "article:author"]));
+        authors.extend(meta(&[
+            "author",
+            "citation_author",
+            "dc.creator",
+            "article:author",
+        ]));
     }
     authors.retain(|name| !name.starts_with("http"));
-    let canonical =
-        select("link[rel=canonical]").into_iter().find_map(|link| link.attr("href").map(clean_line));
+    let canonical = select("link[rel=canonical]")
+        .into_iter()
+        .find_map(|link| link.attr("href").map(clean_line));
     let date = declared("datePublished")
         .or_else(|| meta(&["article:published_time", "datePublished", "date", "dc.date"]));
     let is_locked = |value: &Value| {
-        *value == false || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false"))
+        *value == false
+            || value
+                .as_str()
+                .is_some_and(|text| text.eq_ignore_ascii_case("false"))
     };
     let mut declared_body = declared("articleBody").unwrap_or_default();
     // Some publishers escape the body's markup.
@@ -87,7 +115,9 @@ pub fn read(html: &str) -> Metadata {
             .or_else(|| declared("description"))
             .unwrap_or_default(),
         authors,
-        outlet: meta(&["og:site_name"]).or_else(|| names(&article["publisher"]).pop()).unwrap_or_default(),
+        outlet: meta(&["og:site_name"])
+            .or_else(|| names(&article["publisher"]).pop())
+            .unwrap_or_default(),
         date: date.and_then(|date| dates::parse(&date)),
         canonical_url: canonical.or_else(|| meta(&["og:url"])).unwrap_or_default(),
         declared_body,
@@ -101,7 +131,8 @@ pub fn read(html: &str) -> Metadata {
             .collect(),
         has_article_data: !article.is_null(),
         is_listing: article.is_null() && scripts.iter().any(is_listing),
-        is_unlisted: meta(&["robots"]).is_some_and(|rules| rules.to_lowercase().contains("noindex")),
+        is_unlisted: meta(&["robots"])
+            .is_some_and(|rules| rules.to_lowercase().contains("noindex")),
         is_free: !is_locked(&article["isAccessibleForFree"])
             && !is_locked(&article["hasPart"]["isAccessibleForFree"])
             && meta(&["article:content_tier"]).is_none_or(|tier| tier != "locked"),
@@ -112,12 +143,16 @@ pub fn read(html: &str) -> Metadata {
 
 /// JSON-LD has no fixed shape: the article may stand alone, in a list or in a graph.
 fn article_in(value: &Value) -> Option<&Value> {
-    let is_article =
-        names(&value["@type"]).iter().any(|kind| kind.ends_with("Article") || kind.ends_with("Posting"));
+    let is_article = names(&value["@type"])
+        .iter()
+        .any(|kind| kind.ends_with("Article") || kind.ends_with("Posting"));
     match value {
         Value::Array(items) => items.iter().find_map(article_in),
         Value::Object(_) if is_article => Some(value),
-        Value::Object(fields) => fields.get("@graph").or(fields.get("mainEntity")).and_then(article_in),
+        Value::Object(fields) => fields
+            .get("@graph")
+            .or(fields.get("mainEntity"))
+            .and_then(article_in),
         _ => None,
     }
 }
@@ -126,7 +161,9 @@ fn is_listing(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(is_listing),
         Value::Object(fields) => {
-            names(&value["@type"]).iter().any(|kind| kind == "CollectionPage" || kind == "SearchResultsPage")
+            names(&value["@type"])
+                .iter()
+                .any(|kind| kind == "CollectionPage" || kind == "SearchResultsPage")
                 || fields.get("@graph").is_some_and(is_listing)
         }
         _ => false,

@@ -24,19 +24,30 @@ pub const MAX_PAGE_BYTES: usize = 20 << 20;
 pub const MAX_TEXT_CHARS: usize = 500_000;
 
 pub fn is_pdf(bytes: &[u8]) -> bool {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"%PDF-")
+    bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(bytes)
+        .trim_ascii_start()
+        .starts_with(b"%PDF-")
 }
 
 /// `charset` is the server's word for the encoding. The record holds what the page says about itself.
 pub fn extract(bytes: &[u8], charset: Option<&str>) -> Document {
     let read = || {
-        if is_pdf(bytes) { pdf(bytes) } else { html(&decode(bytes, charset.or_else(|| meta_charset(bytes)))) }
+        if is_pdf(bytes) {
+            pdf(bytes)
+        } else {
+            html(&decode(bytes, charset.or_else(|| meta_charset(bytes))))
+        }
     };
     let mut document = match bytes.len() {
         0..=MAX_PAGE_BYTES => {
             std::panic::catch_unwind(read).unwrap_or_else(|_| failed("the file is damaged"))
         }
-        _ => failed(format!("the page is larger than {} MiB", MAX_PAGE_BYTES >> 20)),
+        _ => failed(format!(
+            "the page is larger than {} MiB",
+            MAX_PAGE_BYTES >> 20
+        )),
     };
     let kept = first_chars(&document.text.body, MAX_TEXT_CHARS).len();
     if kept < document.text.body.len() {
@@ -55,7 +66,13 @@ fn meta_charset(bytes: &[u8]) -> Option<&str> {
     static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?i-u)<meta[^>]+charset\s*=\s*["']?([\w-]+)"#).expect("a valid pattern")
     });
-    str::from_utf8(CHARSET.captures(&bytes[..bytes.len().min(8192)])?.get(1)?.as_bytes()).ok()
+    str::from_utf8(
+        CHARSET
+            .captures(&bytes[..bytes.len().min(8192)])?
+            .get(1)?
+            .as_bytes(),
+    )
+    .ok()
 }
 
 fn pdf(bytes: &[u8]) -> Document {
@@ -64,13 +81,22 @@ fn pdf(bytes: &[u8]) -> Document {
         Err(error) => return failed(format!("the PDF cannot be read: {error}")),
     };
     // A PDF breaks every line; only its blank lines part paragraphs.
-    let body =
-        clean_text(&text.split("\n\n").map(|block| block.replace('\n', " ")).collect::<Vec<_>>().join("\n"));
+    let body = clean_text(
+        &text
+            .split("\n\n")
+            .map(|block| block.replace('\n', " "))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
     if body.is_empty() {
         return failed("the PDF holds only images");
     }
     Document {
-        text: FullText { status: TextStatus::Full, body, ..FullText::default() },
+        text: FullText {
+            status: TextStatus::Full,
+            body,
+            ..FullText::default()
+        },
         ..Document::default()
     }
 }
@@ -87,12 +113,27 @@ fn html(page: &str) -> Document {
     let mut text = status::judge(reading::read(&pruned, &meta), &pruned, &meta);
     if text.body.is_empty() && text.status != TextStatus::Partial {
         // The title of a challenge or an error page is not the article's.
-        return Document { text, ..Document::default() };
+        return Document {
+            text,
+            ..Document::default()
+        };
     }
     text.canonical_url = meta.canonical_url;
-    let opening = || text.body.lines().find(|line| line.len() > 80).unwrap_or_default();
-    let summary = first_chars(if meta.description.is_empty() { opening() } else { &meta.description }, 2_000)
-        .to_owned();
+    let opening = || {
+        text.body
+            .lines()
+            .find(|line| line.len() > 80)
+            .unwrap_or_default()
+    };
+    let summary = first_chars(
+        if meta.description.is_empty() {
+            opening()
+        } else {
+            &meta.description
+        },
+        2_000,
+    )
+    .to_owned();
     let mut record = Record {
         kind: Kind::News,
         title: meta.title,
@@ -102,5 +143,8 @@ fn html(page: &str) -> Document {
         ..Record::default()
     };
     record.details.authors = meta.authors;
-    Document { record: record.cleaned(), text }
+    Document {
+        record: record.cleaned(),
+        text,
+    }
 }

@@ -8,8 +8,16 @@ use super::subject::Subject;
 use dom_query::{NodeId, NodeRef};
 use rustc_hash::FxHashSet;
 
-pub const CONSENT_NAMES: &[&str] =
-    &["cookie", "consent", "gdpr", "onetrust", "didomi", "usercentrics", "qc-cmp", "sp_message"];
+pub const CONSENT_NAMES: &[&str] = &[
+    "cookie",
+    "consent",
+    "gdpr",
+    "onetrust",
+    "didomi",
+    "usercentrics",
+    "qc-cmp",
+    "sp_message",
+];
 #[rustfmt::skip]
 pub const PAYWALL_NAMES: &[&str] = &[
     "paywall", "pay-wall", "regwall", "loginwall", "login-wall", "paygate", "piano-offer", "subscriber-only",
@@ -39,8 +47,16 @@ pub struct Notice<'a> {
     pub parent: NodeRef<'a>,
 }
 
-pub fn remove_notices<'a>(root: NodeRef<'a>, subject: &Subject<'_>, site: &Site) -> Vec<Notice<'a>> {
-    let mut finder = Finder { subject, site, visited: FxHashSet::default() };
+pub fn remove_notices<'a>(
+    root: NodeRef<'a>,
+    subject: &Subject<'_>,
+    site: &Site,
+) -> Vec<Notice<'a>> {
+    let mut finder = Finder {
+        subject,
+        site,
+        visited: FxHashSet::default(),
+    };
     let mut found = Vec::new();
     let mut paywalls = Vec::new();
     let mut pending = vec![root];
@@ -51,7 +67,11 @@ pub fn remove_notices<'a>(root: NodeRef<'a>, subject: &Subject<'_>, site: &Site)
             continue;
         }
         if (names.has_part(CONSENT_NAMES) || is_dialog(&node)) && finder.is_beside_article(&node) {
-            let kind = if mentions_cookies(&node.text()) { NoticeKind::Cookies } else { NoticeKind::Other };
+            let kind = if mentions_cookies(&node.text()) {
+                NoticeKind::Cookies
+            } else {
+                NoticeKind::Other
+            };
             found.push((node, kind));
         } else if names.has_part(PAYWALL_NAMES) && finder.is_small_box(&node) {
             paywalls.push((node, NoticeKind::Paywall));
@@ -67,7 +87,11 @@ pub fn remove_notices<'a>(root: NodeRef<'a>, subject: &Subject<'_>, site: &Site)
     let mut notices = Vec::new();
     for (node, kind) in found {
         if let Some(parent) = node.parent() {
-            notices.push(Notice { kind, place: node.id, parent });
+            notices.push(Notice {
+                kind,
+                place: node.id,
+                parent,
+            });
             node.remove_from_parent();
         }
     }
@@ -75,11 +99,17 @@ pub fn remove_notices<'a>(root: NodeRef<'a>, subject: &Subject<'_>, site: &Site)
 }
 
 fn is_dialog(node: &NodeRef<'_>) -> bool {
-    node.has_name("dialog") || node.attr("role").is_some_and(|role| role.ends_with("dialog"))
+    node.has_name("dialog")
+        || node
+            .attr("role")
+            .is_some_and(|role| role.ends_with("dialog"))
 }
 
 fn is_input(node: &NodeRef<'_>, types: &[&str]) -> bool {
-    node.has_name("input") && types.iter().any(|kind| node.attr_or("type", "text").eq_ignore_ascii_case(kind))
+    node.has_name("input")
+        && types
+            .iter()
+            .any(|kind| node.attr_or("type", "text").eq_ignore_ascii_case(kind))
 }
 
 pub fn is_button(node: &NodeRef<'_>) -> bool {
@@ -115,7 +145,9 @@ impl Finder<'_, '_> {
     }
 
     fn is_small_box(&self, node: &NodeRef<'_>) -> bool {
-        !node.has_name("p") && (1..LONGEST_BOX).contains(&length_of(node)) && self.is_beside_article(node)
+        !node.has_name("p")
+            && (1..LONGEST_BOX).contains(&length_of(node))
+            && self.is_beside_article(node)
     }
 
     /// The notice that a button, a field or a link to an account belongs to.
@@ -136,22 +168,31 @@ impl Finder<'_, '_> {
             if length > LONGEST_COOKIE_NOTICE {
                 return None;
             }
-            let controls = outer.descendants_it().filter(|inner| is_button(inner) || inner.has_name("a"));
+            let controls = outer
+                .descendants_it()
+                .filter(|inner| is_button(inner) || inner.has_name("a"));
             if length < SHORTEST_BOX + controls.map(|inner| length_of(&inner)).sum::<usize>() {
                 continue;
             }
-            let is_in_article = self
-                .subject
-                .article()
-                .is_some_and(|article| outer.ancestors_it(None).any(|ancestor| ancestor.id == article.id));
+            let is_in_article = self.subject.article().is_some_and(|article| {
+                outer
+                    .ancestors_it(None)
+                    .any(|ancestor| ancestor.id == article.id)
+            });
             let kind = match control {
-                Control::Button if mentions_cookies(&text) && (length < LONGEST_BOX || !is_in_article) => {
+                Control::Button
+                    if mentions_cookies(&text) && (length < LONGEST_BOX || !is_in_article) =>
+                {
                     NoticeKind::Cookies
                 }
                 Control::FieldOrAccountLink if length < LONGEST_BOX => self.kind_of(&outer),
                 _ => return None,
             };
-            return if self.subject.is_treated_in(&text) { None } else { Some((outer, kind)) };
+            return if self.subject.is_treated_in(&text) {
+                None
+            } else {
+                Some((outer, kind))
+            };
         }
         None
     }
@@ -166,7 +207,11 @@ impl Finder<'_, '_> {
     fn kind_of(&self, notice: &NodeRef<'_>) -> NoticeKind {
         let sells = links_in(notice).any(|link| self.site.sells_subscriptions(&link));
         let signs_in = links_in(notice).any(|link| self.site.signs_in(&link));
-        if (sells && signs_in) || notice.descendants_it().any(|inner| is_password_field(&inner)) {
+        if (sells && signs_in)
+            || notice
+                .descendants_it()
+                .any(|inner| is_password_field(&inner))
+        {
             NoticeKind::Paywall
         } else if sells || signs_in {
             NoticeKind::Offer

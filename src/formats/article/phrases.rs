@@ -70,7 +70,10 @@ const COOKIE_WORDS: &[&str] = &[
 ];
 
 pub fn count(text: &str, phrases: &[&str]) -> usize {
-    phrases.iter().filter(|phrase| text.contains(*phrase)).count()
+    phrases
+        .iter()
+        .filter(|phrase| text.contains(*phrase))
+        .count()
 }
 
 pub fn lower(text: &str) -> String {

@@ -33,13 +33,18 @@ pub enum PruneError {
 
 /// Elements with no end tag, or one that may be left out.
 const FLAT: &[&str] = &[
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "param", "source", "track", "wbr", "p", "li",
-    "dt", "dd", "tr", "td", "th", "option", "html", "head", "body",
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "param", "source", "track", "wbr",
+    "p", "li", "dt", "dd", "tr", "td", "th", "option", "html", "head", "body",
 ];
-const DROPPED: &[&str] = &["script", "style", "svg", "noscript", "iframe", "select", "textarea", "title"];
+const DROPPED: &[&str] = &[
+    "script", "style", "svg", "noscript", "iframe", "select", "textarea", "title",
+];
 
 pub fn prune(page: &str) -> Result<Pruned, PruneError> {
-    let mut pruned = Pruned { content: String::with_capacity(page.len() / 4), ..Pruned::default() };
+    let mut pruned = Pruned {
+        content: String::with_capacity(page.len() / 4),
+        ..Pruned::default()
+    };
     let (mut rest, mut open, mut elements) = (page, Vec::<String>::new(), 0);
     let mut never_closed = Vec::new();
     while let Some(start) = rest.find('<') {
@@ -58,7 +63,9 @@ pub fn prune(page: &str) -> Result<Pruned, PruneError> {
             rest = &rest[1..];
             continue;
         }
-        let name = named[..named.find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or(named.len())]
+        let name = named[..named
+            .find([' ', '\t', '\r', '\n', '/', '>'])
+            .unwrap_or(named.len())]
             .to_ascii_lowercase();
         let (tag, after) = rest.split_at(tag_length(rest)?);
         let whole = rest;
@@ -67,12 +74,17 @@ pub fn prune(page: &str) -> Result<Pruned, PruneError> {
         if elements > 2 * MAX_ELEMENTS {
             return Err(PruneError::TooLarge);
         } else if is_end {
-            open.truncate(open.iter().rposition(|outer| *outer == name).unwrap_or(open.len()));
+            open.truncate(
+                open.iter()
+                    .rposition(|outer| *outer == name)
+                    .unwrap_or(open.len()),
+            );
         } else if name == "meta" || name == "link" {
             pruned.metadata.push_str(tag);
             continue;
         } else if let Some(index) = DROPPED.iter().position(|&dropped| dropped == name) {
-            let may_close = !(never_closed.contains(&index) || (name == "svg" && tag.ends_with("/>")));
+            let may_close =
+                !(never_closed.contains(&index) || (name == "svg" && tag.ends_with("/>")));
             match may_close.then(|| END_TAGS[index].find(after)).flatten() {
                 Some(end) => {
                     pruned.set_aside(&name, tag, &whole[..tag.len() + end.end()]);
@@ -94,7 +106,10 @@ pub fn prune(page: &str) -> Result<Pruned, PruneError> {
 }
 
 static END_TAGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    DROPPED.iter().map(|name| Regex::new(&format!(r"(?i-u)</{name}\s*>")).expect("a valid pattern")).collect()
+    DROPPED
+        .iter()
+        .map(|name| Regex::new(&format!(r"(?i-u)</{name}\s*>")).expect("a valid pattern"))
+        .collect()
 });
 
 impl Pruned {
@@ -103,7 +118,10 @@ impl Pruned {
             "title" => self.metadata.push_str(element),
             "script" if tag.contains("ld+json") => self.metadata.push_str(element),
             "script" => self.scripts += 1,
-            "style" if self.styles.len() + element.len() < MAX_STYLE_BYTES && !element.contains("media") => {
+            "style"
+                if self.styles.len() + element.len() < MAX_STYLE_BYTES
+                    && !element.contains("media") =>
+            {
                 self.styles.push_str(&element[tag.len()..]);
             }
             "noscript" => self.noscript.push_str(element),
@@ -119,7 +137,9 @@ fn tag_length(html: &str) -> Result<usize, PruneError> {
         if let (b'=', Some(&quote @ (b'"' | b'\''))) = (bytes[at], bytes.get(at + 1)) {
             at += 2 + html[at + 2..].find(char::from(quote)).unwrap_or(html.len());
             attributes += 1;
-        } else if bytes[at].is_ascii_whitespace() && bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic) {
+        } else if bytes[at].is_ascii_whitespace()
+            && bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
+        {
             attributes += 1;
         }
         if attributes > 2 * MAX_TAG_ATTRIBUTES {

@@ -21,7 +21,13 @@ const LONGEST_HEADLINE: usize = 300;
 const CAPTCHA_NAMES: &[&str] = &["captcha", "turnstile", "challenge-", "cf-chl"];
 /// Classes that publishing systems give to the `body` of such pages.
 const LISTING_CLASSES: &[&str] = &["archive", "search-results", "category", "tag"];
-const MISSING_CLASSES: &[&str] = &["error404", "error-404", "page-404", "not-found", "page-not-found"];
+const MISSING_CLASSES: &[&str] = &[
+    "error404",
+    "error-404",
+    "page-404",
+    "not-found",
+    "page-not-found",
+];
 
 #[derive(Default)]
 pub struct Reading {
@@ -60,7 +66,10 @@ pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
     let site = Site::new(meta);
     let withholds_text = hidden::remove_hidden(root, &pruned.styles);
     let subject = Subject::new(&root, meta);
-    let headline = subject.headline.map(|node| clean_line(&node.text())).unwrap_or_default();
+    let headline = subject
+        .headline
+        .map(|node| clean_line(&node.text()))
+        .unwrap_or_default();
     let controls = controls_in(&subject.opening(&blocks_in(&root)).unwrap_or(root));
     let pagers = site.remove_pagers(&root, meta);
     let notices = notices::remove_notices(root, &subject, &site);
@@ -78,19 +87,30 @@ pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
 
     let body = body::main_text(&page, &subject);
     let text = text_of(&body, &headline, meta);
-    let ends_at = |kind| notices.iter().any(|notice| notice.kind == kind && follows(notice, &body, &subject));
+    let ends_at = |kind| {
+        notices
+            .iter()
+            .any(|notice| notice.kind == kind && follows(notice, &body, &subject))
+    };
     let page_names = page.body().map(|node| Names::of(&node));
     Reading {
         is_marked_up_as_article: subject.article().is_some(),
         is_off_subject: subject.term_count() >= FEWEST_TERMS && subject.is_absent_from(&text),
         is_on_subject: subject.term_count() > LONGEST_LABEL_TERMS && subject.is_treated_in(&text),
-        has_cookie_notice: notices.iter().any(|notice| notice.kind == NoticeKind::Cookies),
+        has_cookie_notice: notices
+            .iter()
+            .any(|notice| notice.kind == NoticeKind::Cookies),
         has_teasers: !teasers.is_empty(),
-        has_other_pages: site.declares_other_page(meta) || pagers.iter().any(|outer| is_near(outer, &body)),
+        has_other_pages: site.declares_other_page(meta)
+            || pagers.iter().any(|outer| is_near(outer, &body)),
         ends_at_paywall: withholds_text || ends_at(NoticeKind::Paywall),
         ends_at_offer: ends_at(NoticeKind::Offer),
-        is_styled_as_listing: page_names.as_ref().is_some_and(|names| names.has_name(LISTING_CLASSES)),
-        is_styled_as_missing: page_names.as_ref().is_some_and(|names| names.has_name(MISSING_CLASSES)),
+        is_styled_as_listing: page_names
+            .as_ref()
+            .is_some_and(|names| names.has_name(LISTING_CLASSES)),
+        is_styled_as_missing: page_names
+            .as_ref()
+            .is_some_and(|names| names.has_name(MISSING_CLASSES)),
         controls,
         headline,
         text,
@@ -100,10 +120,17 @@ pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
 fn text_of(body: &Body<'_>, headline: &str, meta: &Metadata) -> String {
     let titles = [folded(&meta.title), folded(headline)];
     let is_title = |line: &str| line.len() <= LONGEST_HEADLINE && titles.contains(&folded(line));
-    let lines: Vec<&str> = body.lines.iter().map(String::as_str).filter(|line| !is_title(line)).collect();
+    let lines: Vec<&str> = body
+        .lines
+        .iter()
+        .map(String::as_str)
+        .filter(|line| !is_title(line))
+        .collect();
     let text = lines.join("\n");
     // A page that says it is not free has not offered us its hidden copy.
-    if meta.is_free && length(&meta.declared_body) as f64 > DECLARED_BODY_MARGIN * length(&text) as f64 {
+    if meta.is_free
+        && length(&meta.declared_body) as f64 > DECLARED_BODY_MARGIN * length(&text) as f64
+    {
         return clean_text(&meta.declared_body);
     }
     text
@@ -111,24 +138,40 @@ fn text_of(body: &Body<'_>, headline: &str, meta: &Metadata) -> String {
 
 fn follows(notice: &Notice<'_>, body: &Body<'_>, subject: &Subject<'_>) -> bool {
     let (Some(container), Some(end)) = (body.container, body.end) else {
-        return subject.headline.map_or(body.lines.is_empty(), |headline| notice.place > headline.id);
+        return subject
+            .headline
+            .map_or(body.lines.is_empty(), |headline| notice.place > headline.id);
     };
-    let is_beside = container.parent().is_some_and(|outer| outer.id == notice.parent.id);
+    let is_beside = container
+        .parent()
+        .is_some_and(|outer| outer.id == notice.parent.id);
     notice.place > end && (is_beside || contains(&container, &notice.parent))
 }
 
 /// Whether the element with these ancestors lies in the text's container or beside it, and in no sidebar.
 fn is_near(ancestors: &[NodeRef<'_>], body: &Body<'_>) -> bool {
-    let Some(container) = body.container else { return true };
+    let Some(container) = body.container else {
+        return true;
+    };
     let outer = container.parent().unwrap_or(container);
-    let Some(depth) = ancestors.iter().position(|ancestor| ancestor.id == outer.id) else { return false };
-    !ancestors[..depth].iter().any(|ancestor| ancestor.has_name("aside"))
+    let Some(depth) = ancestors
+        .iter()
+        .position(|ancestor| ancestor.id == outer.id)
+    else {
+        return false;
+    };
+    !ancestors[..depth]
+        .iter()
+        .any(|ancestor| ancestor.has_name("aside"))
 }
 
 fn controls_in(area: &NodeRef<'_>) -> Controls {
     // A class on the whole page only tells its scripts whether consent was given.
     let consent = !area.has_name("body") && Names::of(area).has_part(CONSENT_NAMES);
-    let mut controls = Controls { consent, ..Controls::default() };
+    let mut controls = Controls {
+        consent,
+        ..Controls::default()
+    };
     let mut pending = vec![*area];
     while let Some(node) = pending.pop() {
         if is_one_of(&node, &["nav", "header", "footer", "aside"]) {
@@ -136,7 +179,8 @@ fn controls_in(area: &NodeRef<'_>) -> Controls {
         }
         controls.password |= is_password_field(&node);
         controls.button |= is_button(&node);
-        controls.captcha |= Names::of(&node).has_part(CAPTCHA_NAMES) || node.has_attr("data-sitekey");
+        controls.captcha |=
+            Names::of(&node).has_part(CAPTCHA_NAMES) || node.has_attr("data-sitekey");
         controls.home_link |= node.attr("href").is_some_and(|href| &*href == "/");
         pending.extend(node.children_it(false).filter(NodeRef::is_element));
     }

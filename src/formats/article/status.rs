@@ -34,13 +34,22 @@ pub fn judge(mut reading: Reading, page: &Pruned, meta: &Metadata) -> FullText {
     }
     let evidence = Evidence::new(&reading, page, meta);
     if evidence.is_challenge() {
-        FullText::missing(TextStatus::Blocked, "the site shows a challenge or a block page")
+        FullText::missing(
+            TextStatus::Blocked,
+            "the site shows a challenge or a block page",
+        )
     } else if evidence.is_gone() {
         FullText::missing(TextStatus::Failed, "the site says that the page is gone")
     } else if evidence.is_listing() {
-        FullText::missing(TextStatus::NotAnArticle, "the page is a list of other pages")
+        FullText::missing(
+            TextStatus::NotAnArticle,
+            "the page is a list of other pages",
+        )
     } else if evidence.is_consent_wall() || (had_notice_lines && evidence.is_rest_of_notice()) {
-        FullText::missing(TextStatus::Blocked, "the site shows a cookie notice instead")
+        FullText::missing(
+            TextStatus::Blocked,
+            "the site shows a cookie notice instead",
+        )
     } else if evidence.is_sign_in_page() {
         FullText::missing(TextStatus::Blocked, "the site asks you to sign in")
     } else if evidence.is_paywalled() {
@@ -50,32 +59,58 @@ pub fn judge(mut reading: Reading, page: &Pruned, meta: &Metadata) -> FullText {
     } else if evidence.is_empty() || evidence.has_no_prose() {
         FullText::missing(TextStatus::NotAnArticle, "the page holds no running text")
     } else if evidence.is_stand_in() {
-        FullText::missing(TextStatus::Blocked, "the page's text is not about its headline")
+        FullText::missing(
+            TextStatus::Blocked,
+            "the page's text is not about its headline",
+        )
     } else if evidence.is_message() {
-        FullText::missing(TextStatus::NotAnArticle, "the page holds only a message from the site")
+        FullText::missing(
+            TextStatus::NotAnArticle,
+            "the page holds only a message from the site",
+        )
     } else if reading.has_other_pages {
-        partial(reading.text, "the article is in several pages, and this is one")
+        partial(
+            reading.text,
+            "the article is in several pages, and this is one",
+        )
     } else if evidence.breaks_off() {
         partial(reading.text, "the page holds only the start of the article")
     } else {
-        FullText { status: TextStatus::Full, body: reading.text, ..FullText::default() }
+        FullText {
+            status: TextStatus::Full,
+            body: reading.text,
+            ..FullText::default()
+        }
     }
 }
 
 fn partial(body: String, why: &str) -> FullText {
-    FullText { body, ..FullText::missing(TextStatus::Partial, why) }
+    FullText {
+        body,
+        ..FullText::missing(TextStatus::Partial, why)
+    }
 }
 
 fn without(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
-    text.lines().filter(|line| !is_unwanted(line)).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .filter(|line| !is_unwanted(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn is_sentence(line: &str) -> bool {
     const FULL_STOPS: [char; 8] = ['.', '。', '।', '۔', '։', '።', '။', '។'];
     // Thai and Lao have no full stop.
     let has_no_stops = line.ends_with(|c| matches!(c, '\u{e00}'..='\u{eff}'));
-    let longest_label = if has_no_stops { PROSE_LENGTH / 2 } else { 2 * PROSE_LENGTH };
-    length(line) > longest_label || line.trim_end_matches(['"', '”', '»', '」']).ends_with(FULL_STOPS)
+    let longest_label = if has_no_stops {
+        PROSE_LENGTH / 2
+    } else {
+        2 * PROSE_LENGTH
+    };
+    length(line) > longest_label
+        || line
+            .trim_end_matches(['"', '”', '»', '」'])
+            .ends_with(FULL_STOPS)
 }
 
 struct Evidence<'a> {
@@ -98,7 +133,14 @@ impl<'a> Evidence<'a> {
         } else {
             opening.clone()
         };
-        Self { reading, page, meta, length, opening, visible }
+        Self {
+            reading,
+            page,
+            meta,
+            length,
+            opening,
+            visible,
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -106,7 +148,11 @@ impl<'a> Evidence<'a> {
     }
 
     fn nearby(&self) -> &str {
-        if self.is_empty() { &self.visible } else { &self.opening }
+        if self.is_empty() {
+            &self.visible
+        } else {
+            &self.opening
+        }
     }
 
     /// Short, and with nothing in its head to say that it is an article.
@@ -125,7 +171,9 @@ impl<'a> Evidence<'a> {
 
     fn is_titled(&self, says: impl Fn(&str) -> bool) -> bool {
         let titles = [&self.meta.window_title, &self.reading.headline];
-        titles.into_iter().any(|title| length(title) < LONGEST_NOTICE_TITLE && says(&lower(title)))
+        titles
+            .into_iter()
+            .any(|title| length(title) < LONGEST_NOTICE_TITLE && says(&lower(title)))
     }
 
     fn is_challenge(&self) -> bool {
@@ -159,8 +207,8 @@ impl<'a> Evidence<'a> {
             parts.any(|part| words(part).any(|word| word == "404") && words(part).count() <= 2)
         };
         let says_so = self.is_titled(|title| is_code(title) || count(title, MISSING_TITLES) > 0);
-        let may_be_error =
-            self.is_empty() || (self.may_be_notice() && (is_brief || !self.reading.is_marked_up_as_article));
+        let may_be_error = self.is_empty()
+            || (self.may_be_notice() && (is_brief || !self.reading.is_marked_up_as_article));
         self.reading.is_styled_as_missing || (may_be_error && says_so)
     }
 
@@ -168,7 +216,12 @@ impl<'a> Evidence<'a> {
         if self.meta.has_article_data {
             return false;
         }
-        let paragraphs = self.reading.text.lines().filter(|line| length(line) >= PROSE_LENGTH).count();
+        let paragraphs = self
+            .reading
+            .text
+            .lines()
+            .filter(|line| length(line) >= PROSE_LENGTH)
+            .count();
         let is_only_introduction = paragraphs < 2 && !self.reading.is_marked_up_as_article;
         self.meta.is_listing
             || (self.reading.is_styled_as_listing && self.is_unmarked())
@@ -178,16 +231,29 @@ impl<'a> Evidence<'a> {
     /// The text's share of the words that the page declares. An ideograph counts as a word.
     fn declared_share(&self) -> Option<f64> {
         let count = |text: &str| -> usize {
-            words(text).map(|word| word.chars().filter(|&c| is_ideograph(c)).count().max(1)).sum()
+            words(text)
+                .map(|word| word.chars().filter(|&c| is_ideograph(c)).count().max(1))
+                .sum()
         };
-        let declared = self.meta.declared_words.unwrap_or(0).max(count(&self.meta.declared_body));
-        if declared == 0 { None } else { Some(count(&self.reading.text) as f64 / declared as f64) }
+        let declared = self
+            .meta
+            .declared_words
+            .unwrap_or(0)
+            .max(count(&self.meta.declared_body));
+        if declared == 0 {
+            None
+        } else {
+            Some(count(&self.reading.text) as f64 / declared as f64)
+        }
     }
 
     fn is_paywalled(&self) -> bool {
         let is_locked = !self.meta.is_free || self.reading.ends_at_paywall;
         if self.length >= TEASER_LENGTH {
-            return is_locked && self.declared_share().is_some_and(|share| share < DECLARED_SHARE);
+            return is_locked
+                && self
+                    .declared_share()
+                    .is_some_and(|share| share < DECLARED_SHARE);
         }
         is_locked
             || count(&self.visible, PAYWALLS) > 0
@@ -214,7 +280,13 @@ impl<'a> Evidence<'a> {
 
     /// Headlines and labels: short lines, few of them sentences.
     fn has_no_prose(&self) -> bool {
-        let prose: usize = self.reading.text.lines().filter(|line| is_sentence(line)).map(length).sum();
+        let prose: usize = self
+            .reading
+            .text
+            .lines()
+            .filter(|line| is_sentence(line))
+            .map(length)
+            .sum();
         !self.meta.is_article && prose < (self.length / 4).min(BRIEF_LENGTH)
     }
 
@@ -238,9 +310,14 @@ impl<'a> Evidence<'a> {
         let text = &self.reading.text;
         let last = text.lines().last().unwrap_or_default();
         let trails_off = length(last) >= PROSE_LENGTH
-            && ["…", "...", "[…]", "[...]", "(…)"].iter().any(|dots| last.ends_with(dots));
-        let is_only_summary = self.meta.is_article && folded(text) == folded(&self.meta.description);
-        let falls_short = self.declared_share().is_some_and(|share| share < DECLARED_SHARE / 2.0);
+            && ["…", "...", "[…]", "[...]", "(…)"]
+                .iter()
+                .any(|dots| last.ends_with(dots));
+        let is_only_summary =
+            self.meta.is_article && folded(text) == folded(&self.meta.description);
+        let falls_short = self
+            .declared_share()
+            .is_some_and(|share| share < DECLARED_SHARE / 2.0);
         trails_off || is_only_summary || falls_short
     }
 }

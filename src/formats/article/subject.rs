@@ -38,8 +38,15 @@ impl<'a> Subject<'a> {
         }
         let mut terms = headline_terms.clone();
         add_terms(&meta.description, &mut terms);
-        let wrappers = headline.map(|node| node.ancestors(None)).unwrap_or_default();
-        Self { headline, wrappers, headline_terms, terms }
+        let wrappers = headline
+            .map(|node| node.ancestors(None))
+            .unwrap_or_default();
+        Self {
+            headline,
+            wrappers,
+            headline_terms,
+            terms,
+        }
     }
 
     pub fn is_wrapped_by(&self, node: &NodeRef<'_>) -> bool {
@@ -48,19 +55,27 @@ impl<'a> Subject<'a> {
 
     /// The smallest element that holds both the headline and `node`.
     pub fn wrapper_with(&self, node: &NodeRef<'a>) -> Option<NodeRef<'a>> {
-        self.wrappers.iter().copied().find(|wrapper| contains(wrapper, node))
+        self.wrappers
+            .iter()
+            .copied()
+            .find(|wrapper| contains(wrapper, node))
     }
 
     /// The `article` element that holds the headline.
     pub fn article(&self) -> Option<NodeRef<'a>> {
-        self.wrappers.iter().copied().find(|wrapper| wrapper.has_name("article"))
+        self.wrappers
+            .iter()
+            .copied()
+            .find(|wrapper| wrapper.has_name("article"))
     }
 
     /// The element that holds the headline and the first paragraphs after it.
     pub fn opening(&self, blocks: &[Block<'a>]) -> Option<NodeRef<'a>> {
         let headline = self.headline?;
         // The parser numbers elements in reading order.
-        let mut following = blocks.iter().filter(|block| block.is_prose() && block.node.id > headline.id);
+        let mut following = blocks
+            .iter()
+            .filter(|block| block.is_prose() && block.node.id > headline.id);
         let first = following.next()?.node;
         match self.article() {
             Some(article) if contains(&article, &first) => Some(article),
@@ -70,7 +85,8 @@ impl<'a> Subject<'a> {
 
     pub fn is_treated_in(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        share(&self.terms, &text) >= ON_SUBJECT || share(&self.headline_terms, &text) >= MOST_OF_HEADLINE
+        share(&self.terms, &text) >= ON_SUBJECT
+            || share(&self.headline_terms, &text) >= MOST_OF_HEADLINE
     }
 
     pub fn is_absent_from(&self, text: &str) -> bool {
@@ -84,19 +100,28 @@ impl<'a> Subject<'a> {
 }
 
 fn share(terms: &Terms, text: &str) -> f64 {
-    let found = terms.iter().filter(|term| text.contains(term.as_str())).count();
+    let found = terms
+        .iter()
+        .filter(|term| text.contains(term.as_str()))
+        .count();
     found as f64 / terms.len().max(1) as f64
 }
 
 /// The longest heading that agrees with the page's title, or else the longest `h1`.
 fn headline<'a>(root: &NodeRef<'a>, meta: &Metadata) -> Option<NodeRef<'a>> {
-    let titles = [&meta.title, &meta.window_title].map(|title| folded(first_chars(title, DESCRIBING_CHARS)));
+    let titles =
+        [&meta.title, &meta.window_title].map(|title| folded(first_chars(title, DESCRIBING_CHARS)));
     let mut best = None;
     let mut best_rank = (false, 0, false);
-    for heading in root.descendants_it().filter(|node| is_one_of(node, &["h1", "h2"])) {
+    for heading in root
+        .descendants_it()
+        .filter(|node| is_one_of(node, &["h1", "h2"]))
+    {
         let text = folded(first_chars(heading.text().trim(), DESCRIBING_CHARS));
         // A site's name is often in the title too, but as its lesser part.
-        let agrees = titles.iter().any(|title| title.contains(&text) && 2 * length(&text) >= length(title));
+        let agrees = titles
+            .iter()
+            .any(|title| title.contains(&text) && 2 * length(&text) >= length(title));
         let is_top = heading.has_name("h1");
         let rank = (agrees, text.len(), is_top);
         if !text.is_empty() && (agrees || is_top) && rank > best_rank {

@@ -1,7 +1,9 @@
 //! Lists of other articles, each a linked headline and a sentence or two. A section, tag or search
 //! page is nothing else.
 
-use super::blocks::{Block, PROSE_LENGTH, around, contains, enclosing, is_shorter_than, length_of, links_in};
+use super::blocks::{
+    Block, PROSE_LENGTH, around, contains, enclosing, is_shorter_than, length_of, links_in,
+};
 use super::links::Site;
 use dom_query::NodeRef;
 
@@ -28,7 +30,9 @@ pub fn teasers<'a>(blocks: &[Block<'a>], site: &Site) -> Vec<NodeRef<'a>> {
             continue;
         }
         match headline.take() {
-            Some(headline) if is_summary_of(block, headline) => list.extend([headline.node, block.node]),
+            Some(headline) if is_summary_of(block, headline) => {
+                list.extend([headline.node, block.node])
+            }
             _ if is_in_linked_card || is_whole_teaser(block, site) => list.push(block.node),
             _ => {
                 if entries >= SHORTEST_LIST {
@@ -48,7 +52,11 @@ pub fn teasers<'a>(blocks: &[Block<'a>], site: &Site) -> Vec<NodeRef<'a>> {
 }
 
 fn is_linked_headline(block: &Block<'_>, site: &Site) -> bool {
-    let link = || links_in(&block.node).next().or_else(|| enclosing(&block.node, "a"));
+    let link = || {
+        links_in(&block.node)
+            .next()
+            .or_else(|| enclosing(&block.node, "a"))
+    };
     block.is_link()
         && (block.is_heading() || block.length >= SHORTEST_HEADLINE)
         && link().is_some_and(|link| site.target(&link).is_some())
@@ -58,12 +66,14 @@ fn is_linked_headline(block: &Block<'_>, site: &Site) -> bool {
 fn is_in_linked_card(block: &Block<'_>, site: &Site) -> bool {
     block.length >= PROSE_LENGTH
         && !block.is_heading()
-        && enclosing(&block.node, "a").is_some_and(|link| is_card(&link) && site.target(&link).is_some())
+        && enclosing(&block.node, "a")
+            .is_some_and(|link| is_card(&link) && site.target(&link).is_some())
 }
 
 /// A plain link between an article's paragraphs is no headline, unless the two have a box to themselves.
 fn is_summary_of(block: &Block<'_>, headline: &Block<'_>) -> bool {
-    block.length < LONGEST_TEASER && (headline.is_heading() || is_card(&around(&block.node, &headline.node)))
+    block.length < LONGEST_TEASER
+        && (headline.is_heading() || is_card(&around(&block.node, &headline.node)))
 }
 
 fn is_card(node: &NodeRef<'_>) -> bool {
@@ -78,7 +88,10 @@ fn is_whole_teaser(block: &Block<'_>, site: &Site) -> bool {
         }
         block.node.prev_element_sibling()
     } else {
-        block.node.children_it(false).find(|child| child.is_element() || child.is_nonempty_text())
+        block
+            .node
+            .children_it(false)
+            .find(|child| child.is_element() || child.is_nonempty_text())
     };
     link.is_some_and(|link| {
         link.has_name("a") && length_of(&link) >= SHORTEST_HEADLINE && site.target(&link).is_some()
@@ -86,8 +99,17 @@ fn is_whole_teaser(block: &Block<'_>, site: &Site) -> bool {
 }
 
 /// Whether the teasers are the entries of an article that is itself a list, such as a round-up.
-pub fn are_own_entries(teasers: &[NodeRef<'_>], blocks: &[Block<'_>], article: Option<NodeRef<'_>>) -> bool {
-    let Some(first) = teasers.first() else { return false };
-    let introduction = blocks.iter().filter(|block| block.is_prose() && block.node.id < first.id).count();
+pub fn are_own_entries(
+    teasers: &[NodeRef<'_>],
+    blocks: &[Block<'_>],
+    article: Option<NodeRef<'_>>,
+) -> bool {
+    let Some(first) = teasers.first() else {
+        return false;
+    };
+    let introduction = blocks
+        .iter()
+        .filter(|block| block.is_prose() && block.node.id < first.id)
+        .count();
     introduction < SHORTEST_LIST && article.is_none_or(|article| contains(&article, first))
 }

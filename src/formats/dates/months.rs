@@ -35,7 +35,10 @@ struct Names(FxHashMap<String, Month>);
 
 impl Names {
     fn add(&mut self, name: &str, number: i8) {
-        let month = self.0.entry(name.to_owned()).or_insert(Month::Known(number));
+        let month = self
+            .0
+            .entry(name.to_owned())
+            .or_insert(Month::Known(number));
         if *month != Month::Known(number) {
             *month = Month::Ambiguous;
         }
@@ -73,7 +76,9 @@ impl Calendar {
         let name = name.to_lowercase();
         // Catalan writes "de març" and "d’abril".
         let mut long_words = words(&name).filter(|word| word.chars().count() >= MIN_LETTERS);
-        let (Some(word), None) = (long_words.next(), long_words.next()) else { return };
+        let (Some(word), None) = (long_words.next(), long_words.next()) else {
+            return;
+        };
         self.exact.add(word, number);
         let plain = without_accents(word);
         self.loose.add(&plain, number);
@@ -85,7 +90,8 @@ impl Calendar {
 
 /// Letters and the marks on them.
 pub fn is_in_word(c: char) -> bool {
-    c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e7f}') && !c.is_numeric()
+    c.is_alphabetic()
+        || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e7f}') && !c.is_numeric()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -94,7 +100,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Other scripts stay as they are: transliterated, their months would clash with unrelated words.
 fn without_accents(word: &str) -> String {
-    if word.starts_with(|c| c < '\u{250}') { deunicode(word) } else { word.to_owned() }
+    if word.starts_with(|c| c < '\u{250}') {
+        deunicode(word)
+    } else {
+        word.to_owned()
+    }
 }
 
 pub fn month(word: &str) -> Option<Month> {
@@ -103,6 +113,14 @@ pub fn month(word: &str) -> Option<Month> {
     }
     let word = word.to_lowercase();
     // In a Finnish date "maaliskuu" becomes "maaliskuuta".
-    let word = word.strip_suffix("ta").filter(|stem| stem.ends_with("kuu")).unwrap_or(&word);
-    CALENDAR.exact.0.get(word).or_else(|| CALENDAR.loose.0.get(&without_accents(word))).copied()
+    let word = word
+        .strip_suffix("ta")
+        .filter(|stem| stem.ends_with("kuu"))
+        .unwrap_or(&word);
+    CALENDAR
+        .exact
+        .0
+        .get(word)
+        .or_else(|| CALENDAR.loose.0.get(&without_accents(word)))
+        .copied()
 }

@@ -28,10 +28,13 @@ static SERIAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{5})(?:[.,][0
 static PACKED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([0-9]{4})([01][0-9])(?:([0-3][0-9])(?:T?[0-9]{6}Z?|\.0)?)?$"));
 static YEAR_FIRST: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^[^0-9]*([0-9]{4})SEP([0-9]{1,2})(?:SEP([0-9]{1,2})(?:[^0-9]|$)|[月월.]?$|/+(?:[^0-9]|$))")
+    pattern(
+        r"^[^0-9]*([0-9]{4})SEP([0-9]{1,2})(?:SEP([0-9]{1,2})(?:[^0-9]|$)|[月월.]?$|/+(?:[^0-9]|$))",
+    )
 });
-static YEAR_LAST: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^[^0-9]*([0-9]{1,2})(SEP)([0-9]{1,2})SEP([0-9]{4}|[0-9]{2})(?:[^0-9]|$)"));
+static YEAR_LAST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^[^0-9]*([0-9]{1,2})(SEP)([0-9]{1,2})SEP([0-9]{4}|[0-9]{2})(?:[^0-9]|$)")
+});
 static MONTH_AND_YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,2})SEP([0-9]{4})$"));
 
 pub fn read(text: &str) -> Option<Reading> {
@@ -44,14 +47,20 @@ pub fn read(text: &str) -> Option<Reading> {
     } else if let Some(found) = SERIAL.captures(text) {
         spreadsheet_day(found[1].parse().ok()?)
     } else if let Some(found) = PACKED.captures(text) {
-        let reading = day(found[1].parse().ok()?, small(found.get(2)), small(found.get(3)));
+        let reading = day(
+            found[1].parse().ok()?,
+            small(found.get(2)),
+            small(found.get(3)),
+        );
         // Digits that make no date need not begin with a year either.
         reading.filter(|reading| matches!(reading, Reading::Plain(_)))
     } else if text.contains(char::is_alphabetic) {
         in_numbers(text).or_else(|| in_words(text))
     } else {
         let slashed = text.split_whitespace().collect::<Vec<_>>().join("/");
-        in_numbers(text).or_else(|| in_numbers(&slashed)).or_else(|| in_words(text))
+        in_numbers(text)
+            .or_else(|| in_numbers(&slashed))
+            .or_else(|| in_words(text))
     }
 }
 
@@ -60,11 +69,15 @@ fn ascii_digit(c: char) -> char {
     if c.is_ascii() || !c.is_numeric() {
         return c;
     }
-    deunicode::deunicode_char(c).and_then(|digit| digit.parse().ok()).unwrap_or(c)
+    deunicode::deunicode_char(c)
+        .and_then(|digit| digit.parse().ok())
+        .unwrap_or(c)
 }
 
 fn small(digits: Option<regex::Match<'_>>) -> i8 {
-    digits.and_then(|digits| digits.as_str().parse().ok()).unwrap_or(0)
+    digits
+        .and_then(|digits| digits.as_str().parse().ok())
+        .unwrap_or(0)
 }
 
 /// A month or a day of 0 is unknown. An impossible one casts doubt on all but the year.
@@ -94,13 +107,23 @@ fn with_century(year: i16) -> i16 {
 
 /// A spreadsheet's day number, as it shows when the cell has lost its date format.
 fn spreadsheet_day(serial: i64) -> Option<Reading> {
-    let date = jiff::civil::date(1899, 12, 30).checked_add(jiff::Span::new().days(serial)).ok()?;
-    if date.year() < 2100 { Some(Reading::Plain(date.into())) } else { None }
+    let date = jiff::civil::date(1899, 12, 30)
+        .checked_add(jiff::Span::new().days(serial))
+        .ok()?;
+    if date.year() < 2100 {
+        Some(Reading::Plain(date.into()))
+    } else {
+        None
+    }
 }
 
 fn in_numbers(text: &str) -> Option<Reading> {
     if let Some(found) = YEAR_FIRST.captures(text) {
-        return day(found[1].parse().ok()?, small(found.get(2)), small(found.get(3)));
+        return day(
+            found[1].parse().ok()?,
+            small(found.get(2)),
+            small(found.get(3)),
+        );
     }
     if let Some(found) = MONTH_AND_YEAR.captures(text) {
         return day(found[2].parse().ok()?, small(found.get(1)), 0);
@@ -117,10 +140,17 @@ fn in_numbers(text: &str) -> Option<Reading> {
     } else if found[2].contains('.') && second <= 12 {
         // Only the day-first countries write dates with full stops.
         day(year, second, first)
-    } else if [day(year, second, first)?, day(year, first, second)?].iter().all(Reading::is_cut) {
+    } else if [day(year, second, first)?, day(year, first, second)?]
+        .iter()
+        .all(Reading::is_cut)
+    {
         year_only(year)
     } else {
-        Some(Reading::Numeric { first, second, year })
+        Some(Reading::Numeric {
+            first,
+            second,
+            year,
+        })
     }
 }
 
@@ -140,7 +170,13 @@ fn parts(text: &str) -> Vec<Part> {
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit() || is_in_word(c)) {
         rest = &rest[start..];
         let is_number = rest.starts_with(|c: char| c.is_ascii_digit());
-        let end = rest.find(|c: char| if is_number { !c.is_ascii_digit() } else { !is_in_word(c) });
+        let end = rest.find(|c: char| {
+            if is_number {
+                !c.is_ascii_digit()
+            } else {
+                !is_in_word(c)
+            }
+        });
         let token;
         (token, rest) = rest.split_at(end.unwrap_or(rest.len()));
         parts.push(match (token.parse::<i16>(), token.len()) {

@@ -54,15 +54,22 @@ impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
 
 /// Looks past apostrophes, so that guarding can be undone exactly.
 fn could_run(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    text.trim_start_matches('\'')
+        .starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 pub fn with_formula_guard(text: &str) -> Cow<'_, str> {
-    if could_run(text) { format!("'{text}").into() } else { text.into() }
+    if could_run(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 pub fn without_formula_guard(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| could_run(rest)).unwrap_or(text)
+    text.strip_prefix('\'')
+        .filter(|rest| could_run(rest))
+        .unwrap_or(text)
 }
 
 /// `text` cut, with a mark, to `limit` UTF-16 units; `None` if it fits.

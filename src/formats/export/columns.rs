@@ -66,17 +66,26 @@ pub struct RecordColumns<'a> {
 
 fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
     let mut seen = FxHashSet::default();
-    names.map(String::as_str).filter(|name| seen.insert(*name)).collect()
+    names
+        .map(String::as_str)
+        .filter(|name| seen.insert(*name))
+        .collect()
 }
 
 fn joined(items: &[String]) -> Cell<'static> {
-    items.iter().map(|item| item.replace(';', ",")).collect::<Vec<_>>().join("; ").into()
+    items
+        .iter()
+        .map(|item| item.replace(';', ","))
+        .collect::<Vec<_>>()
+        .join("; ")
+        .into()
 }
 
 /// A carried column that has a fact's very name shares its column.
 fn fact_cell(record: &Record, field: Field) -> Cell<'_> {
     let fact = record.details.facts.get(&field).map(String::as_str);
-    fact.or_else(|| record.details.carried(field.column())).into()
+    fact.or_else(|| record.details.carried(field.column()))
+        .into()
 }
 
 impl<'a> RecordColumns<'a> {
@@ -88,11 +97,26 @@ impl<'a> RecordColumns<'a> {
                 || details().any(|details| details.facts.contains_key(field))
         };
         let facts: Vec<Field> = Field::facts().filter(is_needed).collect();
-        let mut carried = distinct(details().flat_map(|details| &details.extra).map(|(name, _)| name));
+        let mut carried = distinct(
+            details()
+                .flat_map(|details| &details.extra)
+                .map(|(name, _)| name),
+        );
         carried.retain(|&name| facts.iter().all(|field| field.column() != name));
-        let screeners = distinct(entries().flat_map(|entry| &entry.screeners).map(|(name, _)| name));
+        let screeners = distinct(
+            entries()
+                .flat_map(|entry| &entry.screeners)
+                .map(|(name, _)| name),
+        );
         let with_resolutions = entries().any(|entry| entry.resolved_by.is_some());
-        Self { voter, with_duplicates, with_resolutions, facts, screeners, carried }
+        Self {
+            voter,
+            with_duplicates,
+            with_resolutions,
+            facts,
+            screeners,
+            carried,
+        }
     }
 
     pub fn header(&self) -> Vec<String> {
@@ -108,7 +132,11 @@ impl<'a> RecordColumns<'a> {
             names.push(RESOLVED_BY_COLUMN);
         }
         let mut header: Vec<String> = names.into_iter().map(str::to_owned).collect();
-        header.extend(self.screeners.iter().map(|name| format!("{SCREENER_PREFIX}{name}")));
+        header.extend(
+            self.screeners
+                .iter()
+                .map(|name| format!("{SCREENER_PREFIX}{name}")),
+        );
         header.extend(self.carried.iter().map(|&name| name.to_owned()));
         header
     }
@@ -136,9 +164,13 @@ impl<'a> RecordColumns<'a> {
             (&text.body).into(),
             has_status.then(|| <&str>::from(text.status)).into(),
             exported.rank.into(),
-            exported.score.map_or(Cell::Empty, |score| Cell::Number((f64::from(score) * 1e4).round() / 1e4)),
+            exported.score.map_or(Cell::Empty, |score| {
+                Cell::Number((f64::from(score) * 1e4).round() / 1e4)
+            }),
             entry.hits_of_queries.min_page.map(i64::from).into(),
-            Some(entry.hits_of_queries.queries.len()).filter(|&count| count > 0).into(),
+            Some(entry.hits_of_queries.queries.len())
+                .filter(|&count| count > 0)
+                .into(),
             entry.hits_of_queries.queries.join("\n").into(),
             word(entry.standing),
             entry.standing.label().map(i64::from).into(),
@@ -156,12 +188,23 @@ impl<'a> RecordColumns<'a> {
         ];
         row.extend(self.facts.iter().map(|&field| fact_cell(record, field)));
         if self.with_duplicates {
-            row.push(entry.identity.and_then(|identity| identity.duplicate_of).into());
+            row.push(
+                entry
+                    .identity
+                    .and_then(|identity| identity.duplicate_of)
+                    .into(),
+            );
         }
         match (self.voter, &exported.vote) {
             (Some(voter), Some(vote)) => {
                 row.extend(
-                    [vote.answer.into(), &*vote.quote, &*voter.model, &*voter.instructions].map(Cell::from),
+                    [
+                        vote.answer.into(),
+                        &*vote.quote,
+                        &*voter.model,
+                        &*voter.instructions,
+                    ]
+                    .map(Cell::from),
                 );
             }
             (Some(_), None) => row.extend(vec![Cell::Empty; VOTE_COLUMNS]),
@@ -170,10 +213,23 @@ impl<'a> RecordColumns<'a> {
         if self.with_resolutions {
             row.push(entry.resolved_by.as_ref().into());
         }
-        let said =
-            |wanted: &&str| entry.screeners.iter().find(|(name, _)| name == wanted).map(|(_, said)| *said);
-        row.extend(self.screeners.iter().map(|name| word(said(name).unwrap_or_default())));
-        row.extend(self.carried.iter().map(|name| Cell::from(details.carried(name))));
+        let said = |wanted: &&str| {
+            entry
+                .screeners
+                .iter()
+                .find(|(name, _)| name == wanted)
+                .map(|(_, said)| *said)
+        };
+        row.extend(
+            self.screeners
+                .iter()
+                .map(|name| word(said(name).unwrap_or_default())),
+        );
+        row.extend(
+            self.carried
+                .iter()
+                .map(|name| Cell::from(details.carried(name))),
+        );
         row
     }
 }
@@ -196,8 +252,11 @@ pub const SEARCH_COLUMNS: [&str; 14] = [
 ];
 
 pub fn search_row(search: &SearchEntry) -> Vec<Cell<'_>> {
-    let note =
-        if search.outcome.is_some() { search.note.as_str() } else { "not sent: the run had not reached it" };
+    let note = if search.outcome.is_some() {
+        search.note.as_str()
+    } else {
+        "not sent: the run had not reached it"
+    };
     vec![
         (&search.query).into(),
         format!("{:.0}", search.searched_at).into(),

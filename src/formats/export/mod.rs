@@ -30,7 +30,9 @@ pub enum FileType {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
-    #[error("the name does not say which format to write; end it in .ris, .csv, .tsv, .xlsx or .jsonl")]
+    #[error(
+        "the name does not say which format to write; end it in .ris, .csv, .tsv, .xlsx or .jsonl"
+    )]
     UnknownType,
     #[error(transparent)]
     Io(#[from] std::io::Error),
@@ -45,7 +47,13 @@ pub enum ExportError {
 impl FileType {
     pub fn of(path: &Path) -> Result<Self, ExportError> {
         use table::TableType::{Csv, JsonLines, Tsv, Xlsx};
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
             "ris" => Ok(Self::Ris),
             "csv" => Ok(Self::Table(Csv)),
             "tsv" => Ok(Self::Table(Tsv)),

@@ -56,7 +56,11 @@ impl<'a> Tags<'a> {
 }
 
 /// Writes the records and returns how many values were cut.
-pub fn write(mut out: impl Write, records: &[Exported], voter: Option<&Voter>) -> io::Result<usize> {
+pub fn write(
+    mut out: impl Write,
+    records: &[Exported],
+    voter: Option<&Voter>,
+) -> io::Result<usize> {
     let mut cuts = 0;
     for record in records {
         for (tag, mut line) in tags(record, voter).0 {
@@ -84,7 +88,14 @@ fn tags<'a>(exported: &'a Exported, voter: Option<&Voter>) -> Tags<'a> {
     tags.add("IS", &record.details.issue);
     add_pages(&mut tags, &record.details.pages);
     tags.add("AB", entry.document.body());
-    tags.add("UR", if record.url.is_empty() { &record.link } else { &record.url });
+    tags.add(
+        "UR",
+        if record.url.is_empty() {
+            &record.link
+        } else {
+            &record.url
+        },
+    );
     tags.add("DO", &record.doi);
     add_facts(&mut tags, record);
     for keyword in &record.details.keywords {
@@ -158,7 +169,10 @@ fn add_pages(tags: &mut Tags<'_>, pages: &str) {
 /// The tag that means this fact in this kind of record.
 fn fact_tag(field: Field, kind: Kind) -> Option<&'static str> {
     let definition = field.definition();
-    let mut tags = definition.ris_in_patents.into_iter().chain(definition.ris.iter().copied());
+    let mut tags = definition
+        .ris_in_patents
+        .into_iter()
+        .chain(definition.ris.iter().copied());
     tags.find(|&tag| tag != TYPE_OF_WORK_TAG && Field::fact_in_ris(tag, kind) == Some(field))
 }
 
@@ -188,11 +202,20 @@ fn add_carried<'a>(tags: &mut Tags<'a>, record: &'a Record) {
             && tag.ends_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit())
             && !NEVER_CARRIED.contains(tag)
     };
-    let written: FxHashSet<(&str, &str)> = tags.0.iter().map(|(tag, line)| (*tag, line.as_str())).collect();
+    let written: FxHashSet<(&str, &str)> = tags
+        .0
+        .iter()
+        .map(|(tag, line)| (*tag, line.as_str()))
+        .collect();
     let mut carried = Tags::default();
     for (name, values) in &record.details.extra {
-        let Some(tag) = name.strip_prefix(RIS_PREFIX).filter(is_tag) else { continue };
-        for value in values.lines().filter(|&value| !written.contains(&(tag, value))) {
+        let Some(tag) = name.strip_prefix(RIS_PREFIX).filter(is_tag) else {
+            continue;
+        };
+        for value in values
+            .lines()
+            .filter(|&value| !written.contains(&(tag, value)))
+        {
             carried.add(tag, value);
         }
     }

@@ -31,7 +31,9 @@ pub fn write<'a>(
 }
 
 fn fitted<'a>(text: Cow<'a, str>, cuts: &mut usize) -> Cow<'a, str> {
-    cut(&text, MAX_CELL).inspect(|_| *cuts += 1).map_or(text, Cow::Owned)
+    cut(&text, MAX_CELL)
+        .inspect(|_| *cuts += 1)
+        .map_or(text, Cow::Owned)
 }
 
 fn delimited<'a>(
@@ -42,7 +44,10 @@ fn delimited<'a>(
     // Without the byte order mark Excel reads UTF-8 as the local code page.
     out.write_all("\u{feff}".as_bytes())?;
     let mut builder = csv::WriterBuilder::new();
-    let mut writer = builder.delimiter(separator).terminator(csv::Terminator::CRLF).from_writer(out);
+    let mut writer = builder
+        .delimiter(separator)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
     let mut cuts = 0;
     for row in rows {
         for cell in &row {
@@ -66,7 +71,9 @@ fn workbook<'a>(
 ) -> Result<usize, ExportError> {
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheet = book.add_worksheet_with_constant_memory()?;
-    sheet.set_freeze_panes(1, 0)?.set_row_format(0, &rust_xlsxwriter::Format::new().set_bold())?;
+    sheet
+        .set_freeze_panes(1, 0)?
+        .set_row_format(0, &rust_xlsxwriter::Format::new().set_bold())?;
     let mut cuts = 0;
     for (row, cells) in (0..).zip(rows) {
         for (column, cell) in (0..=u16::MAX).zip(cells) {

@@ -28,7 +28,11 @@ impl Choices {
         let mut choices = self.clone();
         choices.title_column = choices.title_column.filter(is_there);
         choices.text_columns.retain(is_there);
-        if choices.label_column.take_if(|name| !is_there(name)).is_some() {
+        if choices
+            .label_column
+            .take_if(|name| !is_there(name))
+            .is_some()
+        {
             choices.include_values.clear();
             choices.exclude_values.clear();
         }
@@ -62,13 +66,19 @@ impl Role {
 
     /// Whether it gives something to screen.
     pub fn is_readable(self) -> bool {
-        matches!(self, Self::Field(Field::Title | Field::Abstract | Field::Url | Field::Link))
+        matches!(
+            self,
+            Self::Field(Field::Title | Field::Abstract | Field::Url | Field::Link)
+        )
     }
 }
 
 /// Names in order of preference, as [`plain_name`] spells them.
 const OTHER_NAMES: &[(Role, &str)] = &[
-    (Role::Year, "year publicationyear pubyear publishedyear yearpublished publicationdateyear py"),
+    (
+        Role::Year,
+        "year publicationyear pubyear publishedyear yearpublished publicationdateyear py",
+    ),
     (Role::Month, "month"),
     (Role::Day, "day"),
     (Role::FirstPage, "firstpage startpage pagestart bp"),
@@ -95,22 +105,35 @@ const DESCRIPTIVE: &str = "text body content articletext snippet scientifictitle
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Trial, "nctnumber nctid trialid"),
-    (Kind::Patent, "inventors patentnumber simplefamilysize earliestpriority"),
+    (
+        Kind::Patent,
+        "inventors patentnumber simplefamilysize earliestpriority",
+    ),
     (
         Kind::Funding,
         "fundingorgname projectreference grantnumber awardamount opportunitytitle contactpiprojectleader \
         administeringic",
     ),
     (Kind::News, "media outlet headline newspaper"),
-    (Kind::Paper, "doi itemdoi volume journal sourcetitle pmid publicationdateyear"),
+    (
+        Kind::Paper,
+        "doi itemdoi volume journal sourcetitle pmid publicationdateyear",
+    ),
 ];
 
 /// Every role with its names, the record's fields first.
 fn roles() -> impl Iterator<Item = (Role, Vec<&'static str>)> {
-    let fields = Field::ALL
-        .iter()
-        .map(|&field| (Role::Field(field), field.names().iter().map(String::as_str).collect()));
-    fields.chain(OTHER_NAMES.iter().map(|&(role, names)| (role, names.split(' ').collect())))
+    let fields = Field::ALL.iter().map(|&field| {
+        (
+            Role::Field(field),
+            field.names().iter().map(String::as_str).collect(),
+        )
+    });
+    fields.chain(
+        OTHER_NAMES
+            .iter()
+            .map(|&(role, names)| (role, names.split(' ').collect())),
+    )
 }
 
 pub fn role_of(header: &str) -> Option<Role> {
@@ -143,21 +166,39 @@ impl Layout {
     pub fn by_name(table: &Table) -> Self {
         let names: Vec<String> = table.header.iter().map(|name| plain_name(name)).collect();
         let vendor = Vendor::of(&names);
-        let mut layout = Self { names, roles: Vec::new(), text: Vec::new(), facts: Vec::new(), vendor };
+        let mut layout = Self {
+            names,
+            roles: Vec::new(),
+            text: Vec::new(),
+            facts: Vec::new(),
+            vendor,
+        };
         let is_own = layout.is_own_export();
         let is_filled = |&column: &usize| table.rows.iter().any(|row| !row.cell(column).is_empty());
         for (role, names) in roles() {
-            let names = vendor.and_then(|vendor| vendor.name_of(role)).into_iter().chain(names);
+            let names = vendor
+                .and_then(|vendor| vendor.name_of(role))
+                .into_iter()
+                .chain(names);
             let found: Vec<usize> = names.filter_map(|name| layout.column(name)).collect();
-            let Some(&first) = found.first() else { continue };
+            let Some(&first) = found.first() else {
+                continue;
+            };
             match role {
                 Role::Field(fact) if fact.definition().is_fact => {
-                    let own = table.header.iter().position(|name| is_own && name == fact.column());
-                    layout.facts.push((fact, own.map_or(found, |column| vec![column])));
+                    let own = table
+                        .header
+                        .iter()
+                        .position(|name| is_own && name == fact.column());
+                    layout
+                        .facts
+                        .push((fact, own.map_or(found, |column| vec![column])));
                 }
                 // An empty label column means "not screened yet", and must not hand over to another.
                 _ if is_own || role == Role::Label => layout.roles.push((role, first)),
-                _ => layout.roles.push((role, found.into_iter().find(is_filled).unwrap_or(first))),
+                _ => layout
+                    .roles
+                    .push((role, found.into_iter().find(is_filled).unwrap_or(first))),
             }
         }
         layout.text = match layout.get(Role::ABSTRACT) {
@@ -174,20 +215,29 @@ impl Layout {
     pub fn new(table: &Table, choices: &Choices) -> Result<Self, ImportError> {
         let mut layout = Self::by_name(table);
         if !choices.text_columns.is_empty() {
-            layout.text =
-                choices.text_columns.iter().map(|name| table.column(name)).collect::<Result<_, _>>()?;
+            layout.text = choices
+                .text_columns
+                .iter()
+                .map(|name| table.column(name))
+                .collect::<Result<_, _>>()?;
         }
         if choices.label_column.is_some() || choices.no_labels {
             layout.release(&[Role::Decision, Role::Label]);
         }
-        for (role, name) in [(Role::TITLE, &choices.title_column), (Role::Label, &choices.label_column)] {
+        for (role, name) in [
+            (Role::TITLE, &choices.title_column),
+            (Role::Label, &choices.label_column),
+        ] {
             if let Some(name) = name {
                 layout.release(&[role]);
                 layout.roles.push((role, table.column(name)?));
             }
         }
         layout.release(&[Role::ABSTRACT]);
-        let has_text = layout.roles.iter().any(|&(role, _)| role.is_readable() || role == Role::FullText);
+        let has_text = layout
+            .roles
+            .iter()
+            .any(|&(role, _)| role.is_readable() || role == Role::FullText);
         if layout.text.is_empty() && !has_text {
             return Err(ImportError::NoTitle(listed(&table.header)));
         }
@@ -205,7 +255,10 @@ impl Layout {
     }
 
     pub(super) fn get(&self, role: Role) -> Option<usize> {
-        self.roles.iter().find(|(known, _)| *known == role).map(|&(_, column)| column)
+        self.roles
+            .iter()
+            .find(|(known, _)| *known == role)
+            .map(|&(_, column)| column)
     }
 
     pub(super) fn release(&mut self, roles: &[Role]) {
@@ -218,7 +271,10 @@ impl Layout {
 
     /// The columns that can stand in for a row's empty title.
     pub(super) fn titles(&self) -> impl Iterator<Item = usize> {
-        Field::Title.names().iter().filter_map(|name| self.column(name))
+        Field::Title
+            .names()
+            .iter()
+            .filter_map(|name| self.column(name))
     }
 
     pub fn label(&self) -> Option<usize> {
@@ -231,7 +287,10 @@ impl Layout {
 
     pub(super) fn kind(&self) -> Kind {
         let only_links = self.title().is_none() && self.text.is_empty();
-        match KINDS.iter().find(|(_, list)| self.named(list).next().is_some()) {
+        match KINDS
+            .iter()
+            .find(|(_, list)| self.named(list).next().is_some())
+        {
             Some(&(kind, _)) => kind,
             None if only_links => Kind::News,
             None => Kind::Other,

@@ -83,14 +83,23 @@ impl Contents {
         {
             last.last_line = last_line;
         } else {
-            self.skipped.push(Skipped { sheet: self.sheet.clone(), first_line, last_line, reason });
+            self.skipped.push(Skipped {
+                sheet: self.sheet.clone(),
+                first_line,
+                last_line,
+                reason,
+            });
         }
     }
 
     /// Call it for each record as it is read, so that a huge file is refused before it fills the memory.
     pub fn count_record(&mut self) -> Result<(), ImportError> {
         self.records += 1;
-        if self.records > MAX_RECORDS { Err(ImportError::TooManyRecords) } else { Ok(()) }
+        if self.records > MAX_RECORDS {
+            Err(ImportError::TooManyRecords)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn add_entry(&mut self, format: Format, entry: Entry) -> Result<(), ImportError> {
@@ -147,7 +156,10 @@ impl Oddities {
         for (what, mut lines) in self.0 {
             lines.dedup();
             let unit = if lines.len() == 1 { "line" } else { "lines" };
-            warnings.push(format!("{unit} {}: {what}", listed(lines.iter().map(usize::to_string))));
+            warnings.push(format!(
+                "{unit} {}: {what}",
+                listed(lines.iter().map(usize::to_string))
+            ));
         }
         warnings
     }

@@ -13,7 +13,12 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut cursor = Self { text, offset: 0, line: "", number: 1 };
+        let mut cursor = Self {
+            text,
+            offset: 0,
+            line: "",
+            number: 1,
+        };
         cursor.advance(0);
         cursor
     }
@@ -47,7 +52,9 @@ impl<'a> Cursor<'a> {
 
     pub fn next_line(&mut self) {
         self.offset += self.line().len();
-        let ending = LINE_ENDINGS.iter().find(|ending| self.rest().starts_with(**ending));
+        let ending = LINE_ENDINGS
+            .iter()
+            .find(|ending| self.rest().starts_with(**ending));
         if let Some(ending) = ending {
             self.offset += ending.len();
             self.number += 1;
@@ -76,6 +83,11 @@ impl<'a> Cursor<'a> {
 const LINE_ENDINGS: [&str; 4] = ["\r\r\n", "\r\n", "\n", "\r"];
 
 fn line_breaks(text: &str) -> usize {
-    let ends_alone = |at: usize| !text[at..].starts_with("\r\n") && !text[at..].starts_with("\r\r\n");
-    text.matches('\n').count() + text.match_indices('\r').filter(|&(at, _)| ends_alone(at)).count()
+    let ends_alone =
+        |at: usize| !text[at..].starts_with("\r\n") && !text[at..].starts_with("\r\r\n");
+    text.matches('\n').count()
+        + text
+            .match_indices('\r')
+            .filter(|&(at, _)| ends_alone(at))
+            .count()
 }

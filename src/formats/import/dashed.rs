@@ -13,8 +13,8 @@ const SPACES: [char; 3] = [' ', '\t', '\u{a0}'];
 const DASHES: [char; 3] = ['-', '–', '—'];
 /// These are tags however they are spaced. Any other, with one space, may be prose ("US - based").
 const COMMON_TAGS: [&str; 22] = [
-    "TI", "T1", "T2", "AU", "A1", "AB", "N1", "N2", "PY", "Y1", "DA", "DO", "KW", "JO", "JF", "UR", "VL",
-    "IS", "SP", "EP", "SN", "PB",
+    "TI", "T1", "T2", "AU", "A1", "AB", "N1", "N2", "PY", "Y1", "DA", "DO", "KW", "JO", "JF", "UR",
+    "VL", "IS", "SP", "EP", "SN", "PB",
 ];
 const FIRST_TAGS: [&str; 3] = ["TY", "PMID", "OWN"];
 const ONLY_MEDLINE: [&str; 7] = ["DP", "JT", "VI", "IP", "PG", "MH", "PT"];
@@ -41,12 +41,21 @@ impl<'a> TagLine<'a> {
         let dash = rest.trim_start_matches(SPACES);
         let value = dash.strip_prefix(DASHES)?;
         let gap = &rest[..rest.len() - dash.len()];
-        let is_word = gap.is_empty() && value.starts_with(|c: char| !c.is_whitespace()) && tag != "PMID";
-        if is_word || !(2..=4).contains(&length) || !tag.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        let is_word =
+            gap.is_empty() && value.starts_with(|c: char| !c.is_whitespace()) && tag != "PMID";
+        if is_word
+            || !(2..=4).contains(&length)
+            || !tag.starts_with(|c: char| c.is_ascii_alphabetic())
+        {
             return None;
         }
         let is_strict = length == 2 && gap.chars().count() > 1;
-        Some(Self { tag, value, indent: line.len() - text.len(), is_strict })
+        Some(Self {
+            tag,
+            value,
+            indent: line.len() - text.len(),
+            is_strict,
+        })
     }
 
     fn is(&self, tag: &str) -> bool {
@@ -59,7 +68,8 @@ impl<'a> TagLine<'a> {
 
     fn is_first_tag(&self) -> bool {
         let value = self.value.trim();
-        let is_code = value.len() <= LONGEST_TYPE && value.chars().all(|c| c.is_alphabetic() || c == ' ');
+        let is_code =
+            value.len() <= LONGEST_TYPE && value.chars().all(|c| c.is_alphabetic() || c == ' ');
         match self.tag {
             "PMID" => value.bytes().all(|byte| byte.is_ascii_digit()),
             "OWN" => is_code,
@@ -76,7 +86,9 @@ impl<'a> TagLine<'a> {
 
 /// Whether a record begins on this line, even one that lacks its first tag.
 pub fn opens(cursor: Cursor<'_>) -> bool {
-    let Some(line) = TagLine::parse(cursor.line()) else { return false };
+    let Some(line) = TagLine::parse(cursor.line()) else {
+        return false;
+    };
     let tag_follows = || {
         TagLine::parse(cursor.following_line())
             .is_some_and(|next| next.is_strict || next.is_common() || next.ends_record())
@@ -101,7 +113,8 @@ impl Open {
             return line.ends_record();
         } else if line.is("TY") {
             return line.is_first_tag();
-        } else if line.indent >= self.indent + CONTINUATION_INDENT && self.type_is_strict.is_none() {
+        } else if line.indent >= self.indent + CONTINUATION_INDENT && self.type_is_strict.is_none()
+        {
             return false;
         } else if line.is_strict || line.is_common() || line.is_first_tag() {
             return true;
@@ -116,7 +129,10 @@ impl Open {
 
     fn is_medline(&self) -> bool {
         self.type_is_strict.is_none()
-            && self.fields.tags().any(|tag| tag.len() > 2 || ONLY_MEDLINE.contains(&tag))
+            && self
+                .fields
+                .tags()
+                .any(|tag| tag.len() > 2 || ONLY_MEDLINE.contains(&tag))
     }
 
     /// Whether this tag opens the next record, though this one has not been ended.
@@ -136,14 +152,26 @@ impl Open {
     }
 
     fn close_at_second_title(&mut self, contents: &mut Contents) -> Result<(), ImportError> {
-        let Some(fields) = self.fields.split_at_second_title(&FIRST_TAGS) else { return Ok(()) };
-        let type_is_strict = if fields.has("TY") { self.type_is_strict.take() } else { None };
-        let next = Self { fields, type_is_strict, indent: self.indent };
+        let Some(fields) = self.fields.split_at_second_title(&FIRST_TAGS) else {
+            return Ok(());
+        };
+        let type_is_strict = if fields.has("TY") {
+            self.type_is_strict.take()
+        } else {
+            None
+        };
+        let next = Self {
+            fields,
+            type_is_strict,
+            indent: self.indent,
+        };
         std::mem::replace(self, next).close(Ending::Missing, contents)
     }
 
     fn close(self, ending: Ending, contents: &mut Contents) -> Result<(), ImportError> {
-        let Some(line) = self.fields.first_line() else { return Ok(()) };
+        let Some(line) = self.fields.first_line() else {
+            return Ok(());
+        };
         if ending == Ending::Missing && self.is_medline() {
             let entry = medline::entry(self.fields, &mut contents.oddities);
             return contents.add_entry(Format::Medline, entry);
@@ -167,7 +195,10 @@ pub fn read(
     tables: &mut Tables<'_>,
     contents: &mut Contents,
 ) -> Result<(), ImportError> {
-    let mut open = Open { indent: cursor.line().len() - cursor.line().trim_start().len(), ..Open::default() };
+    let mut open = Open {
+        indent: cursor.line().len() - cursor.line().trim_start().len(),
+        ..Open::default()
+    };
     // Text after a blank line is part of the record only if the record goes on below it.
     let mut loose_text: Vec<Cursor<'_>> = Vec::new();
     loop {

@@ -44,17 +44,26 @@ pub struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     pub fn new(text: &'a str, choices: &'a Choices) -> Self {
-        Self { text, choices, readers: Vec::new() }
+        Self {
+            text,
+            choices,
+            readers: Vec::new(),
+        }
     }
 
     /// The header of the table that opens the file, if one does.
     pub fn first<'c>(&mut self, top: Cursor<'c>) -> Option<Found<'c>> {
-        self.familiar_header(top).or_else(|| self.unfamiliar_header(top))
+        self.familiar_header(top)
+            .or_else(|| self.unfamiliar_header(top))
     }
 
     /// The header of a table that follows other records, if this line is that header or a remark above it.
     pub fn next<'c>(&mut self, cursor: Cursor<'c>) -> Option<Found<'c>> {
-        if header::could_be(cursor.line(), self.choices) { self.familiar_header(cursor) } else { None }
+        if header::could_be(cursor.line(), self.choices) {
+            self.familiar_header(cursor)
+        } else {
+            None
+        }
     }
 
     /// Whether this very line is a header: it names a title and more, or the next line has as many cells.
@@ -71,7 +80,10 @@ impl<'a> Tables<'a> {
     fn familiar_header<'c>(&mut self, mut cursor: Cursor<'c>) -> Option<Found<'c>> {
         // Line by line, since a quotation mark in a remark must not hide the header.
         let mut found = Vec::new();
-        while found.len() < header::SEARCH_ROWS && !cursor.is_at_end() && detect::opening(cursor).is_none() {
+        while found.len() < header::SEARCH_ROWS
+            && !cursor.is_at_end()
+            && detect::opening(cursor).is_none()
+        {
             let line = self.best_row(cursor);
             if line.row.filled() > 0 {
                 found.push(line);
@@ -97,44 +109,80 @@ impl<'a> Tables<'a> {
         lines.truncate(header::SEARCH_ROWS);
         let mut candidates = Vec::new();
         for separator in SEPARATORS {
-            let rows: Vec<Row> = lines.iter().map(|&line| self.row(line, separator).row).collect();
+            let rows: Vec<Row> = lines
+                .iter()
+                .map(|&line| self.row(line, separator).row)
+                .collect();
             if let Some(at) = header::likeliest(&rows) {
                 candidates.push(self.row(lines[at], separator));
             }
         }
-        candidates.into_iter().max_by_key(|found| (std::cmp::Reverse(found.row.line), found.row.filled()))
+        candidates
+            .into_iter()
+            .max_by_key(|found| (std::cmp::Reverse(found.row.line), found.row.filled()))
     }
 
     /// The row at the cursor, under the separator that makes the best header of it.
     fn best_row<'c>(&mut self, cursor: Cursor<'c>) -> Found<'c> {
         let choices = self.choices;
-        let merit = |found: &Found<'_>| (header::Names::of(&found.row, choices).count, found.row.cells.len());
-        let present = SEPARATORS.into_iter().filter(|&separator| cursor.line().contains(separator));
-        let best = present.map(|separator| self.row(cursor, separator)).max_by_key(merit);
+        let merit = |found: &Found<'_>| {
+            (
+                header::Names::of(&found.row, choices).count,
+                found.row.cells.len(),
+            )
+        };
+        let present = SEPARATORS
+            .into_iter()
+            .filter(|&separator| cursor.line().contains(separator));
+        let best = present
+            .map(|separator| self.row(cursor, separator))
+            .max_by_key(merit);
         best.unwrap_or_else(|| self.row(cursor, ','))
     }
 
     fn row<'c>(&mut self, at: Cursor<'c>, separator: char) -> Found<'c> {
         if at.line().is_empty() {
-            return Found { row: Row::new(at.number, Vec::new()), separator, at, raw: "" };
+            return Found {
+                row: Row::new(at.number, Vec::new()),
+                separator,
+                at,
+                raw: "",
+            };
         }
         let reader = self.reader(separator);
         let mut position = csv::Position::new();
         position.set_byte(at.offset() as u64);
         let mut record = csv::StringRecord::new();
         // Text in memory, read flexibly, gives the reader nothing to fail on.
-        let _ = reader.seek(position).and_then(|()| reader.read_record(&mut record));
+        let _ = reader
+            .seek(position)
+            .and_then(|()| reader.read_record(&mut record));
         let length = (reader.position().byte() as usize).saturating_sub(at.offset());
-        let raw = at.rest().get(..length).unwrap_or(at.line()).trim_end_matches(['\r', '\n']);
+        let raw = at
+            .rest()
+            .get(..length)
+            .unwrap_or(at.line())
+            .trim_end_matches(['\r', '\n']);
         let mut end = at;
         end.advance(raw.len());
-        let row =
-            Row { line: at.number, last_line: end.number, cells: record.iter().map(plain_cell).collect() };
-        Found { row, separator, at, raw }
+        let row = Row {
+            line: at.number,
+            last_line: end.number,
+            cells: record.iter().map(plain_cell).collect(),
+        };
+        Found {
+            row,
+            separator,
+            at,
+            raw,
+        }
     }
 
     fn reader(&mut self, separator: char) -> &mut csv::Reader<std::io::Cursor<&'a str>> {
-        let known = self.readers.iter().position(|(known, _)| *known == separator);
+        let known = self
+            .readers
+            .iter()
+            .position(|(known, _)| *known == separator);
         let at = known.unwrap_or(self.readers.len());
         if known.is_none() {
             let mut builder = csv::ReaderBuilder::new();
@@ -143,7 +191,10 @@ impl<'a> Tables<'a> {
                 .flexible(true)
                 .delimiter(separator as u8)
                 .buffer_capacity(BUFFER_BYTES);
-            self.readers.push((separator, builder.from_reader(std::io::Cursor::new(self.text))));
+            self.readers.push((
+                separator,
+                builder.from_reader(std::io::Cursor::new(self.text)),
+            ));
         }
         &mut self.readers[at].1
     }
@@ -195,9 +246,13 @@ impl<'a> Tables<'a> {
         }
         let other = self.best_row(found.at);
         let fits_table = found.row.cells.len() == top.row.cells.len() && top.row.cells.len() > 1;
-        let heads_table =
-            other.separator != top.separator && header::Names::of(&other.row, self.choices).has_title();
-        if heads_table && !fits_table { Some(other) } else { None }
+        let heads_table = other.separator != top.separator
+            && header::Names::of(&other.row, self.choices).has_title();
+        if heads_table && !fits_table {
+            Some(other)
+        } else {
+            None
+        }
     }
 
     /// The row as it was meant, where its quotation marks or commas are text.
@@ -212,12 +267,20 @@ impl<'a> Tables<'a> {
             }
             Quoting::Sound => return Ok(found),
         };
-        Ok(Found { row: Row::new(found.row.line, cells), raw: line, ..found })
+        Ok(Found {
+            row: Row::new(found.row.line, cells),
+            raw: line,
+            ..found
+        })
     }
 }
 
 /// Undoes two ways of keeping a spreadsheet from interpreting a cell.
 fn plain_cell(cell: &str) -> String {
-    let literal = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    literal.unwrap_or_else(|| without_formula_guard(cell)).to_owned()
+    let literal = cell
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'));
+    literal
+        .unwrap_or_else(|| without_formula_guard(cell))
+        .to_owned()
 }

@@ -40,14 +40,16 @@ fn refuse<T>(name: &'static str, remedy: &'static str) -> Result<T, ImportError>
 pub fn is_zip(bytes: &[u8]) -> Result<bool, ImportError> {
     match bytes {
         [b'P', b'K', 3, 4, ..] => Ok(true),
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            refuse("an old or password-protected Office file (.xls, .doc)", "save it as XLSX or CSV")
-        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse(
+            "an old or password-protected Office file (.xls, .doc)",
+            "save it as XLSX or CSV",
+        ),
         [b'%', b'P', b'D', b'F', ..] => refuse("a PDF", EXPORT_RIS),
         [0x1f, 0x8b, ..] => refuse("a gzip archive", "unpack it first"),
-        _ if bytes.starts_with(b"SQLite format 3") => {
-            refuse("a database (a Lookout project, or an EndNote or Zotero library)", EXPORT_RIS)
-        }
+        _ if bytes.starts_with(b"SQLite format 3") => refuse(
+            "a database (a Lookout project, or an EndNote or Zotero library)",
+            EXPORT_RIS,
+        ),
         _ => Ok(false),
     }
 }
@@ -57,12 +59,20 @@ pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
     let head = first_chars(text.trim_start(), 64_000);
     let first = Cursor::new(head).line().trim();
     if first.contains('\0') {
-        refuse("not text, or text in UTF-16 without a byte order mark", "save it as UTF-8 RIS or CSV")
+        refuse(
+            "not text, or text in UTF-16 without a byte order mark",
+            "save it as UTF-8 RIS or CSV",
+        )
     } else if first.starts_with("{\\rtf") {
-        refuse("an RTF document", "export the records as plain-text RIS instead")
+        refuse(
+            "an RTF document",
+            "export the records as plain-text RIS instead",
+        )
     } else if ["{", "[", "[{"].contains(&first) || first.starts_with("[{\"") {
         refuse("JSON (such as CSL JSON)", EXPORT_RIS)
-    } else if first.strip_prefix('<').is_some_and(|tag| !tag.starts_with(|c: char| c.is_ascii_digit()))
+    } else if first
+        .strip_prefix('<')
+        .is_some_and(|tag| !tag.starts_with(|c: char| c.is_ascii_digit()))
         && let Opening::Other(other) = markup(head)
     {
         Err(other.into())
@@ -73,9 +83,12 @@ pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
 
 /// A file in UTF-16 that was joined to one in UTF-8 has a zero byte beside each letter.
 fn refuse_second_encoding(text: &str) -> Result<(), ImportError> {
-    let is_not_text =
-        |&(at, _): &(usize, &str)| text[at..].bytes().take(8).filter(|&byte| byte == 0).count() >= 4;
-    let Some((at, _)) = text.match_indices('\0').find(is_not_text) else { return Ok(()) };
+    let is_not_text = |&(at, _): &(usize, &str)| {
+        text[at..].bytes().take(8).filter(|&byte| byte == 0).count() >= 4
+    };
+    let Some((at, _)) = text.match_indices('\0').find(is_not_text) else {
+        return Ok(());
+    };
     let mut cursor = Cursor::new(text);
     cursor.advance(at.saturating_sub(cursor.offset()));
     Err(ImportError::line(
@@ -86,7 +99,8 @@ fn refuse_second_encoding(text: &str) -> Result<(), ImportError> {
 
 pub fn is_address(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
-    (line.starts_with("http://") || line.starts_with("https://")) && !line.contains(char::is_whitespace)
+    (line.starts_with("http://") || line.starts_with("https://"))
+        && !line.contains(char::is_whitespace)
 }
 
 /// Whether an address comes first, comments aside.
@@ -117,7 +131,10 @@ pub fn opening(cursor: Cursor<'_>) -> Option<Opening> {
         Some(Opening::Dashed)
     } else if wos::opens(cursor) {
         Some(Opening::WebOfScience)
-    } else if line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+    } else if line
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"'))
+    {
         Some(Opening::JsonLines)
     } else if ["<?xml", "<rss", "<feed", "<rdf:RDF", "<!DOCTYPE", "<html"]
         .iter()
@@ -137,12 +154,16 @@ pub fn opening(cursor: Cursor<'_>) -> Option<Opening> {
 }
 
 fn opens_bibtex(line: &str) -> bool {
-    let Some((kind, _)) = line.strip_prefix('@').and_then(|rest| rest.split_once('{')) else { return false };
+    let Some((kind, _)) = line.strip_prefix('@').and_then(|rest| rest.split_once('{')) else {
+        return false;
+    };
     kind.trim().chars().all(|c| c.is_ascii_alphabetic())
 }
 
 fn opens_refworks(cursor: Cursor<'_>) -> bool {
-    ["SR ", "ID ", "A1 ", "T1 "].iter().any(|tag| cursor.following_line().starts_with(tag))
+    ["SR ", "ID ", "A1 ", "T1 "]
+        .iter()
+        .any(|tag| cursor.following_line().starts_with(tag))
 }
 
 fn markup(text: &str) -> Opening {
@@ -152,9 +173,15 @@ fn markup(text: &str) -> Opening {
     if has("<rss") || has("<feed") || (has("<rdf:rdf") && has("<channel")) {
         Opening::Feed
     } else if has("<html") || has("<!doctype html") {
-        other("a web page", "export the records as RIS or CSV, or import a list of URLs")
+        other(
+            "a web page",
+            "export the records as RIS or CSV, or import a list of URLs",
+        )
     } else if has("<pubmedarticle") {
-        other("PubMed XML", "save from PubMed in the format \"PubMed\" instead")
+        other(
+            "PubMed XML",
+            "save from PubMed in the format \"PubMed\" instead",
+        )
     } else if has("<records>") {
         other("EndNote XML", EXPORT_FROM_ENDNOTE)
     } else {

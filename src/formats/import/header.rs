@@ -28,7 +28,9 @@ impl Names {
         let mut names = Self::default();
         let mut roles = Vec::new();
         for (column, cell) in row.cells.iter().take(MAX_COLUMNS).enumerate() {
-            let Some(role) = role_of(cell, choices) else { continue };
+            let Some(role) = role_of(cell, choices) else {
+                continue;
+            };
             names.is_readable |= role.is_readable();
             if role == Role::TITLE {
                 names.title.get_or_insert(column);
@@ -37,7 +39,10 @@ impl Names {
                 roles.push(role);
             }
         }
-        Self { count: roles.len(), ..names }
+        Self {
+            count: roles.len(),
+            ..names
+        }
     }
 
     pub fn has_title(self) -> bool {
@@ -46,7 +51,8 @@ impl Names {
 }
 
 fn role_of(cell: &str, choices: &Choices) -> Option<Role> {
-    let is_cell = |name: &String| cell.len() <= 2 * name.len() + 2 && plain_name(name) == plain_name(cell);
+    let is_cell =
+        |name: &String| cell.len() <= 2 * name.len() + 2 && plain_name(name) == plain_name(cell);
     if choices.title_column.iter().any(is_cell) {
         Some(Role::TITLE)
     } else if choices.text_columns.iter().any(is_cell) {
@@ -69,7 +75,9 @@ pub fn is_numbering(cell: &str) -> bool {
 /// A quick test for the many lines that cannot be a header, whatever their separator.
 pub fn could_be(line: &str, choices: &Choices) -> bool {
     let pieces = line.split([',', ';', '\t', '|']).take(MAX_COLUMNS);
-    let mut roles = pieces.filter_map(|piece| role_of(piece, choices)).enumerate();
+    let mut roles = pieces
+        .filter_map(|piece| role_of(piece, choices))
+        .enumerate();
     roles.any(|(earlier, role)| role.is_readable() || earlier + 1 >= SURE_NAMES)
 }
 
@@ -82,8 +90,9 @@ pub fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
             && !names[at].has_title()
             && rows[at - 1].filled() == rows[at].filled()
             && !is_name(rows[at].cell(0), choices);
-        let better_follows =
-            names[at + 1..].iter().any(|later| later.has_title() && later.count > names[at].count);
+        let better_follows = names[at + 1..]
+            .iter()
+            .any(|later| later.has_title() && later.count > names[at].count);
         names[at].is_readable && !is_record && !(better_follows && is_remark(&rows[at], names[at]))
     })
 }
@@ -117,7 +126,8 @@ pub fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool {
     if !names.has_title() {
         names.count > 1 && names.count == row.filled()
     } else if is_name(where_title_is, choices) {
-        let is_called_title = role_of(where_title_is, choices) == Some(Role::TITLE) && names.count == 1;
+        let is_called_title =
+            role_of(where_title_is, choices) == Some(Role::TITLE) && names.count == 1;
         has_other_shape || !is_called_title
     } else {
         names.count > 1 && row.width() > header.cells.len()

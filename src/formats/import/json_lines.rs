@@ -11,16 +11,25 @@ type Object = Map<String, Value>;
 
 /// Reads up to the first line that is not JSON.
 pub fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), ImportError> {
-    let mut table = Table { line: cursor.number, ..Table::default() };
+    let mut table = Table {
+        line: cursor.number,
+        ..Table::default()
+    };
     while cursor.line().trim_start().starts_with(['{', '[']) {
         // Files joined without a line break have two objects on one line.
-        for object in Deserializer::from_str(cursor.line().trim_end().trim_end_matches(',')).into_iter() {
+        for object in
+            Deserializer::from_str(cursor.line().trim_end().trim_end_matches(',')).into_iter()
+        {
             let object: Object = object.map_err(|_| {
-                let problem = "JSON Lines needs one whole object on each line; correct or remove this one";
+                let problem =
+                    "JSON Lines needs one whole object on each line; correct or remove this one";
                 ImportError::line(cursor.number, problem)
             })?;
             if belongs_elsewhere(&object, &table) {
-                let next = Table { line: cursor.number, ..Table::default() };
+                let next = Table {
+                    line: cursor.number,
+                    ..Table::default()
+                };
                 contents.add_table(Format::JsonLines, std::mem::replace(&mut table, next));
             }
             add_row(&mut table, object, cursor.number)?;
@@ -35,10 +44,15 @@ pub fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), Impo
 
 /// Whether the object has another name for something that the table holds, as one from another tool would.
 fn belongs_elsewhere(object: &Object, table: &Table) -> bool {
-    let new = object.keys().filter(|name| !table.header.contains(&clean_line(name)));
+    let new = object
+        .keys()
+        .filter(|name| !table.header.contains(&clean_line(name)));
     new.filter_map(|name| columns::role_of(name)).any(|role| {
-        let mut same_role =
-            table.header.iter().filter(|name| columns::role_of(name) == Some(role)).peekable();
+        let mut same_role = table
+            .header
+            .iter()
+            .filter(|name| columns::role_of(name) == Some(role))
+            .peekable();
         same_role.peek().is_some() && same_role.all(|name| !object.contains_key(name))
     })
 }
@@ -47,7 +61,11 @@ fn add_row(table: &mut Table, object: Object, line: usize) -> Result<(), ImportE
     let mut cells = Vec::new();
     for (name, value) in object {
         let name = clean_line(&name);
-        let column = table.header.iter().position(|known| *known == name).unwrap_or(table.header.len());
+        let column = table
+            .header
+            .iter()
+            .position(|known| *known == name)
+            .unwrap_or(table.header.len());
         if column == MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
         } else if column == table.header.len() {

@@ -13,27 +13,48 @@ use std::collections::BTreeMap;
 /// A minus excludes only beside a plus. Alone it may as well mean "not yet".
 const MINUS_SIGNS: [&str; 3] = ["-", "−", "–"];
 /// Parts of the names that people give to columns of decisions.
-const LABEL_LIKE: [&str; 8] =
-    ["decision", "verdict", "includ", "exclud", "screen", "reviewer", "relevan", "eligib"];
+const LABEL_LIKE: [&str; 8] = [
+    "decision", "verdict", "includ", "exclud", "screen", "reviewer", "relevan", "eligib",
+];
 
 /// The decision that a word stands for wherever people write labels.
 pub fn standing_named(word: &str) -> Option<Standing> {
     let word = value_key(word);
-    if let Some(number) = word.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite()) {
-        let meanings = [(1.0, Standing::Include), (0.0, Standing::Exclude), (-1.0, Standing::Unscreened)];
-        return meanings.into_iter().find(|&(value, _)| value == number).map(|(_, standing)| standing);
+    if let Some(number) = word
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite())
+    {
+        let meanings = [
+            (1.0, Standing::Include),
+            (0.0, Standing::Exclude),
+            (-1.0, Standing::Unscreened),
+        ];
+        return meanings
+            .into_iter()
+            .find(|&(value, _)| value == number)
+            .map(|(_, standing)| standing);
     }
-    let joined = word.trim_end_matches(['.', '!']).split(['_', '-', ' ']).collect::<Vec<_>>().join(" ");
+    let joined = word
+        .trim_end_matches(['.', '!'])
+        .split(['_', '-', ' '])
+        .collect::<Vec<_>>()
+        .join(" ");
     Some(match joined.as_str() {
-        "yes" | "y" | "true" | "include" | "included" | "relevant" | "in" | "keep" | "+" | "✓" | "✔"
-        | "✅" | "ja" | "oui" | "sí" | "wahr" | "vrai" | "verdadero" | "waar" => Standing::Include,
-        "no" | "n" | "false" | "exclude" | "excluded" | "irrelevant" | "not relevant" | "out" | "✗" | "✘"
-        | "❌" | "nein" | "nee" | "non" | "falsch" | "faux" | "falso" | "onwaar" => Standing::Exclude,
+        "yes" | "y" | "true" | "include" | "included" | "relevant" | "in" | "keep" | "+" | "✓"
+        | "✔" | "✅" | "ja" | "oui" | "sí" | "wahr" | "vrai" | "verdadero" | "waar" => {
+            Standing::Include
+        }
+        "no" | "n" | "false" | "exclude" | "excluded" | "irrelevant" | "not relevant" | "out"
+        | "✗" | "✘" | "❌" | "nein" | "nee" | "non" | "falsch" | "faux" | "falso" | "onwaar" => {
+            Standing::Exclude
+        }
         "maybe" | "unsure" | "unclear" | "?" | "??" | "???" => Standing::Maybe,
         "conflict" => Standing::Conflict,
         "set aside" => Standing::SetAside,
-        "" | "unscreened" | "undecided" | "not seen" | "not screened" | "pending" | "na" | "n/a" | "#n/a"
-        | "<na>" | "nan" | "null" | "none" => Standing::Unscreened,
+        "" | "unscreened" | "undecided" | "not seen" | "not screened" | "pending" | "na"
+        | "n/a" | "#n/a" | "<na>" | "nan" | "null" | "none" => Standing::Unscreened,
         _ => return None,
     })
 }
@@ -42,7 +63,11 @@ pub fn standing_named(word: &str) -> Option<Standing> {
 pub fn screener_of(header: &str) -> Option<&str> {
     let (prefix, name) = header.split_at_checked(SCREENER_PREFIX.len())?;
     let name = name.trim();
-    if prefix.eq_ignore_ascii_case(SCREENER_PREFIX) && !name.is_empty() { Some(name) } else { None }
+    if prefix.eq_ignore_ascii_case(SCREENER_PREFIX) && !name.is_empty() {
+        Some(name)
+    } else {
+        None
+    }
 }
 
 /// An export gives a decision twice, in words and as ASReview's label, and people edit only one. The edited
@@ -76,7 +101,9 @@ impl LabelColumn {
     fn new(table: &Table, column: usize) -> Self {
         let mut values = BTreeMap::new();
         for row in &table.rows {
-            values.entry(value_key(row.cell(column))).or_insert(row.line);
+            values
+                .entry(value_key(row.cell(column)))
+                .or_insert(row.line);
         }
         let has_plus = values.contains_key("+");
         let mut meanings = BTreeMap::new();
@@ -90,11 +117,19 @@ impl LabelColumn {
                 unknown.insert(value, line);
             }
         }
-        Self { name: table.header[column].clone(), column, meanings, unknown }
+        Self {
+            name: table.header[column].clone(),
+            column,
+            meanings,
+            unknown,
+        }
     }
 
     fn of(&self, row: &Row) -> Standing {
-        self.meanings.get(&value_key(row.cell(self.column))).copied().unwrap_or_default()
+        self.meanings
+            .get(&value_key(row.cell(self.column)))
+            .copied()
+            .unwrap_or_default()
     }
 
     fn says(&self, standing: Standing) -> bool {
@@ -115,19 +150,30 @@ impl LabelColumn {
 
     /// Once the user has said which value includes, a "yes" or a 1 no longer does.
     fn choose_includes(&mut self, values: &[String], warnings: &mut Vec<String>) {
-        let former: Vec<_> =
-            self.meanings.extract_if(.., |_, meaning| *meaning == Standing::Include).collect();
-        self.unknown.extend(former.into_iter().map(|(value, _)| (value, 0)));
+        let former: Vec<_> = self
+            .meanings
+            .extract_if(.., |_, meaning| *meaning == Standing::Include)
+            .collect();
+        self.unknown
+            .extend(former.into_iter().map(|(value, _)| (value, 0)));
         self.choose(values, Standing::Include);
         let shown = listed(self.unknown.keys());
         let name = self.name.clone();
         // A "yes" excludes only where a "no" includes, as in a column headed "Irrelevant".
-        let is_reversed = values.iter().all(|value| standing_named(value) == Some(Standing::Exclude));
+        let is_reversed = values
+            .iter()
+            .all(|value| standing_named(value) == Some(Standing::Exclude));
         let is_doubtful = |value: &String| {
-            value.contains('?') || (standing_named(value) == Some(Standing::Include) && !is_reversed)
+            value.contains('?')
+                || (standing_named(value) == Some(Standing::Include) && !is_reversed)
         };
-        if self.unknown.len() == 1 && !self.says(Standing::Exclude) && !self.unknown.keys().any(is_doubtful) {
-            warnings.push(format!("\"{shown}\" in the column \"{name}\" was read as exclude"));
+        if self.unknown.len() == 1
+            && !self.says(Standing::Exclude)
+            && !self.unknown.keys().any(is_doubtful)
+        {
+            warnings.push(format!(
+                "\"{shown}\" in the column \"{name}\" was read as exclude"
+            ));
             let other: Vec<String> = self.unknown.keys().cloned().collect();
             self.choose(&other, Standing::Exclude);
         } else if !self.unknown.is_empty() {
@@ -165,9 +211,13 @@ impl LabelColumn {
             ));
             return Ok(None);
         }
-        let unscreened = self.meanings.iter().filter(|&(_, &meaning)| meaning == Standing::Unscreened);
-        let minus_one =
-            unscreened.map(|(value, _)| value).find(|value| is_minus(value) && !self.says(Standing::Exclude));
+        let unscreened = self
+            .meanings
+            .iter()
+            .filter(|&(_, &meaning)| meaning == Standing::Unscreened);
+        let minus_one = unscreened
+            .map(|(value, _)| value)
+            .find(|value| is_minus(value) && !self.says(Standing::Exclude));
         if let Some(minus) = self.unknown.keys().next().or(minus_one) {
             warnings.push(format!(
                 "records with \"{minus}\" in the column \"{name}\" were left unscreened (--exclude-value excludes them)"
@@ -197,11 +247,19 @@ impl Labels {
         if choices.no_labels {
             return Ok(labels);
         }
-        let unread: Vec<usize> = (0..table.header.len()).filter(|&column| !layout.uses(column)).collect();
+        let unread: Vec<usize> = (0..table.header.len())
+            .filter(|&column| !layout.uses(column))
+            .collect();
         for role in [Role::Decision, Role::Label] {
-            let Some(column) = layout.get(role) else { continue };
+            let Some(column) = layout.get(role) else {
+                continue;
+            };
             // The values that the user named are those of one column.
-            let choices = if labels.agreed.is_empty() { choices } else { &Choices::default() };
+            let choices = if labels.agreed.is_empty() {
+                choices
+            } else {
+                &Choices::default()
+            };
             match LabelColumn::new(table, column).with_choices(choices, warnings)? {
                 Some(column) => labels.agreed.push(column),
                 None => layout.release(&[role]),
@@ -213,7 +271,9 @@ impl Labels {
         for column in unread {
             let name = &table.header[column];
             if let Some(screener) = screener_of(name) {
-                labels.screeners.push((screener.to_owned(), LabelColumn::new(table, column)));
+                labels
+                    .screeners
+                    .push((screener.to_owned(), LabelColumn::new(table, column)));
             } else if looks_like_decisions(table, column) {
                 warnings.push(format!(
                     "the column \"{name}\" looks like decisions and was not read as such; choose it with --label-column, or head it \"{SCREENER_PREFIX}\" and the screener's name"
@@ -223,12 +283,20 @@ impl Labels {
         Ok(labels)
     }
 
-    pub fn read(&self, row: &Row, entry: &mut Entry, oddities: &mut Oddities) -> Result<(), ImportError> {
+    pub fn read(
+        &self,
+        row: &Row,
+        entry: &mut Entry,
+        oddities: &mut Oddities,
+    ) -> Result<(), ImportError> {
         for (screener, column) in &self.screeners {
             let said = column.of(row);
             if said != Standing::Unscreened {
                 add_screener(screener, said, entry, oddities);
-            } else if column.unknown.contains_key(&value_key(row.cell(column.column))) {
+            } else if column
+                .unknown
+                .contains_key(&value_key(row.cell(column.column)))
+            {
                 let what = format!(
                     "the column \"{}\" holds something other than a decision, which was not read",
                     column.name
@@ -238,8 +306,14 @@ impl Labels {
         }
         let given = self.agreed.iter().map(|column| column.of(row)).collect();
         let Some(standing) = edited_decision(given, entry.screeners_standing()) else {
-            let says = |column: &LabelColumn| format!("\"{}\" says {}", column.name, column.of(row));
-            let both = self.agreed.iter().map(says).collect::<Vec<_>>().join(" but ");
+            let says =
+                |column: &LabelColumn| format!("\"{}\" says {}", column.name, column.of(row));
+            let both = self
+                .agreed
+                .iter()
+                .map(says)
+                .collect::<Vec<_>>()
+                .join(" but ");
             return Err(ImportError::line(
                 row.line,
                 format!("{both}; correct one, or choose one with --label-column"),
@@ -252,7 +326,11 @@ impl Labels {
 
 /// A name in another letter case is the same screener, whose two columns may disagree.
 fn add_screener(name: &str, said: Standing, entry: &mut Entry, oddities: &mut Oddities) {
-    match entry.screeners.iter_mut().find(|(known, _)| known.to_lowercase() == name.to_lowercase()) {
+    match entry
+        .screeners
+        .iter_mut()
+        .find(|(known, _)| known.to_lowercase() == name.to_lowercase())
+    {
         None => entry.screeners.push((name.to_owned(), said)),
         Some((_, earlier)) if *earlier == said => {}
         Some((_, earlier)) => {
@@ -269,9 +347,12 @@ fn looks_like_decisions(table: &Table, column: usize) -> bool {
     let name = plain_name(&table.header[column]);
     let is_named_so = LABEL_LIKE.iter().any(|part| name.contains(part));
     let is_worded_so = |cell: &str| {
-        ["include", "included", "exclude", "excluded"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+        ["include", "included", "exclude", "excluded"]
+            .iter()
+            .any(|word| cell.eq_ignore_ascii_case(word))
     };
     let is_label = |cell: &str| standing_named(cell).is_some_and(|said| said.label().is_some());
     let mut cells = table.rows.iter().map(|row| row.cell(column));
-    !name.starts_with("original") && cells.any(|cell| is_worded_so(cell) || (is_named_so && is_label(cell)))
+    !name.starts_with("original")
+        && cells.any(|cell| is_worded_so(cell) || (is_named_so && is_label(cell)))
 }

@@ -16,18 +16,29 @@ fn tags(field: Field) -> &'static [&'static str] {
 
 pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     let line = fields.first_line();
-    let mut record = Record { kind: Kind::Paper, ..Record::default() };
+    let mut record = Record {
+        kind: Kind::Paper,
+        ..Record::default()
+    };
     fields.take_simple_fields(&mut record, tags);
     if let Some(&tag) = tags(Field::Abstract).iter().find(|tag| fields.has(tag)) {
-        let paragraphs: Vec<String> =
-            fields.take_all(&[tag]).iter().map(|text| text.replace('\n', " ")).collect();
+        let paragraphs: Vec<String> = fields
+            .take_all(&[tag])
+            .iter()
+            .map(|text| text.replace('\n', " "))
+            .collect();
         record.summary = paragraphs.join("\n");
     }
     let written = fields.take_first(tags(Field::Date));
     record.date = read_date(&written, &mut record, line.unwrap_or(0), oddities);
-    let found = LOCATION_TAGS.iter().flat_map(|tag| fields.values(tag)).find_map(doi);
+    let found = LOCATION_TAGS
+        .iter()
+        .flat_map(|tag| fields.values(tag))
+        .find_map(doi);
     if let Some(found) = found {
-        fields.take_if(&LOCATION_TAGS, |location| doi(location).as_ref() == Some(&found));
+        fields.take_if(&LOCATION_TAGS, |location| {
+            doi(location).as_ref() == Some(&found)
+        });
         record.doi = found;
     }
     if fields.values("LID").next().is_some_and(is_address) {
@@ -38,11 +49,22 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     let mut record = Text::Markup.of_record(record);
     // ERIC writes "ISSN - EISSN-1234-5678".
     for number in fields.take_all(&["ISSN", "ISBN"]) {
-        record.add(Field::Issn, number.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-'));
+        record.add(
+            Field::Issn,
+            number.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-'),
+        );
     }
     fields.unwrap_lines();
-    fields.finish(&mut record, "medline_", Text::Markup, Field::fact_in_medline);
-    Entry { line, ..Document::from(record.cleaned()).into() }
+    fields.finish(
+        &mut record,
+        "medline_",
+        Text::Markup,
+        Field::fact_in_medline,
+    );
+    Entry {
+        line,
+        ..Document::from(record.cleaned()).into()
+    }
 }
 
 fn doi(location: &str) -> Option<String> {

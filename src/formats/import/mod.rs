@@ -65,7 +65,10 @@ pub enum Format {
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("it is {name}, which Lookout does not read; {remedy}")]
-    Unsupported { name: &'static str, remedy: &'static str },
+    Unsupported {
+        name: &'static str,
+        remedy: &'static str,
+    },
     #[error("it holds no records; check that the export finished and that this is the right file")]
     Empty,
     #[error("it holds more than {MAX_RECORDS} records; export it in parts")]
@@ -78,7 +81,9 @@ pub enum ImportError {
     UnclosedQuote(usize),
     #[error("line {line}: {problem}")]
     Line { line: usize, problem: String },
-    #[error("the workbook cannot be read ({0}); open it in a spreadsheet and save it again as XLSX or CSV")]
+    #[error(
+        "the workbook cannot be read ({0}); open it in a spreadsheet and save it again as XLSX or CSV"
+    )]
     Workbook(String),
     #[error(
         "no column holds a title or an abstract; name them with --title-column and --text-column. The columns are: {0}"
@@ -87,14 +92,21 @@ pub enum ImportError {
     #[error("there is no column \"{wanted}\". The columns are: {columns}")]
     NoSuchColumn { wanted: String, columns: String },
     #[error("no cell of the column \"{column}\" says \"{wanted}\". Its values are: {values}")]
-    NoSuchValue { column: String, wanted: String, values: String },
+    NoSuchValue {
+        column: String,
+        wanted: String,
+        values: String,
+    },
     #[error("the sheet \"{sheet}\": {problem}")]
     Sheet { sheet: String, problem: String },
 }
 
 impl ImportError {
     fn line(line: usize, problem: impl Into<String>) -> Self {
-        Self::Line { line, problem: problem.into() }
+        Self::Line {
+            line,
+            problem: problem.into(),
+        }
     }
 }
 
@@ -149,7 +161,10 @@ impl Parsed {
 
     /// Only the first records, for a preview.
     pub fn sample(&self, count: usize) -> Self {
-        Self { format: self.format, contents: self.contents.sample(count) }
+        Self {
+            format: self.format,
+            contents: self.contents.sample(count),
+        }
     }
 
     /// Whether the chosen columns and values are there, and the labels can be read.
@@ -157,16 +172,32 @@ impl Parsed {
         self.check_choices(choices)?;
         for table in self.contents.tables() {
             let choices = choices.for_table(table);
-            labels::Labels::new(table, &mut Layout::new(table, &choices)?, &choices, &mut Vec::new())?;
+            labels::Labels::new(
+                table,
+                &mut Layout::new(table, &choices)?,
+                &choices,
+                &mut Vec::new(),
+            )?;
         }
         Ok(())
     }
 
     /// Each column and value that the user named must be in one of the tables.
     fn check_choices(&self, choices: &Choices) -> Result<(), ImportError> {
-        let Some(first) = self.contents.tables().next() else { return Ok(()) };
-        for name in choices.title_column.iter().chain(&choices.text_columns).chain(&choices.label_column) {
-            if self.contents.tables().all(|table| table.column(name).is_err()) {
+        let Some(first) = self.contents.tables().next() else {
+            return Ok(());
+        };
+        for name in choices
+            .title_column
+            .iter()
+            .chain(&choices.text_columns)
+            .chain(&choices.label_column)
+        {
+            if self
+                .contents
+                .tables()
+                .all(|table| table.column(name).is_err())
+            {
                 first.column(name)?;
             }
         }
@@ -182,7 +213,8 @@ impl Parsed {
             }
         }
         let mut wanted = choices.include_values.iter().chain(&choices.exclude_values);
-        let missing = wanted.find(|value| !value.is_empty() && !values.contains(&table::value_key(value)));
+        let missing =
+            wanted.find(|value| !value.is_empty() && !values.contains(&table::value_key(value)));
         match (column, missing) {
             (Some(column), Some(wanted)) => Err(ImportError::NoSuchValue {
                 column: column.clone(),
@@ -195,7 +227,14 @@ impl Parsed {
 
     pub fn into_reading(self, choices: &Choices) -> Result<Reading, ImportError> {
         self.check_choices(choices)?;
-        let Contents { parts, formats, skipped, mut warnings, mut oddities, .. } = self.contents;
+        let Contents {
+            parts,
+            formats,
+            skipped,
+            mut warnings,
+            mut oddities,
+            ..
+        } = self.contents;
         if formats.len() > 1 {
             warnings.push(format!(
                 "it joins several formats, and all were read: {}",
@@ -214,8 +253,12 @@ impl Parsed {
             let before = entries.len();
             let sheet = part.sheet().map(str::to_owned);
             match part {
-                Part::Table(table) if is_one_part => entries = rows::entries(table, choices, &mut warnings)?,
-                Part::Table(table) => entries.extend(read_one_of_several(table, choices, &mut warnings)?),
+                Part::Table(table) if is_one_part => {
+                    entries = rows::entries(table, choices, &mut warnings)?
+                }
+                Part::Table(table) => {
+                    entries.extend(read_one_of_several(table, choices, &mut warnings)?)
+                }
                 Part::Entries(read) => entries.extend(read),
             }
             for _ in entries[before..].iter().filter(|entry| entry.is_blank()) {
@@ -230,7 +273,13 @@ impl Parsed {
                 entry.forget_decisions();
             }
         }
-        Ok(Reading { format: self.format, entries, skipped, warnings, sheets_of_blanks })
+        Ok(Reading {
+            format: self.format,
+            entries,
+            skipped,
+            warnings,
+            sheets_of_blanks,
+        })
     }
 }
 
@@ -244,12 +293,16 @@ fn read_one_of_several(
     let sheet = table.sheet.clone();
     let choices = choices.for_table(&table);
     let mut own_warnings = Vec::new();
-    let entries =
-        rows::entries(table, &choices, &mut own_warnings).map_err(|error| match (&sheet, error) {
-            (Some(sheet), error) => ImportError::Sheet { sheet: sheet.clone(), problem: error.to_string() },
+    let entries = rows::entries(table, &choices, &mut own_warnings).map_err(|error| {
+        match (&sheet, error) {
+            (Some(sheet), error) => ImportError::Sheet {
+                sheet: sheet.clone(),
+                problem: error.to_string(),
+            },
             (None, error @ ImportError::Line { .. }) => error,
             (None, error) => ImportError::line(line, error.to_string()),
-        })?;
+        }
+    })?;
     for warning in own_warnings {
         warnings.push(match &sheet {
             Some(sheet) => format!("the sheet \"{sheet}\": {warning}"),
@@ -261,7 +314,13 @@ fn read_one_of_several(
 
 impl Reading {
     pub fn new(format: Format, entries: Vec<Entry>) -> Self {
-        Self { format, entries, skipped: Vec::new(), warnings: Vec::new(), sheets_of_blanks: Vec::new() }
+        Self {
+            format,
+            entries,
+            skipped: Vec::new(),
+            warnings: Vec::new(),
+            sheets_of_blanks: Vec::new(),
+        }
     }
 
     /// Drops the entries with nothing to screen, says where they were, and returns how many.
@@ -289,8 +348,10 @@ fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN_ITEMS: usize = 20;
     const SHOWN_CHARS: usize = 60;
     let mut items = items.into_iter();
-    let shown =
-        items.by_ref().take(SHOWN_ITEMS).map(|item| clean_line(first_chars(item.as_ref(), SHOWN_CHARS)));
+    let shown = items
+        .by_ref()
+        .take(SHOWN_ITEMS)
+        .map(|item| clean_line(first_chars(item.as_ref(), SHOWN_CHARS)));
     let shown = shown.collect::<Vec<_>>().join(", ");
     match items.count() {
         0 => shown,

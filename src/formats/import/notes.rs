@@ -22,7 +22,8 @@ static ASREVIEW: LazyLock<Regex> =
 static RAYYAN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)RAYYAN-(INCLUSION|LABELS|EXCLUSION-REASONS):(.*?)(?: \| |$)"));
 static RAYYAN_VOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"\s*=>\s*"([^"]*)""#));
-static WRAPPED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^<(?:p|div)(?: [^<>]*)?>.*</(?:p|div)>$"));
+static WRAPPED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?s)^<(?:p|div)(?: [^<>]*)?>.*</(?:p|div)>$"));
 static PARAGRAPH: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?(?:p|div|br)(?: [^<>]*)?/?>"));
 
 /// A note without the paragraphs that Zotero wraps it in. Anything else in angle brackets is the user's.
@@ -43,7 +44,12 @@ pub fn is_provenance(note: &str) -> bool {
 }
 
 fn provenance_key(note: &str) -> Option<i64> {
-    note.trim().strip_prefix(PROVENANCE)?.split(" | ").next()?.parse().ok()
+    note.trim()
+        .strip_prefix(PROVENANCE)?
+        .split(" | ")
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// What one record's notes and keywords say of its decision.
@@ -59,13 +65,23 @@ impl Notes {
         if let Some(key) = provenance_key(note) {
             read_provenance(key, note, entry);
         } else if !read_asreview_field(note, entry) {
-            self.decisions.extend(ASREVIEW.captures_iter(note).filter_map(|found| standing_named(&found[1])));
+            self.decisions.extend(
+                ASREVIEW
+                    .captures_iter(note)
+                    .filter_map(|found| standing_named(&found[1])),
+            );
             let note = ASREVIEW.replace_all(note, "");
             for part in RAYYAN.captures_iter(&note) {
                 self.read_rayyan(&part[1], &part[2], entry);
             }
             if RAYYAN.is_match(&note) {
-                add_note(RAYYAN.replace_all(&note, "").trim_end().trim_end_matches(" |"), entry);
+                add_note(
+                    RAYYAN
+                        .replace_all(&note, "")
+                        .trim_end()
+                        .trim_end_matches(" |"),
+                    entry,
+                );
             } else {
                 add_note(&note, entry);
             }
@@ -135,12 +151,19 @@ pub fn add_tag(tag: String, entry: &mut Entry) {
 
 /// ASReview writes its other columns as `asreview_name: <JSON>`. Says whether the note is one.
 fn read_asreview_field(note: &str, entry: &mut Entry) -> bool {
-    let Some((name, value)) = note.strip_prefix("asreview_").and_then(|rest| rest.split_once(": ")) else {
+    let Some((name, value)) = note
+        .strip_prefix("asreview_")
+        .and_then(|rest| rest.split_once(": "))
+    else {
         return false;
     };
     let json = serde_json::from_str::<serde_json::Value>(value);
     if name == "note" {
-        add_note(json.as_ref().map_or(value, |json| json.as_str().unwrap_or_default()), entry);
+        add_note(
+            json.as_ref()
+                .map_or(value, |json| json.as_str().unwrap_or_default()),
+            entry,
+        );
     } else if let Some(tag) = name.strip_prefix("tag_") {
         if matches!(value, "1" | "1.0" | "true") {
             add_tag(clean_line(tag), entry);
@@ -152,7 +175,10 @@ fn read_asreview_field(note: &str, entry: &mut Entry) -> bool {
 }
 
 fn read_provenance(key: i64, note: &str, entry: &mut Entry) {
-    let mut identity = Identity { key, duplicate_of: None };
+    let mut identity = Identity {
+        key,
+        duplicate_of: None,
+    };
     for (name, value) in note.split(" | ").filter_map(|part| part.split_once(": ")) {
         match name {
             "Duplicate of" => identity.duplicate_of = value.parse().ok(),

@@ -53,9 +53,19 @@ fn split(line: &str, separator: char) -> Vec<String> {
 
 /// IEEE Xplore and others quote every cell, and do not double the quotation marks inside.
 fn with_bare_inner_quotes(line: &str, separator: char, width: usize) -> Option<Vec<String>> {
-    let inner = line.trim_end_matches(separator).strip_prefix('"')?.strip_suffix('"')?;
-    let cells: Vec<String> = inner.split(&format!("\"{separator}\"")).map(str::to_owned).collect();
-    if cells.len() == width { Some(cells) } else { None }
+    let inner = line
+        .trim_end_matches(separator)
+        .strip_prefix('"')?
+        .strip_suffix('"')?;
+    let cells: Vec<String> = inner
+        .split(&format!("\"{separator}\""))
+        .map(str::to_owned)
+        .collect();
+    if cells.len() == width {
+        Some(cells)
+    } else {
+        None
+    }
 }
 
 #[derive(PartialEq)]
@@ -71,14 +81,19 @@ fn closing(raw: &str, separator: char) -> Closing {
     loop {
         if let Some(mut inside) = rest.strip_prefix('"') {
             loop {
-                let Some((_, after)) = inside.split_once('"') else { return Closing::Never };
+                let Some((_, after)) = inside.split_once('"') else {
+                    return Closing::Never;
+                };
                 rest = after;
                 match after.strip_prefix('"') {
                     Some(after_pair) => inside = after_pair,
                     None => break,
                 }
             }
-            if rest.trim_start_matches(' ').starts_with(|next| next != separator) {
+            if rest
+                .trim_start_matches(' ')
+                .starts_with(|next| next != separator)
+            {
                 return Closing::MidCell;
             }
         }
@@ -91,20 +106,36 @@ fn closing(raw: &str, separator: char) -> Closing {
 
 /// Whether the lines of one row are rows themselves: an opening quotation mark met an inch sign further down.
 fn holds_rows(raw: &str, separator: char, width: usize) -> bool {
-    let lines: Vec<&str> = raw.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect();
-    let rows = lines.iter().filter(|line| is_row(line, separator, width)).count();
+    let lines: Vec<&str> = raw
+        .split(['\r', '\n'])
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let rows = lines
+        .iter()
+        .filter(|line| is_row(line, separator, width))
+        .count();
     // One comma is too little to go on, unless every line has it.
-    let enough = if width > 2 || separator == '\t' { 2 } else { lines.len().max(2) };
+    let enough = if width > 2 || separator == '\t' {
+        2
+    } else {
+        lines.len().max(2)
+    };
     width > 1 && rows >= enough
 }
 
 /// Rows may leave off their last cells. Tabs inside a quoted cell, on every line, still give them away.
 fn holds_short_rows(raw: &str, found: usize) -> bool {
-    let mut lines = raw.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    let mut lines = raw
+        .split(['\r', '\n'])
+        .filter(|line| !line.trim().is_empty());
     raw.split('\t').count() > found && lines.all(|line| line.trim_start().contains('\t'))
 }
 
 fn is_row(line: &str, separator: char, width: usize) -> bool {
-    let is_prose = separator != '\t' && line.split(separator).skip(1).any(|cell| cell.starts_with(' '));
+    let is_prose = separator != '\t'
+        && line
+            .split(separator)
+            .skip(1)
+            .any(|cell| cell.starts_with(' '));
     line.split(separator).count() == width && !is_prose
 }

@@ -7,7 +7,9 @@ use crate::domain::fields::{Field, RIS_PREFIX, RIS_TYPE_COLUMN, is_placeholder};
 use crate::domain::record::{Kind, Record};
 use crate::formats::dates;
 use crate::formats::entry::{Entry, Writer};
-use crate::formats::export::ris::{LABELLED_TAG, OWN_AUTHORS, OWN_TAG, RETRACTED_KEYWORD, type_code};
+use crate::formats::export::ris::{
+    LABELLED_TAG, OWN_AUTHORS, OWN_TAG, RETRACTED_KEYWORD, type_code,
+};
 
 const NOTE_TAGS: [&str; 2] = ["N1", "RN"];
 /// EndNote writes further values of these on lines with no tag.
@@ -22,10 +24,17 @@ fn tags(field: Field) -> &'static [&'static str] {
 pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     let line = fields.first_line().unwrap_or(0);
     let code = fields.take_first(&["TY"]).trim().to_uppercase();
-    let mut entry = Entry { line: Some(line), ..Entry::default() };
+    let mut entry = Entry {
+        line: Some(line),
+        ..Entry::default()
+    };
     entry.document.record.kind = kind(&code);
     read_screening_work(&mut fields, &mut entry, oddities);
-    let text = if entry.writer == Writer::Lookout { Text::Plain } else { Text::Markup };
+    let text = if entry.writer == Writer::Lookout {
+        Text::Plain
+    } else {
+        Text::Markup
+    };
     let mut record = std::mem::take(&mut entry.document.record);
     fields.part_lines(&ONE_ON_EACH_LINE);
     read_citation(&mut fields, &mut record);
@@ -45,10 +54,16 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
         if !kind_of_work.ends_with(']') {
             record.add(Field::PublicationType, &text.of(&kind_of_work));
         }
-        carry(&mut record, &format!("{RIS_PREFIX}M3"), &text.of(&kind_of_work));
+        carry(
+            &mut record,
+            &format!("{RIS_PREFIX}M3"),
+            &text.of(&kind_of_work),
+        );
     }
     let kind = record.kind;
-    fields.finish(&mut record, RIS_PREFIX, text, |tag| Field::fact_in_ris(tag, kind));
+    fields.finish(&mut record, RIS_PREFIX, text, |tag| {
+        Field::fact_in_ris(tag, kind)
+    });
     entry.document.record = record.cleaned();
     entry
 }
@@ -60,7 +75,14 @@ fn read_screening_work(fields: &mut Fields, entry: &mut Entry, oddities: &mut Od
     let are_wrapped = !written.iter().any(|note| notes::is_provenance(note));
     let mut notes = Notes::default();
     for note in &written {
-        notes.read(&if are_wrapped { notes::unwrapped(note) } else { note.clone() }, entry);
+        notes.read(
+            &if are_wrapped {
+                notes::unwrapped(note)
+            } else {
+                note.clone()
+            },
+            entry,
+        );
     }
     for keyword in fields.take_lines(tags(Field::Keywords)) {
         notes.read_keyword(keyword, entry);
@@ -71,17 +93,30 @@ fn read_screening_work(fields: &mut Fields, entry: &mut Entry, oddities: &mut Od
 fn read_citation(fields: &mut Fields, record: &mut Record) {
     let written = fields.take_first(tags(Field::Url));
     // Rayyan glues tags that it does not know onto the address.
-    let (address, rest) = written.trim().split_once(' ').unwrap_or((written.trim(), ""));
+    let (address, rest) = written
+        .trim()
+        .split_once(' ')
+        .unwrap_or((written.trim(), ""));
     record.set_address(address.to_owned());
     carry(record, AFTER_ADDRESS, rest);
     // An address is taken only once, whether it was the publisher's or Google's.
-    fields.take_simple_fields(record, |field| if field == Field::Url { &[] } else { tags(field) });
+    fields.take_simple_fields(record, |field| {
+        if field == Field::Url {
+            &[]
+        } else {
+            tags(field)
+        }
+    });
     let mut abstracts = fields.take_all(tags(Field::Abstract));
     abstracts.dedup();
     if abstracts.len() > 1 {
         abstracts.retain(|text| !is_placeholder(text));
     }
-    record.summary = abstracts.iter().map(|text| unwrapped(text)).collect::<Vec<_>>().join("\n");
+    record.summary = abstracts
+        .iter()
+        .map(|text| unwrapped(text))
+        .collect::<Vec<_>>()
+        .join("\n");
     record.details.authors = fields.take_lines(tags(Field::Authors));
     record.details.pages = page_range(&record.details.pages, &fields.take_first(&["EP"]));
 }
@@ -112,19 +147,31 @@ fn undo_own_additions(fields: &mut Fields, record: &mut Record) {
     if record.kind == Kind::News {
         fields.take_all(&["Y2"]);
     }
-    record.details.keywords.retain(|keyword| keyword != RETRACTED_KEYWORD);
+    record
+        .details
+        .keywords
+        .retain(|keyword| keyword != RETRACTED_KEYWORD);
     if !record.link.is_empty() {
         fields.take_if(tags(Field::Database), |database| database == "Google News");
     }
-    if let Some(names) = fields.take_if(&[OWN_TAG], |value| value.starts_with(OWN_AUTHORS)).pop() {
-        record.details.authors = names[OWN_AUTHORS.len()..].split("; ").map(str::to_owned).collect();
+    if let Some(names) = fields
+        .take_if(&[OWN_TAG], |value| value.starts_with(OWN_AUTHORS))
+        .pop()
+    {
+        record.details.authors = names[OWN_AUTHORS.len()..]
+            .split("; ")
+            .map(str::to_owned)
+            .collect();
     }
 }
 
 /// RIS has no tag for a PMID or a trial's number, so each database has a place of its own for them.
 fn read_identifiers(fields: &Fields, record: &mut Record) {
-    let sources: Vec<String> =
-        fields.values("DB").chain(fields.values("DP")).map(str::to_lowercase).collect();
+    let sources: Vec<String> = fields
+        .values("DB")
+        .chain(fields.values("DP"))
+        .map(str::to_lowercase)
+        .collect();
     let is_from = |name: &str| sources.iter().any(|source| source.contains(name));
     let pmid_tag = if is_from("scopus") {
         "C2"
@@ -135,12 +182,19 @@ fn read_identifiers(fields: &Fields, record: &mut Record) {
     } else {
         "PMID"
     };
-    for number in ["PMID", "PM", pmid_tag].into_iter().flat_map(|tag| fields.values(tag)) {
+    for number in ["PMID", "PM", pmid_tag]
+        .into_iter()
+        .flat_map(|tag| fields.values(tag))
+    {
         record.add(Field::Pmid, number);
     }
-    for value in ["AN", "C2", "C3"].into_iter().flat_map(|tag| fields.values(tag)) {
-        if let Some(number) =
-            ["PUBMED ", "MEDLINE:", "NLM"].iter().find_map(|label| value.strip_prefix(label))
+    for value in ["AN", "C2", "C3"]
+        .into_iter()
+        .flat_map(|tag| fields.values(tag))
+    {
+        if let Some(number) = ["PUBMED ", "MEDLINE:", "NLM"]
+            .iter()
+            .find_map(|label| value.strip_prefix(label))
         {
             record.add(Field::Pmid, number);
         } else if value.starts_with("PMC") {
@@ -155,7 +209,10 @@ fn read_identifiers(fields: &Fields, record: &mut Record) {
 
 /// Some vendors wrap an abstract at a fixed width, others break it only between paragraphs.
 fn unwrapped(text: &str) -> String {
-    if text.lines().all(|line| line.chars().count() <= WRAPPED_WIDTH) {
+    if text
+        .lines()
+        .all(|line| line.chars().count() <= WRAPPED_WIDTH)
+    {
         text.replace('\n', " ")
     } else {
         text.to_owned()

@@ -29,22 +29,40 @@ pub struct RecordReader<'a> {
 impl<'a> RecordReader<'a> {
     pub fn new(table: &Table, layout: &'a Layout, choices: &Choices) -> Self {
         let usual_order = layout.vendor.and_then(Vendor::date_order);
-        let facts = layout.facts.iter().filter(|(fact, _)| fact.definition().shape == Shape::Date);
-        let columns =
-            facts.flat_map(|(_, columns)| columns).copied().chain(layout.get(Role::Field(Field::Date)));
-        let date_column = |column| (column, DateColumn::new(table, column, choices.date_order, usual_order));
+        let facts = layout
+            .facts
+            .iter()
+            .filter(|(fact, _)| fact.definition().shape == Shape::Date);
+        let columns = facts
+            .flat_map(|(_, columns)| columns)
+            .copied()
+            .chain(layout.get(Role::Field(Field::Date)));
+        let date_column = |column| {
+            (
+                column,
+                DateColumn::new(table, column, choices.date_order, usual_order),
+            )
+        };
         Self {
             header: table.header.clone(),
             layout,
             kind: layout.kind(),
             date_columns: columns.map(date_column).collect(),
-            text: if layout.is_own_export() { Text::Plain } else { Text::Markup },
+            text: if layout.is_own_export() {
+                Text::Plain
+            } else {
+                Text::Markup
+            },
         }
     }
 
     fn cell<'r>(&self, row: &'r Row, column: Option<usize>) -> &'r str {
         let cell = column.map_or("", |column| row.cell(column));
-        if !self.layout.is_own_export() && MISSING.contains(&cell) { "" } else { cell }
+        if !self.layout.is_own_export() && MISSING.contains(&cell) {
+            ""
+        } else {
+            cell
+        }
     }
 
     pub fn get<'r>(&self, row: &'r Row, role: Role) -> &'r str {
@@ -57,13 +75,21 @@ impl<'a> RecordReader<'a> {
     }
 
     pub fn record(&self, row: &Row, oddities: &mut Oddities) -> Record {
-        let mut record = Record { kind: self.kind, summary: self.summary(row), ..Record::default() };
+        let mut record = Record {
+            kind: self.kind,
+            summary: self.summary(row),
+            ..Record::default()
+        };
         if self.layout.is_own_export() {
             record.kind = self.named(row, "type").parse().unwrap_or(self.kind);
         }
         self.read_lines(row, &mut record);
         if row.last_line > row.line
-            && self.get(row, Role::TITLE).lines().skip(1).any(|line| line.contains([',', ';']))
+            && self
+                .get(row, Role::TITLE)
+                .lines()
+                .skip(1)
+                .any(|line| line.contains([',', ';']))
         {
             oddities.note(
                 row.line,
@@ -79,13 +105,20 @@ impl<'a> RecordReader<'a> {
 
     fn read_lines(&self, row: &Row, record: &mut Record) {
         // The aggregator's link goes before the publisher's address, which then has the last word.
-        for &field in Field::ALL.iter().rev().filter(|field| !field.definition().is_fact) {
+        for &field in Field::ALL
+            .iter()
+            .rev()
+            .filter(|field| !field.definition().is_fact)
+        {
             let cell = self.get(row, Role::Field(field));
             let unglued = cell.split(RAYYAN_GLUE).next().unwrap_or_default();
             match (field, field.definition().shape) {
                 _ if cell.is_empty() => {}
                 (Field::Link, _) if !detect::is_address(unglued) => {
-                    record.details.extra.push(("original link".into(), cell.to_owned()));
+                    record
+                        .details
+                        .extra
+                        .push(("original link".into(), cell.to_owned()));
                 }
                 (Field::Url | Field::Link, _) => set_first_address(record, unglued),
                 (_, Shape::Address) => record.set(field, unglued),
@@ -99,13 +132,21 @@ impl<'a> RecordReader<'a> {
         }
         if record.title.is_empty() && !self.layout.is_own_export() {
             let mut titles = self.layout.titles().map(|column| row.cell(column));
-            record.set(Field::Title, titles.find(|title| !is_placeholder(title)).unwrap_or_default());
+            record.set(
+                Field::Title,
+                titles
+                    .find(|title| !is_placeholder(title))
+                    .unwrap_or_default(),
+            );
         }
         if self.layout.vendor == Some(Vendor::Scanar) {
             record.title = without_outlet(&record.title, &record.outlet).to_owned();
         }
         if record.details.pages.is_empty() {
-            record.details.pages = page_range(self.get(row, Role::FirstPage), self.get(row, Role::LastPage));
+            record.details.pages = page_range(
+                self.get(row, Role::FirstPage),
+                self.get(row, Role::LastPage),
+            );
         }
     }
 
@@ -114,7 +155,8 @@ impl<'a> RecordReader<'a> {
         let vendor = self.layout.vendor;
         let text = |field| self.text.of(self.get(row, Role::Field(field)));
         let details = &mut record.details;
-        details.authors = vendors::authors(vendor, &text(Field::Authors), |name| self.named(row, name));
+        details.authors =
+            vendors::authors(vendor, &text(Field::Authors), |name| self.named(row, name));
         details.keywords = vendors::items(vendor, &text(Field::Keywords));
         details.author_ids = vendors::items(vendor, &text(Field::AuthorIds));
         details.references = vendors::items(vendor, &text(Field::References));
@@ -127,7 +169,11 @@ impl<'a> RecordReader<'a> {
                     continue;
                 }
                 let cell = self.text.of(row.cell(*column));
-                match self.date_columns.get(column).and_then(|dates| dates.whole_date(row)) {
+                match self
+                    .date_columns
+                    .get(column)
+                    .and_then(|dates| dates.whole_date(row))
+                {
                     Some(date) => record.set(*fact, &date.to_string()),
                     None if fact.definition().shape == Shape::List => {
                         record.set(*fact, &vendors::items(self.layout.vendor, &cell).join("\n"));
@@ -144,9 +190,15 @@ impl<'a> RecordReader<'a> {
             _ if self.layout.vendor == Some(Vendor::Scanar) => String::new(),
             [column] => row.cell(column).to_owned(),
             ref columns => {
-                let filled = columns.iter().filter(|&&column| !is_placeholder(row.cell(column)));
+                let filled = columns
+                    .iter()
+                    .filter(|&&column| !is_placeholder(row.cell(column)));
                 let part = |&column: &usize| {
-                    format!("{}: {}", self.header[column], row.cell(column).replace('|', "; "))
+                    format!(
+                        "{}: {}",
+                        self.header[column],
+                        row.cell(column).replace('|', "; ")
+                    )
                 };
                 filled.map(part).collect::<Vec<_>>().join("\n")
             }
@@ -157,12 +209,16 @@ impl<'a> RecordReader<'a> {
     fn read_date(&self, row: &Row, record: &mut Record, oddities: &mut Oddities) {
         let in_parts = self.date_in_parts(row, record, oddities);
         record.date = in_parts;
-        let Some(column) = self.layout.get(Role::Field(Field::Date)).map(|column| self.date_columns[&column])
+        let Some(column) = self
+            .layout
+            .get(Role::Field(Field::Date))
+            .map(|column| self.date_columns[&column])
         else {
             return;
         };
-        if let Some(date) =
-            column.date(row).filter(|date| in_parts.is_none_or(|parts| parts.year == date.year))
+        if let Some(date) = column
+            .date(row)
+            .filter(|date| in_parts.is_none_or(|parts| parts.year == date.year))
         {
             record.date = Some(date);
         }
@@ -176,7 +232,12 @@ impl<'a> RecordReader<'a> {
     }
 
     /// From the columns for the year, the month and the day.
-    fn date_in_parts(&self, row: &Row, record: &mut Record, oddities: &mut Oddities) -> Option<PartialDate> {
+    fn date_in_parts(
+        &self,
+        row: &Row,
+        record: &mut Record,
+        oddities: &mut Oddities,
+    ) -> Option<PartialDate> {
         let part = |role| self.get(row, role).trim_end_matches(".0");
         let year = read_date(part(Role::Year), record, row.line, oddities)?;
         let month = part(Role::Month);

@@ -34,7 +34,11 @@ pub fn entries(
         labels,
     };
     // Gathered first, so that the error reported is the first in the file.
-    let read: Vec<_> = table.rows.into_par_iter().map(|row| reader.entry(&row)).collect();
+    let read: Vec<_> = table
+        .rows
+        .into_par_iter()
+        .map(|row| reader.entry(&row))
+        .collect();
     let mut entries = Vec::with_capacity(read.len());
     let mut oddities = Oddities::default();
     for result in read {
@@ -71,7 +75,10 @@ fn other_columns(header: &[String], layout: &Layout) -> Vec<(usize, Other)> {
         }
         if let Some(tag) = name.strip_prefix("asreview_tag_") {
             others.push((column, Other::Tag(tag.to_owned())));
-        } else if !OWN_COLUMNS.iter().any(|own| plain_name(own) == plain_name(name)) {
+        } else if !OWN_COLUMNS
+            .iter()
+            .any(|own| plain_name(own) == plain_name(name))
+        {
             others.push((column, Other::Carried(name.clone())));
         } else if !is_own && !is_scanar {
             others.push((column, Other::Carried(format!("original {name}"))));
@@ -90,7 +97,10 @@ struct RowReader<'a> {
 impl RowReader<'_> {
     fn entry(&self, row: &Row) -> Result<(Entry, Oddities), ImportError> {
         let mut oddities = Oddities::default();
-        let mut entry = Entry { line: Some(row.line), ..Entry::default() };
+        let mut entry = Entry {
+            line: Some(row.line),
+            ..Entry::default()
+        };
         entry.document.record = self.records.record(row, &mut oddities);
         self.labels.read(row, &mut entry, &mut oddities)?;
         self.read_finding(row, &mut entry);
@@ -129,7 +139,10 @@ impl RowReader<'_> {
                         .facts
                         .iter()
                         .any(|(fact, value)| fact.column() == name && value == cell) => {}
-                Other::Carried(name) => record.details.extra.push((name.clone(), self.records.text.of(cell))),
+                Other::Carried(name) => record
+                    .details
+                    .extra
+                    .push((name.clone(), self.records.text.of(cell))),
                 Other::Tag(tag) if standing_named(cell) == Some(Standing::Include) => {
                     notes::add_tag(tag.clone(), entry)
                 }
@@ -153,10 +166,17 @@ impl RowReader<'_> {
         let body = get(Role::FullText);
         if !NO_FULL_TEXT.contains(&body) {
             let body = clean_text(&self.records.text.of(body));
-            entry.document.text = FullText { status: TextStatus::Full, body, ..FullText::default() };
+            entry.document.text = FullText {
+                status: TextStatus::Full,
+                body,
+                ..FullText::default()
+            };
         }
         if let Some(key) = whole_number(named("key")) {
-            entry.identity = Some(Identity { key, duplicate_of: whole_number(named("duplicateof")) });
+            entry.identity = Some(Identity {
+                key,
+                duplicate_of: whole_number(named("duplicateof")),
+            });
         }
         if self.layout.is_own_export() {
             let document = &mut entry.document;
@@ -168,14 +188,24 @@ impl RowReader<'_> {
 
 /// A spreadsheet or pandas may have added decimals.
 fn whole_number(cell: &str) -> Option<i64> {
-    cell.trim_end_matches(".00").trim_end_matches(".0").parse().ok()
+    cell.trim_end_matches(".00")
+        .trim_end_matches(".0")
+        .parse()
+        .ok()
 }
 
 /// Ours are one to a line; SCANAR's are a Python list.
 fn queries(cell: &str, vendor: Option<Vendor>) -> Vec<String> {
-    match cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+    match cell
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    {
         Some(list) if vendor == Some(Vendor::Scanar) => python_strings(list),
-        _ => cell.lines().map(clean_line).filter(|query| !query.is_empty()).collect(),
+        _ => cell
+            .lines()
+            .map(clean_line)
+            .filter(|query| !query.is_empty())
+            .collect(),
     }
 }
 

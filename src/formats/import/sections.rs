@@ -46,7 +46,10 @@ pub fn read(text: &str, choices: &Choices) -> Result<Contents, ImportError> {
 }
 
 fn entry_at(line: usize, record: Record) -> Entry {
-    Entry { line: Some(line), ..Document::from(record).into() }
+    Entry {
+        line: Some(line),
+        ..Document::from(record).into()
+    }
 }
 
 fn read_feed(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), ImportError> {
@@ -74,15 +77,22 @@ fn read_url_list(
         cursor.skip_blank_lines();
         let line = cursor.line().trim();
         if detect::is_address(line) {
-            let mut record = Record { kind: Kind::News, ..Record::default() };
+            let mut record = Record {
+                kind: Kind::News,
+                ..Record::default()
+            };
             record.set_address(line.to_owned());
             contents.add_entry(Format::UrlList, entry_at(cursor.number, record.cleaned()))?;
         } else if line.starts_with('#') {
             contents.skip(cursor.number, SkipReason::Comment);
-        } else if cursor.is_at_end() || detect::opening(*cursor).is_some() || tables.next(*cursor).is_some() {
+        } else if cursor.is_at_end()
+            || detect::opening(*cursor).is_some()
+            || tables.next(*cursor).is_some()
+        {
             return Ok(());
         } else {
-            let problem = "a list of URLs has one http(s) address on each line; correct or remove this one";
+            let problem =
+                "a list of URLs has one http(s) address on each line; correct or remove this one";
             return Err(ImportError::line(cursor.number, problem));
         }
         cursor.next_line();

@@ -56,8 +56,11 @@ impl Skipped {
 pub fn warnings(skipped: &[Skipped]) -> Vec<String> {
     let mut warnings = Vec::new();
     for reason in SkipReason::iter().filter(|&reason| reason != SkipReason::Framing) {
-        let places: Vec<String> =
-            skipped.iter().filter(|skipped| skipped.reason == reason).map(Skipped::place).collect();
+        let places: Vec<String> = skipped
+            .iter()
+            .filter(|skipped| skipped.reason == reason)
+            .map(Skipped::place)
+            .collect();
         if !places.is_empty() {
             warnings.push(format!("skipped {reason}: {}", listed(&places)));
         }

@@ -25,7 +25,11 @@ pub struct Row {
 
 impl Row {
     pub fn new(line: usize, cells: Vec<String>) -> Self {
-        Self { line, last_line: line, cells }
+        Self {
+            line,
+            last_line: line,
+            cells,
+        }
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -33,16 +37,23 @@ impl Row {
     }
 
     pub fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+        self.cells
+            .iter()
+            .filter(|cell| !cell.trim().is_empty())
+            .count()
     }
 
     /// Up to its last filled cell.
     pub fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.trim().is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     pub fn has_cells_of(&self, other: &Self) -> bool {
-        (0..self.cells.len().max(other.cells.len())).all(|column| self.cell(column) == other.cell(column))
+        (0..self.cells.len().max(other.cells.len()))
+            .all(|column| self.cell(column) == other.cell(column))
     }
 }
 
@@ -51,7 +62,11 @@ impl Table {
     pub fn column(&self, name: &str) -> Result<usize, ImportError> {
         let wanted = clean_line(name).to_lowercase();
         let exact = self.header.iter().position(|known| known == name);
-        let column = exact.or_else(|| self.header.iter().position(|known| known.to_lowercase() == wanted));
+        let column = exact.or_else(|| {
+            self.header
+                .iter()
+                .position(|known| known.to_lowercase() == wanted)
+        });
         column.ok_or_else(|| ImportError::NoSuchColumn {
             wanted: name.to_owned(),
             columns: listed(&self.header),
@@ -65,7 +80,8 @@ impl Table {
         for row in &self.rows {
             let Some(said) = standing_named(row.cell(column)) else {
                 let value = listed([row.cell(column)]);
-                let problem = format!("\"{value}\" in the column \"{name}\" is neither 1, 0 nor empty");
+                let problem =
+                    format!("\"{value}\" in the column \"{name}\" is neither 1, 0 nor empty");
                 return Err(ImportError::line(row.line, problem));
             };
             answers.push(said.label());
@@ -75,8 +91,15 @@ impl Table {
 
     /// The distinct values of a column, for choosing the one that means "include".
     pub fn values(&self, column: usize) -> Vec<String> {
-        let values: BTreeSet<String> = self.rows.iter().map(|row| value_key(row.cell(column))).collect();
-        values.into_iter().filter(|value| !value.is_empty()).collect()
+        let values: BTreeSet<String> = self
+            .rows
+            .iter()
+            .map(|row| value_key(row.cell(column)))
+            .collect();
+        values
+            .into_iter()
+            .filter(|value| !value.is_empty())
+            .collect()
     }
 }
 

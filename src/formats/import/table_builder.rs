@@ -22,8 +22,17 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     pub fn new(format: Format, header: Row, above: &[Row]) -> Self {
-        let remarks = above.iter().map(|row| row.cell(0).to_owned()).filter(|cell| !cell.is_empty());
-        Self { format, header, rows: Vec::new(), settled: 0, remarks: remarks.collect() }
+        let remarks = above
+            .iter()
+            .map(|row| row.cell(0).to_owned())
+            .filter(|cell| !cell.is_empty());
+        Self {
+            format,
+            header,
+            rows: Vec::new(),
+            settled: 0,
+            remarks: remarks.collect(),
+        }
     }
 
     pub fn header(&self) -> &Row {
@@ -39,7 +48,11 @@ impl TableBuilder {
     }
 
     /// Goes on below another header, or below the same one again.
-    pub fn start_another(&mut self, header: Row, contents: &mut Contents) -> Result<(), ImportError> {
+    pub fn start_another(
+        &mut self,
+        header: Row,
+        contents: &mut Contents,
+    ) -> Result<(), ImportError> {
         if header.has_cells_of(&self.header) {
             self.drop_remarks(SkipReason::AboveHeader, contents);
             self.drop_footer(contents);
@@ -47,13 +60,23 @@ impl TableBuilder {
             contents.skip_lines(header.line, header.last_line, SkipReason::RepeatedHeader);
             return Ok(());
         }
-        contents.oddities.note(header.line, "another table begins here, and was read by its own header");
-        let next = Self { remarks: self.remarks.clone(), ..Self::new(self.format, header, &[]) };
+        contents.oddities.note(
+            header.line,
+            "another table begins here, and was read by its own header",
+        );
+        let next = Self {
+            remarks: self.remarks.clone(),
+            ..Self::new(self.format, header, &[])
+        };
         std::mem::replace(self, next).finish(true, contents)
     }
 
     /// If `more_follows`, the last rows may be the next export's opening remarks.
-    pub fn finish(mut self, more_follows: bool, contents: &mut Contents) -> Result<(), ImportError> {
+    pub fn finish(
+        mut self,
+        more_follows: bool,
+        contents: &mut Contents,
+    ) -> Result<(), ImportError> {
         if more_follows {
             self.drop_remarks(SkipReason::OutsideRecords, contents);
         }
@@ -62,15 +85,30 @@ impl TableBuilder {
         if self.format == Format::Delimited {
             self.check_row_lengths(contents)?;
         }
-        let width = self.rows.iter().map(Row::width).max().unwrap_or(0).max(self.header.width());
+        let width = self
+            .rows
+            .iter()
+            .map(Row::width)
+            .max()
+            .unwrap_or(0)
+            .max(self.header.width());
         if width > MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
         } else if self.rows.is_empty() {
-            contents.skip_lines(self.header.line, self.header.last_line, SkipReason::OutsideRecords);
+            contents.skip_lines(
+                self.header.line,
+                self.header.last_line,
+                SkipReason::OutsideRecords,
+            );
             return Ok(());
         }
         let header = column_names(&self.header, width);
-        let table = Table { header, rows: self.rows, line: self.header.line, sheet: contents.sheet.clone() };
+        let table = Table {
+            header,
+            rows: self.rows,
+            line: self.header.line,
+            sheet: contents.sheet.clone(),
+        };
         contents.add_table(self.format, table);
         Ok(())
     }
@@ -78,8 +116,12 @@ impl TableBuilder {
     fn is_remark(&self, row: &Row) -> bool {
         let width = self.header.cells.len();
         // A sheet's rows end with their last filled cell, so there a short row proves nothing.
-        let is_short = self.format == Format::Delimited && width >= WIDE_TABLE && row.cells.len() <= 2;
-        let has_words = row.cells.iter().any(|cell| cell.contains(char::is_alphabetic));
+        let is_short =
+            self.format == Format::Delimited && width >= WIDE_TABLE && row.cells.len() <= 2;
+        let has_words = row
+            .cells
+            .iter()
+            .any(|cell| cell.contains(char::is_alphabetic));
         let is_numbering = width > 1 && row.cells.len() == 1 && !has_words;
         is_short || is_numbering || self.remarks.iter().any(|remark| remark == row.cell(0))
     }
@@ -114,9 +156,13 @@ impl TableBuilder {
     /// A separator too many moves every later cell into the wrong column, a decision among them.
     fn check_row_lengths(&mut self, contents: &mut Contents) -> Result<(), ImportError> {
         let width = self.header.cells.len();
-        let lengths_agree = self.rows.windows(2).all(|pair| pair[0].cells.len() == pair[1].cells.len());
+        let lengths_agree = self
+            .rows
+            .windows(2)
+            .all(|pair| pair[0].cells.len() == pair[1].cells.len());
         // R numbers the rows and gives that column no name.
-        let is_numbered = |row: &Row| row.cells.len() == width + 1 && row.cell(0).parse::<u64>().is_ok();
+        let is_numbered =
+            |row: &Row| row.cells.len() == width + 1 && row.cell(0).parse::<u64>().is_ok();
         if self.rows.iter().all(is_numbered) && !header::is_numbering(self.header.cell(0)) {
             self.header.cells.insert(0, String::new());
         } else if let Some(long) = self.rows.iter().find(|row| row.width() > width) {
@@ -135,8 +181,7 @@ impl TableBuilder {
         let is_usual = self.rows.iter().filter(is_short).count() * 2 >= self.rows.len();
         for row in self.rows.iter().filter(is_short) {
             if !is_usual || row.cells.len() == 1 {
-                let what =
-                    "fewer cells than the header; check for a line break in a cell, or a file cut short";
+                let what = "fewer cells than the header; check for a line break in a cell, or a file cut short";
                 contents.oddities.note(row.line, what);
             }
         }
@@ -146,9 +191,17 @@ impl TableBuilder {
 
 /// A spreadsheet's sum line, or the fence that closes a table pasted from a chat.
 fn is_footer(row: &Row) -> bool {
-    let mut worded = row.cells.iter().filter(|cell| cell.contains(|c: char| c.is_alphabetic() || c == '`'));
-    let (Some(cell), None) = (worded.next(), worded.next()) else { return false };
-    matches!(cell.trim().to_lowercase().trim_end_matches(':'), "total" | "totals" | "grand total" | "```")
+    let mut worded = row
+        .cells
+        .iter()
+        .filter(|cell| cell.contains(|c: char| c.is_alphabetic() || c == '`'));
+    let (Some(cell), None) = (worded.next(), worded.next()) else {
+        return false;
+    };
+    matches!(
+        cell.trim().to_lowercase().trim_end_matches(':'),
+        "total" | "totals" | "grand total" | "```"
+    )
 }
 
 /// A different name for each column. A screener's name is never changed.

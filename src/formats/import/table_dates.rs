@@ -16,14 +16,25 @@ pub struct DateColumn {
 
 impl DateColumn {
     /// The order that the user gave comes first, then the one that is proven, then the vendor's `usual` one.
-    pub fn new(table: &Table, column: usize, given: Option<DateOrder>, usual: Option<DateOrder>) -> Self {
-        let mut proven = table.rows.iter().filter_map(|row| dates::read(first_date(row, column))?.proves());
+    pub fn new(
+        table: &Table,
+        column: usize,
+        given: Option<DateOrder>,
+        usual: Option<DateOrder>,
+    ) -> Self {
+        let mut proven = table
+            .rows
+            .iter()
+            .filter_map(|row| dates::read(first_date(row, column))?.proves());
         let order = match proven.next() {
             Some(first) if proven.all(|order| order == first) => Some(first),
             Some(_) => None,
             None => usual,
         };
-        Self { column, order: given.or(order) }
+        Self {
+            column,
+            order: given.or(order),
+        }
     }
 
     pub fn written(self, row: &Row) -> &str {
@@ -37,7 +48,11 @@ impl DateColumn {
 
     /// The date, if it says all that was written.
     pub fn whole_date(self, row: &Row) -> Option<PartialDate> {
-        if dates::is_cut(first_date(row, self.column), self.order) { None } else { self.date(row) }
+        if dates::is_cut(first_date(row, self.column), self.order) {
+            None
+        } else {
+            self.date(row)
+        }
     }
 
     pub fn warn_if_cut(self, row: &Row, oddities: &mut Oddities) {

@@ -11,7 +11,8 @@ use crate::formats::{dates, markup};
 pub const DATE_AS_WRITTEN: &str = "date as written";
 /// The carried column for what followed a record's address in the same field.
 pub const AFTER_ADDRESS: &str = "after the address";
-pub const DATE_WAS_CUT: &str = "a date could not be read whole, so only what is certain of it was kept";
+pub const DATE_WAS_CUT: &str =
+    "a date could not be read whole, so only what is certain of it was kept";
 pub const NO_END: &str = "a record has no ER line to end it; check that it is whole";
 const TITLE_TAGS: [&str; 2] = ["TI", "T1"];
 
@@ -30,7 +31,12 @@ pub struct Fields(Vec<Tagged>);
 
 impl Fields {
     pub fn push(&mut self, tag: &str, value: &str, line: usize, after_gap: bool) {
-        self.0.push(Tagged { tag: tag.to_owned(), value: value.trim().to_owned(), line, after_gap });
+        self.0.push(Tagged {
+            tag: tag.to_owned(),
+            value: value.trim().to_owned(),
+            line,
+            after_gap,
+        });
     }
 
     pub fn continue_last(&mut self, line: &str) {
@@ -61,7 +67,10 @@ impl Fields {
     }
 
     pub fn values<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |field| field.tag == tag).map(|field| field.value.trim())
+        self.0
+            .iter()
+            .filter(move |field| field.tag == tag)
+            .map(|field| field.value.trim())
     }
 
     /// If the last field is a second title, the marks between two records are missing. Returns the second,
@@ -71,7 +80,9 @@ impl Fields {
         if !TITLE_TAGS.contains(&last.tag.as_str()) || last.value.is_empty() {
             return None;
         }
-        let title = earlier.iter().rposition(|field| field.tag == last.tag && !field.value.is_empty())?;
+        let title = earlier
+            .iter()
+            .rposition(|field| field.tag == last.tag && !field.value.is_empty())?;
         let is_translation = title + 1 == earlier.len() && !last.after_gap;
         if self.has("TY") && (is_translation || earlier[title].value == last.value) {
             return None;
@@ -88,8 +99,13 @@ impl Fields {
 
     /// Removes and returns the values of these tags that `wanted` accepts.
     pub fn take_if(&mut self, tags: &[&str], mut wanted: impl FnMut(&str) -> bool) -> Vec<String> {
-        let taken = self.0.extract_if(.., |field| tags.contains(&field.tag.as_str()) && wanted(&field.value));
-        taken.map(|field| field.value).filter(|value| !value.trim().is_empty()).collect()
+        let taken = self.0.extract_if(.., |field| {
+            tags.contains(&field.tag.as_str()) && wanted(&field.value)
+        });
+        taken
+            .map(|field| field.value)
+            .filter(|value| !value.trim().is_empty())
+            .collect()
     }
 
     /// Removes and returns every value of these tags.
@@ -99,8 +115,11 @@ impl Fields {
 
     /// Removes and returns the first value of the first of these tags that has one.
     pub fn take_first(&mut self, tags: &[&str]) -> String {
-        let position =
-            |tag| self.0.iter().position(|field| field.tag == tag && !field.value.trim().is_empty());
+        let position = |tag| {
+            self.0
+                .iter()
+                .position(|field| field.tag == tag && !field.value.trim().is_empty())
+        };
         match tags.iter().copied().find_map(position) {
             Some(at) => self.0.remove(at).value,
             None => String::new(),
@@ -109,13 +128,21 @@ impl Fields {
 
     /// Like [`Self::take_all`], for fields that hold one item on each line.
     pub fn take_lines(&mut self, tags: &[&str]) -> Vec<String> {
-        self.take_all(tags).iter().flat_map(|value| value.lines()).map(str::to_owned).collect()
+        self.take_all(tags)
+            .iter()
+            .flat_map(|value| value.lines())
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Takes the names under the first of `forms` that the record has, and those under `groups`. The other
     /// forms only repeat them, unless their number differs, and then they stay to be carried.
     pub fn take_authors(&mut self, forms: &[&str], groups: &[&str]) -> Vec<String> {
-        let fullest = forms.iter().copied().find(|tag| self.has(tag)).unwrap_or_default();
+        let fullest = forms
+            .iter()
+            .copied()
+            .find(|tag| self.has(tag))
+            .unwrap_or_default();
         let count = self.values(fullest).count();
         let authors = self.take_all(&[groups, &[fullest]].concat());
         for form in forms {
@@ -147,7 +174,11 @@ impl Fields {
     }
 
     /// Sets the record's one-line fields that are still empty, from the tags that the field table gives.
-    pub fn take_simple_fields(&mut self, record: &mut Record, tags_of: fn(Field) -> &'static [&'static str]) {
+    pub fn take_simple_fields(
+        &mut self,
+        record: &mut Record,
+        tags_of: fn(Field) -> &'static [&'static str],
+    ) {
         for &field in Field::ALL {
             let definition = field.definition();
             let is_line = matches!(definition.shape, Shape::Line | Shape::Address);
@@ -168,7 +199,9 @@ impl Fields {
     ) {
         for Tagged { tag, value, .. } in self.0 {
             let value = text.of(&value);
-            if value.trim().is_empty() || fact_in(&tag).is_some_and(|fact| add_fact(record, fact, &value)) {
+            if value.trim().is_empty()
+                || fact_in(&tag).is_some_and(|fact| add_fact(record, fact, &value))
+            {
                 continue;
             }
             carry(record, &format!("{prefix}{tag}"), &value);
@@ -194,7 +227,12 @@ fn add_fact(record: &mut Record, fact: Field, value: &str) -> bool {
 /// A repeated tag has one value on each line of its column.
 pub fn carry(record: &mut Record, column: &str, value: &str) {
     let value = clean_line(value);
-    match record.details.extra.iter_mut().find(|(name, _)| name == column) {
+    match record
+        .details
+        .extra
+        .iter_mut()
+        .find(|(name, _)| name == column)
+    {
         Some((_, values)) => values.extend(["\n", &value]),
         None => record.details.extra.push((column.to_owned(), value)),
     }

@@ -29,14 +29,21 @@ const SIGNATURES: &[(Vendor, &str)] = &[
 ];
 
 /// A capital after one of these is inside a name or a degree, as in McAllister and PhD.
-const NAME_PREFIXES: [&str; 15] =
-    ["Mc", "Mac", "De", "Del", "Di", "Da", "Du", "La", "Le", "Lo", "Van", "Fitz", "El", "Al", "Ph"];
+const NAME_PREFIXES: [&str; 15] = [
+    "Mc", "Mac", "De", "Del", "Di", "Da", "Du", "La", "Le", "Lo", "Van", "Fitz", "El", "Al", "Ph",
+];
 
 impl Vendor {
     /// `names` are the plain names of a table's columns.
     pub fn of(names: &[String]) -> Option<Self> {
-        let has_all = |list: &str| list.split(' ').all(|wanted| names.iter().any(|name| name == wanted));
-        SIGNATURES.iter().find(|(_, list)| has_all(list)).map(|&(vendor, _)| vendor)
+        let has_all = |list: &str| {
+            list.split(' ')
+                .all(|wanted| names.iter().any(|name| name == wanted))
+        };
+        SIGNATURES
+            .iter()
+            .find(|(_, list)| has_all(list))
+            .map(|&(vendor, _)| vendor)
     }
 
     /// A column whose name would mean something else, or nothing, in another table.
@@ -59,15 +66,23 @@ impl Vendor {
 }
 
 /// The names in the authors' `cell`. `other` gives another cell of the row by its column's plain name.
-pub fn authors<'a>(vendor: Option<Vendor>, cell: &str, other: impl Fn(&str) -> &'a str) -> Vec<String> {
+pub fn authors<'a>(
+    vendor: Option<Vendor>,
+    cell: &str,
+    other: impl Fn(&str) -> &'a str,
+) -> Vec<String> {
     match vendor {
         Some(Vendor::Lookout) => split(cell, &[';']),
-        Some(Vendor::Springer) => run_together_names(cell).into_iter().flat_map(names).collect(),
+        Some(Vendor::Springer) => run_together_names(cell)
+            .into_iter()
+            .flat_map(names)
+            .collect(),
         Some(Vendor::Eric) if cell.contains("\\,") => escaped_list(cell),
         // Each inventor's country follows the name.
-        Some(Vendor::Espacenet) => {
-            cell.split(['\n', ';']).map(|name| name.split(" [").next().unwrap_or(name).to_owned()).collect()
-        }
+        Some(Vendor::Espacenet) => cell
+            .split(['\n', ';'])
+            .map(|name| name.split(" [").next().unwrap_or(name).to_owned())
+            .collect(),
         Some(Vendor::NihReporter) => {
             let all = format!("{cell};{}", other("otherpiorprojectleaders"));
             split(&all, &[';'])
@@ -77,9 +92,11 @@ pub fn authors<'a>(vendor: Option<Vendor>, cell: &str, other: impl Fn(&str) -> &
         }
         Some(Vendor::GatewayToResearch) if cell.is_empty() => {
             let name = |who: &str| {
-                let [family, first, others] =
-                    ["surname", "firstname", "othernames"].map(|part| other(&format!("{who}{part}")));
-                format!("{family}, {first} {others}").trim_matches([',', ' ']).to_owned()
+                let [family, first, others] = ["surname", "firstname", "othernames"]
+                    .map(|part| other(&format!("{who}{part}")));
+                format!("{family}, {first} {others}")
+                    .trim_matches([',', ' '])
+                    .to_owned()
             };
             vec![name("pi"), name("student")]
         }

@@ -33,7 +33,9 @@ impl Sheet {
 
     /// Whether it holds records as the `best` sheet does, and not a search log or a summary.
     fn holds_records(&self, best: Option<&Row>) -> bool {
-        let Some((at, names)) = self.header else { return false };
+        let Some((at, names)) = self.header else {
+            return false;
+        };
         let is_like_best = best.is_some_and(|best| best.has_cells_of(&self.rows[at]));
         !self.is_hidden && (is_like_best || (names.has_title() && names.count > 1))
     }
@@ -49,11 +51,21 @@ pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
         let header = header::find(&rows, choices).map(|at| (at, Names::of(&rows[at], choices)));
         if !rows.is_empty() {
             let is_hidden = sheet.visible != SheetVisible::Visible;
-            sheets.push(Sheet { name: clean_line(&sheet.name), is_hidden, rows, header });
+            sheets.push(Sheet {
+                name: clean_line(&sheet.name),
+                is_hidden,
+                rows,
+                header,
+            });
         }
     }
-    let best = (0..sheets.len()).rev().max_by_key(|&at| sheets[at].merit()).ok_or(ImportError::Empty)?;
-    let best_header = sheets[best].header.map(|(at, _)| sheets[best].rows[at].clone());
+    let best = (0..sheets.len())
+        .rev()
+        .max_by_key(|&at| sheets[at].merit())
+        .ok_or(ImportError::Empty)?;
+    let best_header = sheets[best]
+        .header
+        .map(|(at, _)| sheets[best].rows[at].clone());
     let mut contents = Contents::default();
     let mut read = Vec::new();
     for (at, sheet) in sheets.into_iter().enumerate() {
@@ -62,25 +74,42 @@ pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
             read.push(format!("\"{}\"", sheet.name));
             read_sheet(sheet, choices, &mut contents)?;
         } else {
-            let reason = if sheet.is_hidden { SkipReason::HiddenSheet } else { SkipReason::OtherSheet };
-            contents.skip_lines(sheet.rows[0].line, sheet.rows[sheet.rows.len() - 1].line, reason);
+            let reason = if sheet.is_hidden {
+                SkipReason::HiddenSheet
+            } else {
+                SkipReason::OtherSheet
+            };
+            contents.skip_lines(
+                sheet.rows[0].line,
+                sheet.rows[sheet.rows.len() - 1].line,
+                reason,
+            );
         }
     }
     if read.len() > 1 {
-        contents.warnings.push(format!("records were read from each of these sheets: {}", listed(read)));
+        contents.warnings.push(format!(
+            "records were read from each of these sheets: {}",
+            listed(read)
+        ));
     }
     Ok(contents)
 }
 
 fn read_sheet(sheet: Sheet, choices: &Choices, contents: &mut Contents) -> Result<(), ImportError> {
-    let top = sheet.header.map(|(at, _)| at).or_else(|| header::likeliest(&sheet.rows)).unwrap_or(0);
+    let top = sheet
+        .header
+        .map(|(at, _)| at)
+        .or_else(|| header::likeliest(&sheet.rows))
+        .unwrap_or(0);
     let above = &sheet.rows[..top];
     for row in above {
         contents.skip(row.line, SkipReason::AboveHeader);
     }
     let mut builder = TableBuilder::new(Format::Xlsx, sheet.rows[top].clone(), above);
     for row in sheet.rows.into_iter().skip(top + 1) {
-        if row.has_cells_of(builder.header()) || header::starts_another(&row, builder.header(), choices) {
+        if row.has_cells_of(builder.header())
+            || header::starts_another(&row, builder.header(), choices)
+        {
             builder.start_another(row, contents)?;
         } else {
             builder.add(row, contents)?;
@@ -94,10 +123,16 @@ fn check_archive(bytes: &[u8]) -> Result<(), ImportError> {
     let has = |name| archive.index_for_name(name).is_some();
     if !has("xl/workbook.xml") {
         let (name, remedy) = match () {
-            () if has("word/document.xml") => ("a Word document", "export the records as RIS or CSV instead"),
+            () if has("word/document.xml") => (
+                "a Word document",
+                "export the records as RIS or CSV instead",
+            ),
             () if has("content.xml") => ("an OpenDocument file", "save it as XLSX or CSV"),
             () if has("xl/workbook.bin") => ("a binary Excel workbook", "save it as XLSX or CSV"),
-            () if has("project.json") => ("an ASReview project", "export its dataset as CSV or RIS instead"),
+            () if has("project.json") => (
+                "an ASReview project",
+                "export its dataset as CSV or RIS instead",
+            ),
             () => ("a ZIP archive", "unpack it and import the files inside"),
         };
         return Err(ImportError::Unsupported { name, remedy });
@@ -137,7 +172,8 @@ fn sheet_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>
             rows.push(Row::new(line, Vec::new()));
         }
         if let Some(row) = rows.last_mut() {
-            row.cells.resize(row.cells.len().max(column + 1), String::new());
+            row.cells
+                .resize(row.cells.len().max(column + 1), String::new());
             row.cells[column] = text;
         }
     }

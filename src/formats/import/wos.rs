@@ -14,7 +14,9 @@ use crate::formats::entry::Entry;
 /// The file's name and version, or its end. Joining files without a line break gives `EFFN`.
 fn is_framing(line: &str) -> bool {
     let line = line.trim_end();
-    let name = line.trim_start_matches("EF").trim_start_matches(BYTE_ORDER_MARK);
+    let name = line
+        .trim_start_matches("EF")
+        .trim_start_matches(BYTE_ORDER_MARK);
     line == "EF" || name.starts_with("FN ") || line.starts_with("VR ")
 }
 
@@ -22,7 +24,9 @@ fn tag_and_value(line: &str) -> Option<(&str, &str)> {
     let (tag, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     let is_tag = tag.len() == 2
         && tag.starts_with(|c: char| c.is_ascii_uppercase())
-        && tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        && tag
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     if is_tag { Some((tag, value)) } else { None }
 }
 
@@ -52,7 +56,9 @@ pub fn read(
 
         match tag_and_value(line) {
             _ if is_framing(line) => contents.skip(cursor.number, SkipReason::Framing),
-            Some(("ER", rest)) if rest.trim().is_empty() => close(std::mem::take(&mut fields), contents)?,
+            Some(("ER", rest)) if rest.trim().is_empty() => {
+                close(std::mem::take(&mut fields), contents)?
+            }
             Some((tag, value)) => {
                 if tag == "PT" && fields.has("PT") {
                     close_unended(std::mem::take(&mut fields), contents)?;
@@ -102,20 +108,40 @@ fn tags(field: Field) -> &'static [&'static str] {
 fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     let line = fields.first_line();
     let codes = fields.take_if(&["PT"], |code| code.len() == 1);
-    let kind = if codes == ["P"] { Kind::Patent } else { Kind::Paper };
-    let mut record = Record { kind, ..Record::default() };
+    let kind = if codes == ["P"] {
+        Kind::Patent
+    } else {
+        Kind::Paper
+    };
+    let mut record = Record {
+        kind,
+        ..Record::default()
+    };
     fields.take_simple_fields(&mut record, tags);
-    record.summary = fields.take_all(tags(Field::Abstract)).join(" ").replace('\n', " ");
-    let parts: Vec<String> = tags(Field::Date).iter().map(|tag| fields.take_first(&[tag])).collect();
+    record.summary = fields
+        .take_all(tags(Field::Abstract))
+        .join(" ")
+        .replace('\n', " ");
+    let parts: Vec<String> = tags(Field::Date)
+        .iter()
+        .map(|tag| fields.take_first(&[tag]))
+        .collect();
     record.date = read_date(&parts.join(" "), &mut record, line.unwrap_or(0), oddities);
     fields.part_lines(tags(Field::Authors));
     let details = &mut record.details;
     details.authors = fields.take_authors(tags(Field::Authors), &[]);
-    details.keywords =
-        fields.take_all(tags(Field::Keywords)).join(";").split(';').map(str::to_owned).collect();
+    details.keywords = fields
+        .take_all(tags(Field::Keywords))
+        .join(";")
+        .split(';')
+        .map(str::to_owned)
+        .collect();
     details.references = fields.take_lines(tags(Field::References));
     details.pages = page_range(&details.pages, &fields.take_first(&["EP"]));
     let mut record = Text::Markup.of_record(record);
     fields.finish(&mut record, "wos_", Text::Markup, Field::fact_in_wos);
-    Entry { line, ..Document::from(record.cleaned()).into() }
+    Entry {
+        line,
+        ..Document::from(record.cleaned()).into()
+    }
 }

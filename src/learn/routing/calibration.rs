@@ -35,7 +35,10 @@ pub struct Calibration {
 }
 
 fn present(records: &[Cosines], property: usize) -> Vec<f32> {
-    records.iter().filter_map(|cosines| cosines[property]).collect()
+    records
+        .iter()
+        .filter_map(|cosines| cosines[property])
+        .collect()
 }
 
 fn mean(values: &[f32]) -> f32 {
@@ -57,12 +60,21 @@ impl Calibration {
             let own = present(&includes, at);
             let others = present(&outsiders, at);
             if !own.is_empty() {
-                scales[at] = Some(Scale { outsiders: mean(&others), includes: mean(&own) });
+                scales[at] = Some(Scale {
+                    outsiders: mean(&others),
+                    includes: mean(&own),
+                });
             }
             samples[at] = [own, others].concat();
             samples[at].sort_by(f32::total_cmp);
         }
-        Self { centroid, includes, outsiders, samples, scales }
+        Self {
+            centroid,
+            includes,
+            outsiders,
+            samples,
+            scales,
+        }
     }
 
     /// Keeps each scale's zero from rising above this share of the includes' mean cosine.
@@ -78,7 +90,10 @@ impl Calibration {
 
     fn scaled(&self, cosines: &Cosines, property: usize) -> Option<f32> {
         let scale = self.scales[property]?;
-        Some((cosines[property]? - scale.outsiders) / (scale.includes - scale.outsiders).max(MIN_GAP))
+        Some(
+            (cosines[property]? - scale.outsiders)
+                / (scale.includes - scale.outsiders).max(MIN_GAP),
+        )
     }
 
     /// The weighted mean of the scaled cosines: about 0 for an outsider, and 1 for an include.
@@ -91,7 +106,11 @@ impl Calibration {
                 total_weight += weight;
             }
         }
-        if total_weight > 0.0 { sum / total_weight } else { 0.0 }
+        if total_weight > 0.0 {
+            sum / total_weight
+        } else {
+            0.0
+        }
     }
 
     pub fn row(&self, cosines: &Cosines) -> Row {
@@ -110,7 +129,8 @@ impl Calibration {
     }
 
     pub fn properties_in_favour(&self, cosines: &Cosines) -> Vec<Property> {
-        let speaks = |property: &Property| self.scaled(cosines, *property as usize) >= Some(SPEAKS_FROM);
+        let speaks =
+            |property: &Property| self.scaled(cosines, *property as usize) >= Some(SPEAKS_FROM);
         Property::iter().filter(speaks).collect()
     }
 }

@@ -76,45 +76,77 @@ impl<'a> Collection<'a> {
     fn new(profiles: &'a [Profile], batch: &[Properties], properties: &[Property]) -> Self {
         let mut includes = Vec::new();
         for (review, profile) in profiles.iter().enumerate() {
-            includes.extend(profile.includes.iter().map(|record| Outsider { record, owner: Some(review) }));
+            includes.extend(profile.includes.iter().map(|record| Outsider {
+                record,
+                owner: Some(review),
+            }));
         }
         let is_small =
             profiles.len() < MIN_REVIEWS_FOR_TREES || includes.len() < MIN_OUTSIDERS + MAX_INCLUDES;
-        let everything = includes.iter().map(|include| include.record).chain(batch).collect();
+        let everything = includes
+            .iter()
+            .map(|include| include.record)
+            .chain(batch)
+            .collect();
         let mut space = Space::new(&spread(everything, MAX_SPACE_SAMPLE));
         if profiles.len() == 1 {
             space = space.uncentred();
         }
         let mut outsiders = spread(includes, MAX_OUTSIDERS);
         if is_small {
-            let from_batch = batch.iter().map(|record| Outsider { record, owner: None }).collect();
+            let from_batch = batch
+                .iter()
+                .map(|record| Outsider {
+                    record,
+                    owner: None,
+                })
+                .collect();
             outsiders.extend(spread(from_batch, MAX_OUTSIDERS_FROM_BATCH));
         }
         Self {
             profiles,
             outsiders: Index::new(
-                outsiders.par_iter().map(|outsider| space.point(outsider.record)).collect(),
+                outsiders
+                    .par_iter()
+                    .map(|outsider| space.point(outsider.record))
+                    .collect(),
             ),
             owners: outsiders.iter().map(|outsider| outsider.owner).collect(),
             space,
-            uses: if properties.is_empty() { Property::iter().collect() } else { properties.to_vec() },
+            uses: if properties.is_empty() {
+                Property::iter().collect()
+            } else {
+                properties.to_vec()
+            },
             is_small,
         }
     }
 
     fn calibration(&self, review: usize) -> Calibration {
-        let points: Vec<_> =
-            self.profiles[review].includes.iter().map(|include| self.space.point(include)).collect();
+        let points: Vec<_> = self.profiles[review]
+            .includes
+            .iter()
+            .map(|include| self.space.point(include))
+            .collect();
         let centroid = Centroid::new(&points);
-        let includes: Vec<_> = points.iter().map(|point| centroid.cosines_without(point)).collect();
+        let includes: Vec<_> = points
+            .iter()
+            .map(|point| centroid.cosines_without(point))
+            .collect();
         let mut outsiders = Vec::new();
-        for (cosines, &owner) in self.outsiders.cosines(&centroid).into_iter().zip(&self.owners) {
+        for (cosines, &owner) in self
+            .outsiders
+            .cosines(&centroid)
+            .into_iter()
+            .zip(&self.owners)
+        {
             if owner != Some(review) {
                 outsiders.push(cosines);
             }
         }
         let wanted = (OTHERS_FOR_EACH_INCLUDE * includes.len()).max(MIN_OUTSIDERS);
-        let mut calibration = Calibration::new(centroid, includes, spread(outsiders, wanted), &self.uses);
+        let mut calibration =
+            Calibration::new(centroid, includes, spread(outsiders, wanted), &self.uses);
         if self.is_small {
             calibration.limit_outsiders(MAX_OUTSIDER_LIKENESS);
         }
@@ -123,11 +155,18 @@ impl<'a> Collection<'a> {
 
     fn relevance(&self, recall: f64) -> Result<Relevance, ForustError> {
         let reviews = spread((0..self.profiles.len()).collect(), MAX_TRAINING_REVIEWS);
-        let calibrations = reviews.into_par_iter().map(|review| self.calibration(review));
+        let calibrations = reviews
+            .into_par_iter()
+            .map(|review| self.calibration(review));
         if self.is_small {
-            return Ok(Relevance::by_closeness(&calibrations.collect::<Vec<_>>(), recall));
+            return Ok(Relevance::by_closeness(
+                &calibrations.collect::<Vec<_>>(),
+                recall,
+            ));
         }
-        let examples: Vec<_> = calibrations.flat_map_iter(|review| Example::all_of(&review)).collect();
+        let examples: Vec<_> = calibrations
+            .flat_map_iter(|review| Example::all_of(&review))
+            .collect();
         Relevance::learnt(&examples, recall)
     }
 }
@@ -148,14 +187,26 @@ impl<'a> Router<'a> {
     ) -> Result<Self, ForustError> {
         let collection = Collection::new(profiles, batch, properties);
         let relevance = collection.relevance(recall)?;
-        let batch = Index::new(batch.par_iter().map(|record| collection.space.point(record)).collect());
-        Ok(Self { collection, batch, relevance })
+        let batch = Index::new(
+            batch
+                .par_iter()
+                .map(|record| collection.space.point(record))
+                .collect(),
+        );
+        Ok(Self {
+            collection,
+            batch,
+            relevance,
+        })
     }
 
     pub fn route(&self, review: usize) -> Routed {
         let calibration = self.collection.calibration(review);
         let cosines = self.batch.cosines(&calibration.centroid);
-        let closeness: Vec<f32> = cosines.iter().map(|cosines| calibration.closeness(cosines)).collect();
+        let closeness: Vec<f32> = cosines
+            .iter()
+            .map(|cosines| calibration.closeness(cosines))
+            .collect();
         let order = ordered(&closeness, 0..cosines.len());
         let mut blocks = order.chunks(BLOCK);
         let mut offers = Vec::new();
@@ -163,7 +214,10 @@ impl<'a> Router<'a> {
         let mut lowest_score = f32::INFINITY;
         for block in blocks.by_ref() {
             let offered_before = offers.len();
-            let values: Vec<_> = block.iter().map(|&row| calibration.row(&cosines[row])).collect();
+            let values: Vec<_> = block
+                .iter()
+                .map(|&row| calibration.row(&cosines[row]))
+                .collect();
             for (&row, score) in block.iter().zip(self.relevance.scores(&values)) {
                 scores[row] = score;
                 lowest_score = lowest_score.min(score);

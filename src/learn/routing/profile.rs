@@ -35,11 +35,16 @@ pub struct Properties {
 impl Properties {
     pub fn new(document: &Document, vector: Option<&[f32]>) -> Self {
         let record = &document.record;
-        let text =
-            format!("{} {}", first_chars(document.body(), MAX_TEXT_CHARS), record.details.keywords.join(" "));
+        let text = format!(
+            "{} {}",
+            first_chars(document.body(), MAX_TEXT_CHARS),
+            record.details.keywords.join(" ")
+        );
         let names = Terms::of_names(record);
         let vector = vector.unwrap_or_default();
-        let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+        let largest = vector
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
         Self {
             terms: [
                 single_words(&record.title),
@@ -48,7 +53,10 @@ impl Properties {
                 names.block(Block::References).into(),
             ]
             .map(Into::into),
-            vector: vector.iter().map(|value| (value / largest * 127.0).round() as i8).collect(),
+            vector: vector
+                .iter()
+                .map(|value| (value / largest * 127.0).round() as i8)
+                .collect(),
         }
     }
 }

@@ -40,10 +40,14 @@ pub struct Example {
 
 impl Example {
     pub fn all_of(review: &Calibration) -> Vec<Self> {
-        let includes =
-            review.includes.iter().map(|cosines| Self { row: review.row(cosines), is_include: true });
-        let outsiders =
-            review.outsiders.iter().map(|cosines| Self { row: review.row(cosines), is_include: false });
+        let includes = review.includes.iter().map(|cosines| Self {
+            row: review.row(cosines),
+            is_include: true,
+        });
+        let outsiders = review.outsiders.iter().map(|cosines| Self {
+            row: review.row(cosines),
+            is_include: false,
+        });
         includes.chain(outsiders).collect()
     }
 }
@@ -72,14 +76,23 @@ impl Relevance {
         } else {
             held_back.first().copied().unwrap_or_default() * place as f32
         };
-        Ok(Self { trees: Some(fit(examples)?), threshold })
+        Ok(Self {
+            trees: Some(fit(examples)?),
+            threshold,
+        })
     }
 
     /// For a small collection. There the lowest few includes are too few to set a threshold by, and one odd
     /// include would let nearly everything through, so the threshold comes from the spread of them all.
     pub fn by_closeness(reviews: &[Calibration], recall: f64) -> Self {
-        let has_meaning = reviews.iter().all(|review| review.goes_by(Property::Meaning));
-        let usual_spread = if has_meaning { USUAL_SPREAD } else { USUAL_SPREAD_WITHOUT_MEANING };
+        let has_meaning = reviews
+            .iter()
+            .all(|review| review.goes_by(Property::Meaning));
+        let usual_spread = if has_meaning {
+            USUAL_SPREAD
+        } else {
+            USUAL_SPREAD_WITHOUT_MEANING
+        };
         let mut squares = USUAL_SPREAD_WEIGHT * usual_spread.powi(2);
         let mut weight = USUAL_SPREAD_WEIGHT;
         for review in reviews {
@@ -91,7 +104,10 @@ impl Relevance {
         }
         let spread = (squares / weight).sqrt();
         let lowest_closeness = 1.0 - spread * TAIL_LENGTH * (0.5 / (1.0 - recall)).ln();
-        Self { trees: None, threshold: score(0.0, lowest_closeness) }
+        Self {
+            trees: None,
+            threshold: score(0.0, lowest_closeness),
+        }
     }
 
     /// From 0 to 1.
@@ -109,12 +125,16 @@ fn score(trees_log_odds: f64, closeness: f64) -> f32 {
 }
 
 fn by_column(rows: &[Row]) -> Vec<f64> {
-    (0..=CLOSENESS).flat_map(|column| rows.iter().map(move |row| row[column])).collect()
+    (0..=CLOSENESS)
+        .flat_map(|column| rows.iter().map(move |row| row[column]))
+        .collect()
 }
 
 fn fit(examples: &[Example]) -> Result<GradientBooster, ForustError> {
     // Being closer can never speak against a record.
-    let rising = (0..=CLOSENESS).map(|column| (column, Constraint::Positive)).collect();
+    let rising = (0..=CLOSENESS)
+        .map(|column| (column, Constraint::Positive))
+        .collect();
     let mut trees = GradientBooster::default()
         .set_iterations(TREES)
         .set_learning_rate(LEARNING_RATE)
@@ -123,12 +143,26 @@ fn fit(examples: &[Example]) -> Result<GradientBooster, ForustError> {
         .set_monotone_constraints(Some(rising))
         .set_parallel(false);
     let rows: Vec<Row> = examples.iter().map(|example| example.row).collect();
-    let answers: Vec<f64> = examples.iter().map(|example| f64::from(example.is_include)).collect();
-    trees.fit_unweighted(&Matrix::new(&by_column(&rows), rows.len(), CLOSENESS + 1), &answers, None)?;
+    let answers: Vec<f64> = examples
+        .iter()
+        .map(|example| f64::from(example.is_include))
+        .collect();
+    trees.fit_unweighted(
+        &Matrix::new(&by_column(&rows), rows.len(), CLOSENESS + 1),
+        &answers,
+        None,
+    )?;
     Ok(trees)
 }
 
 fn predict(trees: &GradientBooster, rows: &[Row]) -> Vec<f32> {
-    let log_odds = trees.predict(&Matrix::new(&by_column(rows), rows.len(), CLOSENESS + 1), false);
-    log_odds.into_iter().zip(rows).map(|(odds, row)| score(odds, row[CLOSENESS])).collect()
+    let log_odds = trees.predict(
+        &Matrix::new(&by_column(rows), rows.len(), CLOSENESS + 1),
+        false,
+    );
+    log_odds
+        .into_iter()
+        .zip(rows)
+        .map(|(odds, row)| score(odds, row[CLOSENESS]))
+        .collect()
 }

@@ -23,7 +23,11 @@ pub struct Space {
 }
 
 fn unit_vector(record: &Properties) -> Vec<f32> {
-    let mut vector: Vec<f32> = record.vector.iter().map(|&value| f32::from(value)).collect();
+    let mut vector: Vec<f32> = record
+        .vector
+        .iter()
+        .map(|&value| f32::from(value))
+        .collect();
     normalise(&mut vector);
     vector
 }
@@ -33,11 +37,16 @@ impl Space {
         let mut frequencies: [FxHashMap<u32, u32>; TERM_PROPERTIES] = Default::default();
         for record in sample {
             for (counts, terms) in frequencies.iter_mut().zip(&record.terms) {
-                terms.iter().for_each(|term| *counts.entry(term.term()).or_default() += 1);
+                terms
+                    .iter()
+                    .for_each(|term| *counts.entry(term.term()).or_default() += 1);
             }
         }
-        let vectors: Vec<_> =
-            sample.iter().map(|record| unit_vector(record)).filter(|vector| !vector.is_empty()).collect();
+        let vectors: Vec<_> = sample
+            .iter()
+            .map(|record| unit_vector(record))
+            .filter(|vector| !vector.is_empty())
+            .collect();
         Self {
             frequencies,
             records: sample.len() as f32,
@@ -47,7 +56,10 @@ impl Space {
 
     /// For a collection on one topic. What its records share is that topic, which must not drop out.
     pub fn uncentred(self) -> Self {
-        Self { centre: Vec::new(), ..self }
+        Self {
+            centre: Vec::new(),
+            ..self
+        }
     }
 
     pub fn point(&self, record: &Properties) -> Point {
@@ -57,16 +69,30 @@ impl Space {
                     / (self.frequencies[property].get(&term).copied().unwrap_or(0) + 1) as f32)
                     .ln()
             };
-            let weigh =
-                |term: &Counted| (term.term(), FREQUENCY[term.count() as usize] * rarity(term.term()));
+            let weigh = |term: &Counted| {
+                (
+                    term.term(),
+                    FREQUENCY[term.count() as usize] * rarity(term.term()),
+                )
+            };
             let terms: Vec<_> = record.terms[property].iter().map(weigh).collect();
-            let length = terms.iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
-            terms.into_iter().map(|(term, value)| (term, value / length)).collect()
+            let length = terms
+                .iter()
+                .map(|(_, value)| value * value)
+                .sum::<f32>()
+                .sqrt();
+            terms
+                .into_iter()
+                .map(|(term, value)| (term, value / length))
+                .collect()
         };
         let mut vector = unit_vector(record);
         add_scaled(&mut vector, &self.centre, -1.0);
         normalise(&mut vector);
-        Point { terms: std::array::from_fn(weighted), vector }
+        Point {
+            terms: std::array::from_fn(weighted),
+            vector,
+        }
     }
 }
 
@@ -83,32 +109,40 @@ impl Centroid {
         let mut vector = Vec::new();
         for point in includes {
             for (sums, own) in terms.iter_mut().zip(&point.terms) {
-                own.iter().for_each(|&(term, value)| *sums.entry(term).or_default() += value);
+                own.iter()
+                    .for_each(|&(term, value)| *sums.entry(term).or_default() += value);
             }
             vector.resize(vector.len().max(point.vector.len()), 0.0);
             add_scaled(&mut vector, &point.vector, 1.0);
         }
         let squared = std::array::from_fn(|at| {
-            terms
-                .get(at)
-                .map_or_else(|| dot(&vector, &vector), |sums| sums.values().map(|value| value * value).sum())
+            terms.get(at).map_or_else(
+                || dot(&vector, &vector),
+                |sums| sums.values().map(|value| value * value).sum(),
+            )
         });
-        Self { terms, vector, squared }
+        Self {
+            terms,
+            vector,
+            squared,
+        }
     }
 
     /// An include's cosines to the others. Left in its own review's mean, it would look too close.
     pub fn cosines_without(&self, include: &Point) -> Cosines {
         std::array::from_fn(|at| {
             let product = match include.terms.get(at) {
-                Some(terms) if !terms.is_empty() => {
-                    terms.iter().map(|(term, value)| value * self.terms[at][term]).sum()
-                }
+                Some(terms) if !terms.is_empty() => terms
+                    .iter()
+                    .map(|(term, value)| value * self.terms[at][term])
+                    .sum(),
                 None if !include.vector.is_empty() => dot(&include.vector, &self.vector),
                 _ => return None,
             };
             let rest = self.squared[at] - 2.0 * product + 1.0;
-            (rest > 0.01)
-                .then(|| ((product - 1.0) / rest.sqrt()).max(if at < TERM_PROPERTIES { 0.0 } else { -1.0 }))
+            (rest > 0.01).then(|| {
+                ((product - 1.0) / rest.sqrt()).max(if at < TERM_PROPERTIES { 0.0 } else { -1.0 })
+            })
         })
     }
 }
@@ -125,11 +159,20 @@ impl Index {
         let mut postings: [FxHashMap<u32, Vec<(u32, f32)>>; TERM_PROPERTIES] = Default::default();
         for (point, row) in points.iter().zip(0..) {
             for (lists, terms) in postings.iter_mut().zip(&point.terms) {
-                terms.iter().for_each(|&(term, value)| lists.entry(term).or_default().push((row, value)));
+                terms
+                    .iter()
+                    .for_each(|&(term, value)| lists.entry(term).or_default().push((row, value)));
             }
         }
-        let has = points.iter().map(|point| point.terms.each_ref().map(|terms| !terms.is_empty())).collect();
-        Self { postings, has, vectors: points.into_iter().map(|point| point.vector).collect() }
+        let has = points
+            .iter()
+            .map(|point| point.terms.each_ref().map(|terms| !terms.is_empty()))
+            .collect();
+        Self {
+            postings,
+            has,
+            vectors: points.into_iter().map(|point| point.vector).collect(),
+        }
     }
 
     pub fn cosines(&self, review: &Centroid) -> Vec<Cosines> {
@@ -139,19 +182,26 @@ impl Index {
                 .iter()
                 .filter_map(|(term, weight)| Some((weight, self.postings[at].get(term)?)))
             {
-                list.iter().for_each(|&(row, value)| sums[row as usize] += weight * value);
+                list.iter()
+                    .for_each(|&(row, value)| sums[row as usize] += weight * value);
             }
             sums
         };
         let products: [Vec<f32>; TERM_PROPERTIES] = std::array::from_fn(products);
-        let scales = review.squared.map(|squared| (squared > 0.0).then(|| squared.sqrt().recip()));
+        let scales = review
+            .squared
+            .map(|squared| (squared > 0.0).then(|| squared.sqrt().recip()));
         let cosine = |row: usize, at: usize| {
             let product = match products.get(at) {
                 Some(sums) => self.has[row][at].then(|| sums[row]),
-                None => (!self.vectors[row].is_empty()).then(|| dot(&self.vectors[row], &review.vector)),
+                None => {
+                    (!self.vectors[row].is_empty()).then(|| dot(&self.vectors[row], &review.vector))
+                }
             };
             Some(product? * scales[at]?)
         };
-        (0..self.has.len()).map(|row| std::array::from_fn(|at| cosine(row, at))).collect()
+        (0..self.has.len())
+            .map(|row| std::array::from_fn(|at| cosine(row, at)))
+            .collect()
     }
 }

@@ -42,7 +42,8 @@ impl Activity {
     }
 
     pub(super) fn job_started(&mut self, name: &'static str, id: JobId) {
-        self.jobs.insert(id.number, RunningJob { name, job: id.job });
+        self.jobs
+            .insert(id.number, RunningJob { name, job: id.job });
     }
 
     pub fn job_ended(&mut self, number: u64) {
@@ -66,7 +67,11 @@ impl Activity {
 
     /// Each piece of work under way, with a bar where its size is known.
     pub fn lines(&self, bar_width: usize) -> Vec<String> {
-        let mut lines: Vec<_> = self.meters.values().map(|meter| meter.text(bar_width)).collect();
+        let mut lines: Vec<_> = self
+            .meters
+            .values()
+            .map(|meter| meter.text(bar_width))
+            .collect();
         if lines.is_empty() {
             lines.extend(self.running_job().map(|name| format!("{name}…")));
         }

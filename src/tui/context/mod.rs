@@ -111,7 +111,8 @@ impl Context {
 
     pub fn log(&mut self, failure: &str) {
         if let Err(error) = failures::log(&self.config, self.project_path(), failure) {
-            self.activity.keep(Notice::new(Tone::Attention, format!("{error:#}")));
+            self.activity
+                .keep(Notice::new(Tone::Attention, format!("{error:#}")));
         }
     }
 
@@ -123,7 +124,12 @@ impl Context {
         summary: fn(T) -> String,
     ) -> Pending<T> {
         let config = self.config.clone();
-        let (id, pending) = spawn_job(&self.outbox, self.workers(), move |job| work(&config, job), summary);
+        let (id, pending) = spawn_job(
+            &self.outbox,
+            self.workers(),
+            move |job| work(&config, job),
+            summary,
+        );
         self.activity.job_started(name, id);
         pending
     }

@@ -35,7 +35,9 @@ impl Context {
     }
 
     pub fn is_demo(&self) -> bool {
-        self.project.as_ref().is_some_and(|project| project.demo.is_some())
+        self.project
+            .as_ref()
+            .is_some_and(|project| project.demo.is_some())
     }
 
     /// Does nothing if that project is open already.
@@ -61,9 +63,13 @@ impl Context {
     fn start_workers(&mut self, path: &Path, config: Config, demo: Option<Demo>) -> Result<()> {
         let review = Review::open_unindexed(path, &config)?;
         self.close_project(Self::SAVE_WAIT);
-        let (workers, snapshot) =
-            Workers::start(review, &config, &self.outbox).with_context(|| path.display().to_string())?;
-        self.project = Some(OpenProject { path: path.to_owned(), workers, demo });
+        let (workers, snapshot) = Workers::start(review, &config, &self.outbox)
+            .with_context(|| path.display().to_string())?;
+        self.project = Some(OpenProject {
+            path: path.to_owned(),
+            workers,
+            demo,
+        });
         self.config = config;
         self.take_snapshot(snapshot);
         self.request(Request::ProjectOpened);
@@ -72,7 +78,9 @@ impl Context {
 
     /// Returns whether every write reached the disk within `patience`.
     pub fn close_project(&mut self, patience: Duration) -> bool {
-        let Some(project) = self.project.take() else { return true };
+        let Some(project) = self.project.take() else {
+            return true;
+        };
         self.activity.cancel_jobs();
         self.activity = Activity::default();
         self.config = self.user_config.clone();
@@ -89,8 +97,10 @@ impl Context {
         if old.include_terms != snapshot.include_terms
             || old.settings.exclude_terms != snapshot.settings.exclude_terms
         {
-            self.highlighter =
-                Arc::new(Highlighter::new(&snapshot.include_terms, &snapshot.settings.exclude_terms));
+            self.highlighter = Arc::new(Highlighter::new(
+                &snapshot.include_terms,
+                &snapshot.settings.exclude_terms,
+            ));
         }
         self.snapshot = snapshot;
     }
@@ -100,18 +110,27 @@ impl Context {
         &self,
         work: impl FnOnce(&mut ScreeningSession) -> Result<T> + Send + 'static,
     ) -> Pending<T> {
-        self.workers().map(|workers| workers.session.ask(work)).unwrap_or_default()
+        self.workers()
+            .map(|workers| workers.session.ask(work))
+            .unwrap_or_default()
     }
 
     /// Writes in the order of the calls. `work` runs again if the disk was full or the file locked.
-    pub fn write(&mut self, work: impl FnMut(&mut ScreeningSession) -> Result<Saved> + Send + 'static) {
+    pub fn write(
+        &mut self,
+        work: impl FnMut(&mut ScreeningSession) -> Result<Saved> + Send + 'static,
+    ) {
         if let Some(project) = &self.project {
             project.workers.session.write(work);
             self.activity.unsaved += 1;
         }
     }
 
-    pub fn change_settings(&mut self, saved: &'static str, change: impl Fn(&mut Settings) + Send + 'static) {
+    pub fn change_settings(
+        &mut self,
+        saved: &'static str,
+        change: impl Fn(&mut Settings) + Send + 'static,
+    ) {
         self.write(move |session| {
             session.review.change_settings(&change)?;
             Ok(Saved::saying(saved))
@@ -125,11 +144,15 @@ impl Context {
         work: impl FnOnce(&mut Review, &Config, &Job) -> Result<T> + Send + 'static,
         summary: fn(T) -> String,
     ) -> Pending<T> {
-        let Some(project) = &self.project else { return Pending::default() };
+        let Some(project) = &self.project else {
+            return Pending::default();
+        };
         let path = project.path.clone();
         let earlier_writes = project.workers.session.after_writes();
         let work = move |config: &Config, job: &Job| {
-            earlier_writes.recv().context("the project was closed first")?;
+            earlier_writes
+                .recv()
+                .context("the project was closed first")?;
             work(&mut Review::in_background(&path, config)?, config, job)
         };
         self.start_job(name, work, summary)

@@ -37,13 +37,18 @@ pub struct Key {
 
 impl Key {
     pub fn new(command: Command, label: impl Into<String>) -> Self {
-        Self { command, label: label.into() }
+        Self {
+            command,
+            label: label.into(),
+        }
     }
 
     /// Those of `commands` that ask to be in the footer.
     pub fn of(commands: &[Command]) -> Vec<Self> {
         let shown = commands.iter().filter(|command| !command.label.is_empty());
-        shown.map(|&command| Self::new(command, command.label)).collect()
+        shown
+            .map(|&command| Self::new(command, command.label))
+            .collect()
     }
 }
 
@@ -115,16 +120,27 @@ pub struct Opener {
 
 impl Opener {
     pub const fn new(command: Command, open: fn(&mut Context) -> Result<()>) -> Self {
-        Self { command, open, scope: Scope::Project, place: None }
+        Self {
+            command,
+            open,
+            scope: Scope::Project,
+            place: None,
+        }
     }
 
     /// Puts the screen under a tab. A tab that no other screen names is added.
     pub const fn under(self, tab: &'static str, view: &'static str) -> Self {
-        Self { place: Some(Place { tab, view }), ..self }
+        Self {
+            place: Some(Place { tab, view }),
+            ..self
+        }
     }
 
     pub const fn without_project(self) -> Self {
-        Self { scope: Scope::NoProject, ..self }
+        Self {
+            scope: Scope::NoProject,
+            ..self
+        }
     }
 }
 

@@ -47,7 +47,14 @@ pub struct Command {
 
 impl Command {
     pub const fn new(name: &'static str, keys: &'static str, help: &'static str) -> Self {
-        Self { name, keys, help, label: "", group: Group::Here, guarded: Guarded::No }
+        Self {
+            name,
+            keys,
+            help,
+            label: "",
+            group: Group::Here,
+            guarded: Guarded::No,
+        }
     }
 
     pub const fn in_footer(self, label: &'static str) -> Self {
@@ -72,6 +79,9 @@ pub struct Press {
 
 impl From<Command> for Press {
     fn from(command: Command) -> Self {
-        Self { command, key_index: 0 }
+        Self {
+            command,
+            key_index: 0,
+        }
     }
 }

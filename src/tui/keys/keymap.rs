@@ -29,7 +29,10 @@ impl Key {
                 combination(*parsed.codes.first(), parsed.modifiers)
             }
         };
-        Ok(Self { name: name.to_owned(), combination })
+        Ok(Self {
+            name: name.to_owned(),
+            combination,
+        })
     }
 }
 
@@ -40,13 +43,23 @@ pub struct Keymap {
 impl Keymap {
     /// Each of `screens` lists the commands that work at one time. `chosen` gives commands keys by their names.
     pub fn new(screens: &[Vec<Command>], chosen: &BTreeMap<String, String>) -> Result<Self> {
-        let mut keymap = Self { keys: BTreeMap::new() };
+        let mut keymap = Self {
+            keys: BTreeMap::new(),
+        };
         for command in screens.iter().flatten() {
-            let names = chosen.get(command.name).map_or(command.keys, String::as_str);
-            let keys = names.split_whitespace().map(Key::named).collect::<Result<_>>()?;
+            let names = chosen
+                .get(command.name)
+                .map_or(command.keys, String::as_str);
+            let keys = names
+                .split_whitespace()
+                .map(Key::named)
+                .collect::<Result<_>>()?;
             keymap.keys.insert(command.name, keys);
         }
-        if let Some(name) = chosen.keys().find(|name| !keymap.keys.contains_key(name.as_str())) {
+        if let Some(name) = chosen
+            .keys()
+            .find(|name| !keymap.keys.contains_key(name.as_str()))
+        {
             bail!("there is no command \"{name}\"; press ? twice to see the commands' names");
         }
         for commands in screens {
@@ -60,7 +73,11 @@ impl Keymap {
     }
 
     /// A chosen key is taken from the command that usually has it, unless that one decides records.
-    fn settle_clash(&mut self, pair: [Command; 2], chosen: &BTreeMap<String, String>) -> Result<()> {
+    fn settle_clash(
+        &mut self,
+        pair: [Command; 2],
+        chosen: &BTreeMap<String, String>,
+    ) -> Result<()> {
         let [first, second] = pair;
         if first.name == second.name {
             return Ok(());
@@ -70,10 +87,16 @@ impl Keymap {
             if !self.keys[second.name].iter().any(is_same) {
                 continue;
             }
-            let usual: Vec<_> = pair.iter().filter(|command| !chosen.contains_key(command.name)).collect();
+            let usual: Vec<_> = pair
+                .iter()
+                .filter(|command| !chosen.contains_key(command.name))
+                .collect();
             match usual[..] {
                 [loser] if loser.guarded != Guarded::Verdict => {
-                    self.keys.entry(loser.name).or_default().retain(|other| !is_same(other));
+                    self.keys
+                        .entry(loser.name)
+                        .or_default()
+                        .retain(|other| !is_same(other));
                 }
                 _ => bail!(
                     "\"{}\" is the key of both {} and {}; give one of them another",
@@ -99,7 +122,12 @@ impl Keymap {
     }
 
     pub fn keys(&self, command: Command) -> Vec<&str> {
-        self.keys.get(command.name).into_iter().flatten().map(|key| key.name.as_str()).collect()
+        self.keys
+            .get(command.name)
+            .into_iter()
+            .flatten()
+            .map(|key| key.name.as_str())
+            .collect()
     }
 
     /// How to get at a command, for a sentence.
@@ -126,7 +154,10 @@ mod tests {
     const ALL: [Command; 3] = [NEXT, INCLUDE, EXCLUDE];
 
     fn keymap(name: &str, keys: &str) -> Result<Keymap> {
-        Keymap::new(&[ALL.to_vec()], &BTreeMap::from([(name.to_owned(), keys.to_owned())]))
+        Keymap::new(
+            &[ALL.to_vec()],
+            &BTreeMap::from([(name.to_owned(), keys.to_owned())]),
+        )
     }
 
     #[test]
@@ -136,12 +167,18 @@ mod tests {
         assert_eq!(command(KeyCode::Right), Some(INCLUDE));
         assert_eq!(command(KeyCode::Char('é')), Some(INCLUDE));
         assert_eq!(command(KeyCode::Char('N')), Some(NEXT));
-        assert_eq!([command(KeyCode::Char('i')), command(KeyCode::Char('n'))], [None, None]);
+        assert_eq!(
+            [command(KeyCode::Char('i')), command(KeyCode::Char('n'))],
+            [None, None]
+        );
     }
 
     #[test]
     fn a_verdicts_key_and_unknown_names_are_refused() {
-        assert!(keymap("include", "e").is_err_and(|error| error.to_string().contains("include and exclude")));
+        assert!(
+            keymap("include", "e")
+                .is_err_and(|error| error.to_string().contains("include and exclude"))
+        );
         assert!(keymap("inclde", "z").is_err());
         assert!(keymap("include", "zz").is_err());
     }

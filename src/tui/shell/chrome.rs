@@ -28,7 +28,10 @@ pub fn is_readable(area: Rect) -> bool {
 pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
     let mut canvas = Canvas::new(area, shell.cx.theme);
     if !is_readable(area) {
-        canvas.put(&plain("The window is too small for Lookout.", area.width), area);
+        canvas.put(
+            &plain("The window is too small for Lookout.", area.width),
+            area,
+        );
         return canvas;
     }
     let width = area.width - 2;
@@ -36,8 +39,14 @@ pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
     let mut below = status(shell, width);
     below.push(footer(shell, width));
     let mut body = area;
-    canvas.put(&above, take_top(&mut body, above.len()).inner(Margin::new(1, 0)));
-    canvas.put(&below, take_bottom(&mut body, below.len()).inner(Margin::new(1, 0)));
+    canvas.put(
+        &above,
+        take_top(&mut body, above.len()).inner(Margin::new(1, 0)),
+    );
+    canvas.put(
+        &below,
+        take_bottom(&mut body, below.len()).inner(Margin::new(1, 0)),
+    );
     shell.stack.fit(body, &shell.cx);
     shell.stack.draw(body, &mut canvas, &shell.cx);
     canvas
@@ -46,12 +55,29 @@ pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
 fn header(shell: &Shell, width: u16) -> Lines {
     let cx = &shell.cx;
     let bar_width = if width + 2 >= WIDE { 16 } else { 6 };
-    let work = cx.activity.lines(bar_width).into_iter().next().unwrap_or_default();
+    let work = cx
+        .activity
+        .lines(bar_width)
+        .into_iter()
+        .next()
+        .unwrap_or_default();
     let Some(path) = cx.project_path() else {
-        return vec![spread(Span::styled("Lookout", cx.theme.strong), vec![Span::raw(work)], width)];
+        return vec![spread(
+            Span::styled("Lookout", cx.theme.strong),
+            vec![Span::raw(work)],
+            width,
+        )];
     };
-    let blind = if cx.snapshot.settings.blind { " (blind)" } else { "" };
-    let name = format!("{} · {}{blind}", files::project_name(path), cx.snapshot.reviewer);
+    let blind = if cx.snapshot.settings.blind {
+        " (blind)"
+    } else {
+        ""
+    };
+    let name = format!(
+        "{} · {}{blind}",
+        files::project_name(path),
+        cx.snapshot.reviewer
+    );
     let mut tabs = tabs(shell);
     let room = usize::from(width).saturating_sub(tabs.width() + 2);
     let work = match work.width() <= room {
@@ -59,7 +85,14 @@ fn header(shell: &Shell, width: u16) -> Lines {
         false => fit(&cx.activity.lines(0).concat().replace("  ", " "), room),
     };
     tabs.push_span(format!("  {work:>room$}"));
-    let mut lines = vec![spread(Span::styled(name, cx.theme.strong), counts(shell, bar_width), width), tabs];
+    let mut lines = vec![
+        spread(
+            Span::styled(name, cx.theme.strong),
+            counts(shell, bar_width),
+            width,
+        ),
+        tabs,
+    ];
     lines.extend(views(shell));
     lines
 }
@@ -67,8 +100,16 @@ fn header(shell: &Shell, width: u16) -> Lines {
 fn counts(shell: &Shell, bar_width: usize) -> Vec<Span<'static>> {
     let theme = shell.cx.theme;
     let counts = shell.cx.snapshot.status.counts;
-    let [filled, empty] = bar(counts.records - counts.unscreened, counts.records, bar_width);
-    let mut spans = vec![Span::raw(filled), Span::styled(empty, theme.quiet), Span::raw(" ")];
+    let [filled, empty] = bar(
+        counts.records - counts.unscreened,
+        counts.records,
+        bar_width,
+    );
+    let mut spans = vec![
+        Span::raw(filled),
+        Span::styled(empty, theme.quiet),
+        Span::raw(" "),
+    ];
     for (count, word, standing) in [
         (counts.included, "in", Standing::Include),
         (counts.excluded, "out", Standing::Exclude),
@@ -77,7 +118,10 @@ fn counts(shell: &Shell, bar_width: usize) -> Vec<Span<'static>> {
         (counts.set_aside, "set aside", Standing::SetAside),
     ] {
         if count > 0 || standing.label().is_some() {
-            spans.push(Span::styled(format!("{count} {word}"), theme.decision(standing)));
+            spans.push(Span::styled(
+                format!("{count} {word}"),
+                theme.decision(standing),
+            ));
             spans.push(Span::styled(" · ", theme.quiet));
         }
     }
@@ -90,7 +134,11 @@ fn tabs(shell: &Shell) -> Line<'static> {
     let current = shell.position().map(|(tab, _)| tab);
     let mut line = Line::default();
     for (at, tab) in shell.tabs.iter().enumerate() {
-        let style = if Some(at) == current { theme.accent.reversed() } else { Style::new() };
+        let style = if Some(at) == current {
+            theme.accent.reversed()
+        } else {
+            Style::new()
+        };
         line.push_span(Span::styled(format!(" {} ", tab.name), style));
     }
     line
@@ -100,13 +148,22 @@ fn tabs(shell: &Shell) -> Line<'static> {
 fn views(shell: &Shell) -> Option<Line<'static>> {
     let cx = &shell.cx;
     let (tab, current) = shell.position()?;
-    let views @ [_, _, ..] = &shell.tabs[tab].views[..] else { return None };
+    let views @ [_, _, ..] = &shell.tabs[tab].views[..] else {
+        return None;
+    };
     let mut line = Line::default();
     for (at, (name, _)) in views.iter().enumerate() {
-        line.push_span(Span::styled(if at == 0 { " " } else { " · " }, cx.theme.quiet));
+        line.push_span(Span::styled(
+            if at == 0 { " " } else { " · " },
+            cx.theme.quiet,
+        ));
         line.push_span(Span::styled(
             *name,
-            if at == current { cx.theme.accent.underlined() } else { Style::new() },
+            if at == current {
+                cx.theme.accent.underlined()
+            } else {
+                Style::new()
+            },
         ));
     }
     let keys = [PREVIOUS_VIEW, NEXT_VIEW].map(|command| cx.keymap.keys(command).join(" "));
@@ -119,12 +176,21 @@ fn views(shell: &Shell) -> Option<Line<'static>> {
 fn status(shell: &Shell, width: u16) -> Lines {
     let cx = &shell.cx;
     if let Some(why) = &cx.activity.write_failure {
-        let text = format!("NOT SAVED: {why}. Your change is held and tried again; screening waits.");
+        let text =
+            format!("NOT SAVED: {why}. Your change is held and tried again; screening waits.");
         return wrapped(&text, width, cx.theme.attention);
     }
     let mut lines = Vec::new();
-    if let Some(press) = shell.subject().and_then(|subject| shell.guard.ignored_on(subject)) {
-        let key = cx.keymap.keys(press.command).get(press.key_index).copied().unwrap_or_default();
+    if let Some(press) = shell
+        .subject()
+        .and_then(|subject| shell.guard.ignored_on(subject))
+    {
+        let key = cx
+            .keymap
+            .keys(press.command)
+            .get(press.key_index)
+            .copied()
+            .unwrap_or_default();
         let text = format!(
             "Ignored: {}. This is still undecided; press {key} again if you meant it.",
             press.command.name
@@ -150,12 +216,21 @@ fn status(shell: &Shell, width: u16) -> Lines {
 /// As many of the screen's keys as fit. The last few lead to all the others, so they always stay.
 fn footer(shell: &Shell, width: u16) -> Line<'static> {
     let cx = &shell.cx;
-    let Some(screen) = shell.stack.top() else { return Line::default() };
+    let Some(screen) = shell.stack.top() else {
+        return Line::default();
+    };
     let mut own = screen.footer(cx);
     let mut always = Vec::new();
     if !screen.takes_text() {
         if !shell.stack.is_at_queue() {
-            always.push(Key::new(BACK, if shell.stack.is_at_bottom() { "quit" } else { "back" }));
+            always.push(Key::new(
+                BACK,
+                if shell.stack.is_at_bottom() {
+                    "quit"
+                } else {
+                    "back"
+                },
+            ));
         }
         if !screen.is_overlay() {
             if shell.stack.scope() == Scope::Project {

@@ -76,7 +76,11 @@ fn run(config: Config, begin: impl FnOnce(&mut Context) -> Result<()>) -> Result
     exit_now(i32::from(!is_saved))
 }
 
-fn serve(shell: &mut Shell, terminal: &mut Terminal, inbox: &Receiver<Envelope>) -> io::Result<Ending> {
+fn serve(
+    shell: &mut Shell,
+    terminal: &mut Terminal,
+    inbox: &Receiver<Envelope>,
+) -> io::Result<Ending> {
     let mut last_frame = Instant::now();
     let mut frame_due = Some(last_frame);
     loop {
@@ -85,16 +89,26 @@ fn serve(shell: &mut Shell, terminal: &mut Terminal, inbox: &Receiver<Envelope>)
             terminal.show(chrome::frame(shell, area))?;
             last_frame = Instant::now();
             frame_due = None;
-            let subject = if chrome::is_readable(area) { shell.subject() } else { None };
+            let subject = if chrome::is_readable(area) {
+                shell.subject()
+            } else {
+                None
+            };
             shell.guard.drawn(subject, last_frame);
         }
         let envelope = match frame_due {
-            Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
+            Some(due) => inbox
+                .recv_timeout(due.saturating_duration_since(Instant::now()))
+                .ok(),
             None => inbox.recv().ok(),
         };
-        let Some(message) = envelope.and_then(Envelope::open) else { continue };
+        let Some(message) = envelope.and_then(Envelope::open) else {
+            continue;
+        };
         frame_due = match message {
-            Message::Progress(Progress::Step { .. }) => frame_due.or(Some(last_frame + PROGRESS_INTERVAL)),
+            Message::Progress(Progress::Step { .. }) => {
+                frame_due.or(Some(last_frame + PROGRESS_INTERVAL))
+            }
             Message::HangUp => return Ok(Ending::HangUp),
             _ => Some(Instant::now()),
         };
@@ -122,7 +136,9 @@ fn apply(shell: &mut Shell, message: Message) {
             cx.take_snapshot(*snapshot);
             shell.tell(&Event::Changed);
         }
-        Message::Progress(Progress::Step { task, done, total }) => cx.activity.step(task, done, total),
+        Message::Progress(Progress::Step { task, done, total }) => {
+            cx.activity.step(task, done, total)
+        }
         Message::Progress(Progress::Note(text)) => cx.note(Notice::new(Tone::Plain, text)),
         Message::WriteEnded(saved) => end_write(shell, saved),
         Message::WriteHeld(why) => {
@@ -154,7 +170,9 @@ fn apply(shell: &mut Shell, message: Message) {
 fn end_write(shell: &mut Shell, saved: Option<Saved>) {
     shell.cx.activity.unsaved -= 1;
     shell.cx.activity.write_failure = None;
-    let Some(Saved { notice, event }) = saved else { return };
+    let Some(Saved { notice, event }) = saved else {
+        return;
+    };
     shell.cx.notice = Some(notice);
     if let Some(event) = event {
         shell.tell(&event);

@@ -45,7 +45,9 @@ impl Guard {
         if gap < QUIET {
             return self.quick_repeat(gap);
         }
-        let was_seen = self.shown.is_some_and(|(shown, since)| Some(shown) == subject && at >= since + QUIET);
+        let was_seen = self
+            .shown
+            .is_some_and(|(shown, since)| Some(shown) == subject && at >= since + QUIET);
         if command.guarded == Guarded::Verdict && !was_seen {
             self.followers = None;
             return Judgement::TooSoon;
@@ -83,7 +85,10 @@ impl Guard {
     }
 
     pub fn ignored_on(&self, subject: Subject) -> Option<Press> {
-        self.ignored.iter().find(|(other, _)| *other == subject).map(|&(_, press)| press)
+        self.ignored
+            .iter()
+            .find(|(other, _)| *other == subject)
+            .map(|&(_, press)| press)
     }
 }
 
@@ -108,6 +113,11 @@ mod tests {
             guard.drawn(subject(record), at);
             judgement
         });
-        assert_eq!(judgements, [TooSoon, Accept, Accept, TooSoon, TakeBack, TooSoon, TooSoon, Accept]);
+        assert_eq!(
+            judgements,
+            [
+                TooSoon, Accept, Accept, TooSoon, TakeBack, TooSoon, TooSoon, Accept
+            ]
+        );
     }
 }

@@ -26,7 +26,12 @@ pub struct Help {
 impl Help {
     pub fn new(mut commands: Vec<Command>) -> Self {
         commands.sort_by_key(|command| command.group);
-        Self { commands, shows_names: false, columns: Vec::new(), scroll: Scroll::default() }
+        Self {
+            commands,
+            shows_names: false,
+            columns: Vec::new(),
+            scroll: Scroll::default(),
+        }
     }
 
     fn sections(&self, width: u16, cx: &Context) -> Vec<Lines> {
@@ -48,7 +53,11 @@ impl Help {
                     }
                     keys => Span::styled(format!("  {keys:KEY_WIDTH$}"), cx.theme.accent),
                 };
-                let text = if self.shows_names { command.name } else { command.help };
+                let text = if self.shows_names {
+                    command.name
+                } else {
+                    command.help
+                };
                 let text = fit(text, usize::from(width).saturating_sub(keys.width()));
                 lines.push(Line::from(vec![keys, Span::raw(text)]));
             }
@@ -77,7 +86,11 @@ impl Screen for Help {
         let inner = inside(area);
         let count = (inner.width / COLUMN_WIDTH).clamp(1, 2);
         let sections = self.sections(inner.width / count, cx);
-        let share = sections.iter().map(|section| section.len() + 1).sum::<usize>() / usize::from(count);
+        let share = sections
+            .iter()
+            .map(|section| section.len() + 1)
+            .sum::<usize>()
+            / usize::from(count);
         self.columns = vec![Vec::new(); count.into()];
         for section in sections {
             let is_first_full = self.columns[0].len() + section.len() / 2 > share
@@ -86,7 +99,10 @@ impl Screen for Help {
             column.extend(section);
             column.push(Line::default());
         }
-        self.scroll.fit(self.columns.iter().map(Vec::len).max().unwrap_or(1) - 1, inner.height);
+        self.scroll.fit(
+            self.columns.iter().map(Vec::len).max().unwrap_or(1) - 1,
+            inner.height,
+        );
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, _: &Context) {

@@ -59,10 +59,15 @@ impl Shell {
 
     /// All that works now, the screen's own first.
     fn commands(&self) -> Vec<Command> {
-        let Some(screen) = self.stack.top() else { return ALWAYS.to_vec() };
+        let Some(screen) = self.stack.top() else {
+            return ALWAYS.to_vec();
+        };
         let mut commands = screen.commands();
-        let shared =
-            if screen.takes_text() { ALWAYS.to_vec() } else { registry::shared_commands(self.stack.scope()) };
+        let shared = if screen.takes_text() {
+            ALWAYS.to_vec()
+        } else {
+            registry::shared_commands(self.stack.scope())
+        };
         for command in shared {
             if commands.iter().all(|own| own.name != command.name) {
                 commands.push(command);
@@ -75,15 +80,29 @@ impl Shell {
     pub fn input(&mut self, events: Vec<TerminalEvent>, at: Instant) {
         let commands = self.commands();
         let is_other_text = |key: KeyEvent| {
-            let guarded = self.cx.keymap.find(&commands, key).map(|press| press.command.guarded);
-            key.code.as_char().is_some() && !matches!(guarded, Some(Guarded::Verdict | Guarded::Reversal))
+            let guarded = self
+                .cx
+                .keymap
+                .find(&commands, key)
+                .map(|press| press.command.guarded);
+            key.code.as_char().is_some()
+                && !matches!(guarded, Some(Guarded::Verdict | Guarded::Reversal))
         };
         let is_burst = events.len() > 2
-            && events.iter().filter_map(TerminalEvent::as_key_press_event).any(is_other_text);
-        let arrival = if is_burst { Arrival::InBurst } else { Arrival::Typed };
+            && events
+                .iter()
+                .filter_map(TerminalEvent::as_key_press_event)
+                .any(is_other_text);
+        let arrival = if is_burst {
+            Arrival::InBurst
+        } else {
+            Arrival::Typed
+        };
         for event in events {
             match event {
-                TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => self.key(key, arrival, at),
+                TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => {
+                    self.key(key, arrival, at)
+                }
                 TerminalEvent::Paste(text) => self.type_in(Typing::Paste(&text)),
                 _ => {}
             }
@@ -97,9 +116,9 @@ impl Shell {
                 self.cx.notice = None;
                 screen.type_in(typing, &mut self.cx);
             }
-            _ if matches!(typing, Typing::Paste(_)) => {
-                self.cx.say("Pasted text decides nothing. Open a form to paste it into.")
-            }
+            _ if matches!(typing, Typing::Paste(_)) => self
+                .cx
+                .say("Pasted text decides nothing. Open a form to paste it into."),
             _ => {}
         }
     }
@@ -137,7 +156,9 @@ impl Shell {
             }
             Judgement::TakeBack => undo::take_back_repeat(&mut self.cx),
             Judgement::TooSoon if press.command.guarded == Guarded::Reversal => {}
-            Judgement::TooSoon if subject.is_none() => self.ignore(press, "there is nothing here to decide"),
+            Judgement::TooSoon if subject.is_none() => {
+                self.ignore(press, "there is nothing here to decide")
+            }
             Judgement::TooSoon => self.ignore(press, "that key came before this could be read"),
         }
     }
@@ -188,8 +209,8 @@ impl Shell {
             REPAINT => self.effects.push(Effect::Repaint),
             SUSPEND => self.effects.push(Effect::Suspend),
             command => {
-                if let Some(opener) =
-                    registry::openers(self.stack.scope()).find(|opener| opener.command.name == command.name)
+                if let Some(opener) = registry::openers(self.stack.scope())
+                    .find(|opener| opener.command.name == command.name)
                 {
                     (opener.open)(&mut self.cx)?;
                 }
@@ -202,7 +223,11 @@ impl Shell {
     pub fn position(&self) -> Option<(usize, usize)> {
         let view = self.stack.view()?;
         for (tab_index, tab) in self.tabs.iter().enumerate() {
-            if let Some(view_index) = tab.views.iter().position(|(_, command)| command.name == view.name) {
+            if let Some(view_index) = tab
+                .views
+                .iter()
+                .position(|(_, command)| command.name == view.name)
+            {
                 return Some((tab_index, view_index));
             }
         }
@@ -220,7 +245,8 @@ impl Shell {
         if let Some((tab, view)) = self.position()
             && let views @ [_, _, ..] = &self.tabs[tab].views[..]
         {
-            self.cx.request(Request::Run(views[towards.step(view, views.len())].1));
+            self.cx
+                .request(Request::Run(views[towards.step(view, views.len())].1));
         }
     }
 
@@ -264,7 +290,8 @@ impl Shell {
                 Request::Tell(event) => self.tell(&event),
                 Request::ProjectOpened => {
                     self.guard = Guard::default();
-                    self.stack.push_queue(Box::new(queue::Queue::default()), &mut self.cx);
+                    self.stack
+                        .push_queue(Box::new(queue::Queue::default()), &mut self.cx);
                 }
                 Request::Copy(text) => self.effects.push(Effect::Copy(text)),
                 Request::Leave if !self.stack.is_at_bottom() => {

@@ -28,12 +28,19 @@ pub struct Palette {
 fn rank(command: Command, typed: &str) -> Option<usize> {
     let help = command.help.to_lowercase();
     let text = format!("{help} {} {}", command.name, command.group).to_lowercase();
-    let starts_a_word =
-        |part: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.starts_with(part));
+    let starts_a_word = |part: &str| {
+        text.split(|c: char| !c.is_alphanumeric())
+            .any(|word| word.starts_with(part))
+    };
     if !typed.split([' ', '-']).all(starts_a_word) {
         return None;
     }
-    let ways = [command.name == typed, help.starts_with(typed), command.name.starts_with(typed), true];
+    let ways = [
+        command.name == typed,
+        help.starts_with(typed),
+        command.name.starts_with(typed),
+        true,
+    ];
     ways.iter().position(|&holds| holds)
 }
 
@@ -54,8 +61,15 @@ impl Palette {
 
     fn filter(&mut self) {
         let typed = self.typed.trim().to_lowercase();
-        self.found = self.all.iter().copied().filter(|&command| rank(command, &typed).is_some()).collect();
-        self.cursor = (0..self.found.len()).min_by_key(|&at| rank(self.found[at], &typed)).unwrap_or(0);
+        self.found = self
+            .all
+            .iter()
+            .copied()
+            .filter(|&command| rank(command, &typed).is_some())
+            .collect();
+        self.cursor = (0..self.found.len())
+            .min_by_key(|&at| rank(self.found[at], &typed))
+            .unwrap_or(0);
     }
 
     fn starts_group(&self, at: usize) -> bool {
@@ -64,7 +78,9 @@ impl Palette {
 
     /// The line of a command, counting the headings above it.
     fn line_of(&self, at: usize) -> usize {
-        at + (0..=at).filter(|&earlier| earlier < self.found.len() && self.starts_group(earlier)).count()
+        at + (0..=at)
+            .filter(|&earlier| earlier < self.found.len() && self.starts_group(earlier))
+            .count()
     }
 
     fn area(within: Rect) -> Rect {
@@ -83,7 +99,9 @@ impl Screen for Palette {
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         if press.command == OPEN {
-            let Some(&command) = self.found.get(self.cursor) else { return Ok(Flow::Stay) };
+            let Some(&command) = self.found.get(self.cursor) else {
+                return Ok(Flow::Stay);
+            };
             cx.request(Request::Run(command));
         }
         Ok(Flow::Close)
@@ -127,7 +145,10 @@ impl Screen for Palette {
 
     fn fit(&mut self, area: Rect, _: &Context) {
         let length = self.line_of(self.found.len().saturating_sub(1)) + 1;
-        self.scroll.fit(length, inside(Self::area(area)).height.saturating_sub(PROMPT_ROWS));
+        self.scroll.fit(
+            length,
+            inside(Self::area(area)).height.saturating_sub(PROMPT_ROWS),
+        );
         let line = self.line_of(self.cursor);
         self.scroll.reveal(line.saturating_sub(1));
         self.scroll.reveal(line);
@@ -135,7 +156,10 @@ impl Screen for Palette {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
         let theme = cx.theme;
-        let mut inner = canvas.panel(&Panel::main("Commands").remark("type to find one"), Self::area(area));
+        let mut inner = canvas.panel(
+            &Panel::main("Commands").remark("type to find one"),
+            Self::area(area),
+        );
         let prompt = vec![
             Span::styled("› ", theme.accent),
             Span::raw(self.typed.clone()),
@@ -150,11 +174,22 @@ impl Screen for Palette {
             let is_chosen = at == self.cursor;
             let key = Span::styled(
                 cx.keymap.key_list(command),
-                if is_chosen { Style::new() } else { theme.accent },
+                if is_chosen {
+                    Style::new()
+                } else {
+                    theme.accent
+                },
             );
-            let line =
-                spread(Span::raw(format!("  {}", command.help)), vec![key, Span::raw(" ")], inner.width);
-            lines.push(if is_chosen { line.style(theme.selected) } else { line });
+            let line = spread(
+                Span::raw(format!("  {}", command.help)),
+                vec![key, Span::raw(" ")],
+                inner.width,
+            );
+            lines.push(if is_chosen {
+                line.style(theme.selected)
+            } else {
+                line
+            });
         }
         if lines.is_empty() {
             lines.push(Line::styled("No command matches.", theme.quiet));

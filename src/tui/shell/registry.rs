@@ -17,7 +17,10 @@ pub const PREVIOUS_VIEW: Command =
 pub const ALWAYS: &[Command] = &[QUIT, REPAINT, SUSPEND];
 
 pub fn openers(scope: Scope) -> impl Iterator<Item = &'static Opener> {
-    screens::ENTRIES.iter().flat_map(|entry| entry.openers).filter(move |opener| opener.scope == scope)
+    screens::ENTRIES
+        .iter()
+        .flat_map(|entry| entry.openers)
+        .filter(move |opener| opener.scope == scope)
 }
 
 /// The commands that work on every screen of a scope, unless text is being typed.
@@ -35,7 +38,10 @@ pub fn shared_commands(scope: Scope) -> Vec<Command> {
 pub fn command_sets() -> Vec<Vec<Command>> {
     let mut sets = vec![[form_screen::COMMANDS, ALWAYS].concat()];
     for entry in screens::ENTRIES {
-        let scope = entry.openers.first().map_or(Scope::Project, |opener| opener.scope);
+        let scope = entry
+            .openers
+            .first()
+            .map_or(Scope::Project, |opener| opener.scope);
         sets.push([entry.commands.concat(), shared_commands(scope)].concat());
     }
     sets
@@ -51,10 +57,15 @@ pub struct Tab {
 pub fn tabs() -> Vec<Tab> {
     let mut tabs: Vec<Tab> = Vec::new();
     for opener in openers(Scope::Project) {
-        let Some(Place { tab: name, view }) = opener.place else { continue };
+        let Some(Place { tab: name, view }) = opener.place else {
+            continue;
+        };
         match tabs.iter_mut().find(|tab| tab.name == name) {
             Some(tab) => tab.views.push((view, opener.command)),
-            None => tabs.push(Tab { name, views: vec![(view, opener.command)] }),
+            None => tabs.push(Tab {
+                name,
+                views: vec![(view, opener.command)],
+            }),
         }
     }
     tabs
@@ -71,7 +82,10 @@ mod tests {
         let sets = command_sets();
         let keymap = Keymap::new(&sets, &Default::default()).unwrap();
         for piece in "[OABCD".chars() {
-            assert_eq!(keymap.find(&sets.concat(), KeyCode::Char(piece).into()), None);
+            assert_eq!(
+                keymap.find(&sets.concat(), KeyCode::Char(piece).into()),
+                None
+            );
         }
     }
 }

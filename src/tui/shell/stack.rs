@@ -23,7 +23,11 @@ impl Stack {
     }
 
     pub fn scope(&self) -> Scope {
-        if self.queue_at.is_some() { Scope::Project } else { Scope::NoProject }
+        if self.queue_at.is_some() {
+            Scope::Project
+        } else {
+            Scope::NoProject
+        }
     }
 
     pub fn is_at_queue(&self) -> bool {
@@ -37,7 +41,10 @@ impl Stack {
 
     /// The command that opened the view which the user is in, or came from.
     pub fn view(&self) -> Option<Command> {
-        self.screens.iter().rev().find_map(|screen| screen.opened_by())
+        self.screens
+            .iter()
+            .rev()
+            .find_map(|screen| screen.opened_by())
     }
 
     pub fn push(&mut self, screen: Box<dyn Screen>, cx: &mut Context) {
@@ -88,7 +95,10 @@ impl Stack {
 
     /// The top screen, and those that show around it.
     fn first_visible(&self) -> usize {
-        self.screens.iter().rposition(|screen| !screen.is_overlay()).unwrap_or(0)
+        self.screens
+            .iter()
+            .rposition(|screen| !screen.is_overlay())
+            .unwrap_or(0)
     }
 
     pub fn fit(&mut self, area: Rect, cx: &Context) {

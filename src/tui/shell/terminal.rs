@@ -31,12 +31,22 @@ pub struct Terminal {
 
 fn take_over() -> io::Result<()> {
     crossterm::terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste, cursor::Hide)
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        EnableBracketedPaste,
+        cursor::Hide
+    )
 }
 
 /// Errors are ignored, since the terminal may be gone.
 fn give_back() {
-    let _ = execute!(io::stdout(), DisableBracketedPaste, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(
+        io::stdout(),
+        DisableBracketedPaste,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
     let _ = crossterm::terminal::disable_raw_mode();
 }
 
@@ -56,8 +66,13 @@ impl Terminal {
             }
         }));
         take_over()?;
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout()));
-        let terminal = Self { backend, shown: Buffer::default(), shown_links: Vec::new() };
+        let backend =
+            CrosstermBackend::new(BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout()));
+        let terminal = Self {
+            backend,
+            shown: Buffer::default(),
+            shown_links: Vec::new(),
+        };
         let signals = Signals::new([SIGHUP, SIGTERM, SIGINT, SIGTSTP])?;
         spawn(outbox, |outbox| watch_signals(signals, outbox));
         spawn(outbox, read_input);
@@ -67,7 +82,11 @@ impl Terminal {
 
     pub fn area() -> io::Result<Rect> {
         let size = crossterm::terminal::window_size()?;
-        Ok(if size.columns == 0 { USUAL_AREA } else { Rect::new(0, 0, size.columns, size.rows) })
+        Ok(if size.columns == 0 {
+            USUAL_AREA
+        } else {
+            Rect::new(0, 0, size.columns, size.rows)
+        })
     }
 
     /// Sends only what differs from the last frame, and so nothing at all for an unchanged one.
@@ -78,7 +97,11 @@ impl Terminal {
         }
         if links != self.shown_links {
             // A cell that keeps its character but not its address must be sent again too.
-            for position in links.iter().chain(&self.shown_links).flat_map(|link| link.area.positions()) {
+            for position in links
+                .iter()
+                .chain(&self.shown_links)
+                .flat_map(|link| link.area.positions())
+            {
                 if let Some(cell) = self.shown.cell_mut(position) {
                     cell.set_symbol("\0");
                 }
@@ -94,7 +117,11 @@ impl Terminal {
 
     fn send_changes(&mut self, buffer: &Buffer, links: &[Link]) -> io::Result<()> {
         let link_at = |x, y| links.iter().find(|link| link.area.contains((x, y).into()));
-        for run in self.shown.diff(buffer).chunk_by(|a, b| link_at(a.0, a.1) == link_at(b.0, b.1)) {
+        for run in self
+            .shown
+            .diff(buffer)
+            .chunk_by(|a, b| link_at(a.0, a.1) == link_at(b.0, b.1))
+        {
             let link = link_at(run[0].0, run[0].1);
             // OSC 8. Terminals that do not know it show the text alone.
             if let Some(link) = link {
@@ -122,7 +149,11 @@ impl Terminal {
 
     /// OSC 52, which reaches the clipboard at the far end of an SSH connection.
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        write!(self.backend, "\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text))
+        write!(
+            self.backend,
+            "\x1b]52;c;{}\x07",
+            base64::engine::general_purpose::STANDARD.encode(text)
+        )
     }
 }
 
@@ -147,7 +178,9 @@ fn read_input(outbox: &Outbox) {
     while let Ok(first) = crossterm::event::read() {
         let at = Instant::now();
         let mut events = vec![first];
-        while events.len() < LONGEST_BURST && crossterm::event::poll(Duration::ZERO).unwrap_or(false) {
+        while events.len() < LONGEST_BURST
+            && crossterm::event::poll(Duration::ZERO).unwrap_or(false)
+        {
             events.extend(crossterm::event::read());
         }
         outbox.send(Message::Input(events, at));

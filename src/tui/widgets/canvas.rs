@@ -42,11 +42,18 @@ pub struct Panel<'a> {
 impl<'a> Panel<'a> {
     /// The panel that the keys act on.
     pub fn main(title: &'a str) -> Self {
-        Self { title, is_main: true, ..Self::default() }
+        Self {
+            title,
+            is_main: true,
+            ..Self::default()
+        }
     }
 
     pub fn side(title: &'a str) -> Self {
-        Self { title, ..Self::default() }
+        Self {
+            title,
+            ..Self::default()
+        }
     }
 
     pub fn remark(self, remark: &'a str) -> Self {
@@ -65,7 +72,11 @@ pub fn inside(area: Rect) -> Rect {
 
 /// The height of a panel around these lines.
 pub fn panel_height(lines: &[Line<'_>]) -> u16 {
-    if lines.is_empty() { 0 } else { u16::try_from(lines.len() + 2).unwrap_or(u16::MAX) }
+    if lines.is_empty() {
+        0
+    } else {
+        u16::try_from(lines.len() + 2).unwrap_or(u16::MAX)
+    }
 }
 
 /// Cuts the first `rows` off `area`, and returns them.
@@ -81,19 +92,31 @@ pub fn take_top(area: &mut Rect, rows: impl TryInto<u16>) -> Rect {
 pub fn take_bottom(area: &mut Rect, rows: impl TryInto<u16>) -> Rect {
     let height = rows.try_into().unwrap_or(u16::MAX).min(area.height);
     area.height -= height;
-    Rect { y: area.bottom(), height, ..*area }
+    Rect {
+        y: area.bottom(),
+        height,
+        ..*area
+    }
 }
 
 /// Cuts the last `columns` off `area`, and returns them.
 pub fn take_right(area: &mut Rect, columns: u16) -> Rect {
     let width = columns.min(area.width);
     area.width -= width;
-    Rect { x: area.right(), width, ..*area }
+    Rect {
+        x: area.right(),
+        width,
+        ..*area
+    }
 }
 
 impl Canvas {
     pub fn new(area: Rect, theme: Theme) -> Self {
-        Self { buffer: Buffer::empty(area), links: Vec::new(), theme }
+        Self {
+            buffer: Buffer::empty(area),
+            links: Vec::new(),
+            theme,
+        }
     }
 
     pub fn put(&mut self, lines: &[Line<'_>], area: Rect) {
@@ -110,14 +133,22 @@ impl Canvas {
             _ => Line::from(Span::styled(format!(" {} ", fit(text, room)), style)),
         };
         let remark = fit(panel.remark, room / 2);
-        let title_style = if panel.is_main { self.theme.accent } else { self.theme.strong };
+        let title_style = if panel.is_main {
+            self.theme.accent
+        } else {
+            self.theme.strong
+        };
         Clear.render(area, &mut self.buffer);
         self.links.retain(|link| !link.area.intersects(area));
         Block::bordered()
             .border_type(BorderType::Rounded)
             .border_style(self.theme.quiet)
             .title_style(Style::new().not_dim())
-            .title_top(padded(panel.title, room.saturating_sub(remark.width()), title_style))
+            .title_top(padded(
+                panel.title,
+                room.saturating_sub(remark.width()),
+                title_style,
+            ))
             .title_top(padded(&remark, room, Style::new()).right_aligned())
             .title_bottom(padded(panel.footer, room, Style::new()))
             .render(area, &mut self.buffer);
@@ -149,7 +180,11 @@ impl Canvas {
     /// Writes `label` on the first row of `area`. It leads to `address`, if that is one of the web.
     pub fn link(&mut self, label: &str, address: &str, area: Rect) {
         let label = fit(label, area.width.into());
-        let row = Rect { width: label.width() as u16, height: area.height.min(1), ..area };
+        let row = Rect {
+            width: label.width() as u16,
+            height: area.height.min(1),
+            ..area
+        };
         self.put(&[Line::styled(label, self.theme.link)], row);
         if let Ok(url) = Url::parse(address)
             && matches!(url.scheme(), "http" | "https")

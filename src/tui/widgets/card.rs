@@ -58,12 +58,19 @@ pub struct WrappedCard {
 impl WrappedCard {
     pub fn new(card: &Card, style: CardStyle, theme: &Theme) -> Self {
         let width = style.width;
-        let title = style.highlighter.lines(&card.title, None, width, theme.strong, theme);
+        let title = style
+            .highlighter
+            .lines(&card.title, None, width, theme.strong, theme);
         let is_title_cut = title.len() > TITLE_LINES;
         let mut heading = clipped(title, TITLE_LINES, width);
         heading.extend(clipped(plain(&card.source, width), 1, width));
-        let mut wrapped_card =
-            Self { style, heading, address: card.address.clone(), body: Vec::new(), matches: Vec::new() };
+        let mut wrapped_card = Self {
+            style,
+            heading,
+            address: card.address.clone(),
+            body: Vec::new(),
+            matches: Vec::new(),
+        };
         wrapped_card.add_labelled(&card.remarks(), theme);
         if wrapped_card.style.extent != Extent::WithoutFacts {
             wrapped_card.body.extend(fact_box(card, width, theme));
@@ -78,7 +85,11 @@ impl WrappedCard {
         wrapped_card.add_text(&card.text, card, theme);
         if !wrapped_card.style.about_text.is_empty() {
             wrapped_card.add_gap();
-            wrapped_card.body.extend(wrapped(&wrapped_card.style.about_text, width, Style::new().italic()));
+            wrapped_card.body.extend(wrapped(
+                &wrapped_card.style.about_text,
+                width,
+                Style::new().italic(),
+            ));
         }
         if wrapped_card.style.extent == Extent::Whole && !card.provenance().is_empty() {
             wrapped_card.add_gap();
@@ -95,7 +106,8 @@ impl WrappedCard {
 
     fn add_labelled(&mut self, rows: &[(&str, String)], theme: &Theme) {
         for (name, value) in rows {
-            self.body.extend(labelled(name, value, self.style.width, theme));
+            self.body
+                .extend(labelled(name, value, self.style.width, theme));
         }
     }
 
@@ -104,9 +116,13 @@ impl WrappedCard {
         let quote = vote.and_then(|shown| passage(&shown.vote.quote));
         for paragraph in text.lines() {
             self.add_gap();
-            for line in
-                self.style.highlighter.lines(paragraph, quote.as_ref(), self.style.width, Style::new(), theme)
-            {
+            for line in self.style.highlighter.lines(
+                paragraph,
+                quote.as_ref(),
+                self.style.width,
+                Style::new(),
+                theme,
+            ) {
                 if has_mark(&line) {
                     self.matches.push(self.body.len());
                 }
@@ -136,14 +152,22 @@ impl WrappedCard {
 
 /// Google's links are long, and tell a reader nothing.
 pub fn address_label(address: &str) -> &str {
-    if google_article_id(address).is_some() { "Open through Google News" } else { address }
+    if google_article_id(address).is_some() {
+        "Open through Google News"
+    } else {
+        address
+    }
 }
 
 /// The record's identifiers and facts, run together so that they leave room for the text.
 fn fact_box(card: &Card, width: u16, theme: &Theme) -> Lines {
     let mut facts = Vec::new();
     for fact in &card.facts {
-        facts.push(format!("{}: {}", fact.name, shortened(&fact.value, FACT_CHARS)));
+        facts.push(format!(
+            "{}: {}",
+            fact.name,
+            shortened(&fact.value, FACT_CHARS)
+        ));
     }
     let mut lines = plain(&facts.join(" · "), width.saturating_sub(2));
     for line in &mut lines {

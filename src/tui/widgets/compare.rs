@@ -35,9 +35,15 @@ fn side_lines(side: &Side, other: &Side, width: u16, canvas: &Canvas) -> Lines {
     let mut lines = clipped(title, TITLE_LINES, width);
     for fact in &side.facts {
         let theirs = other.facts.iter().find(|theirs| theirs.name == fact.name);
-        let theirs = theirs.map(|theirs| format!("{} {}", theirs.name, theirs.value)).unwrap_or_default();
+        let theirs = theirs
+            .map(|theirs| format!("{} {}", theirs.name, theirs.value))
+            .unwrap_or_default();
         let text = format!("{}: {}", fact.name, fact.value);
-        lines.extend(clipped(marked_lines(&text, &theirs, width, Style::new(), mark), FACT_LINES, width));
+        lines.extend(clipped(
+            marked_lines(&text, &theirs, width, Style::new(), mark),
+            FACT_LINES,
+            width,
+        ));
     }
     lines.push(Line::default());
     for paragraph in first_chars(&side.text, TEXT_CHARS).lines() {
@@ -58,7 +64,11 @@ pub fn draw([first, second]: &[Side; 2], mut left: Rect, canvas: &mut Canvas) {
     for (side, other, area) in [(first, second, left), (second, first, right)] {
         let lines = side_lines(side, other, inside(area).width, canvas);
         let title = format!("Record {}", side.key);
-        canvas.panel_of(&Panel::side(&title).remark(side.decision.into()), &lines, area);
+        canvas.panel_of(
+            &Panel::side(&title).remark(side.decision.into()),
+            &lines,
+            area,
+        );
     }
 }
 
@@ -69,9 +79,19 @@ mod tests {
     #[test]
     fn only_the_words_that_differ_are_marked() {
         let mark = Style::new().bold();
-        let lines = marked_lines("Sleep in older males", "SLEEP in older females", 40, Style::new(), mark);
-        let marked: Vec<_> =
-            lines[0].spans.iter().filter(|span| span.style == mark).map(|span| &*span.content).collect();
+        let lines = marked_lines(
+            "Sleep in older males",
+            "SLEEP in older females",
+            40,
+            Style::new(),
+            mark,
+        );
+        let marked: Vec<_> = lines[0]
+            .spans
+            .iter()
+            .filter(|span| span.style == mark)
+            .map(|span| &*span.content)
+            .collect();
         assert_eq!(marked, ["males"]);
     }
 }

@@ -28,16 +28,26 @@ fn compiled(pattern: &str) -> Option<Regex> {
     if pattern.is_empty() {
         return None;
     }
-    RegexBuilder::new(pattern).case_insensitive(true).size_limit(MAX_PATTERN_BYTES).build().ok()
+    RegexBuilder::new(pattern)
+        .case_insensitive(true)
+        .size_limit(MAX_PATTERN_BYTES)
+        .build()
+        .ok()
 }
 
 fn phrase_pattern(phrase: &str, between_words: &str) -> String {
-    words(phrase).map(regex::escape).collect::<Vec<_>>().join(between_words)
+    words(phrase)
+        .map(regex::escape)
+        .collect::<Vec<_>>()
+        .join(between_words)
 }
 
 fn any_of(terms: &[String]) -> Option<Regex> {
-    let mut patterns: Vec<_> =
-        terms.iter().take(MAX_TERMS).map(|term| phrase_pattern(term, "[ '’./-]{1,3}")).collect();
+    let mut patterns: Vec<_> = terms
+        .iter()
+        .take(MAX_TERMS)
+        .map(|term| phrase_pattern(term, "[ '’./-]{1,3}"))
+        .collect();
     patterns.retain(|pattern| !pattern.is_empty());
     // Longer terms first, so that a phrase wins over its first word.
     patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
@@ -46,7 +56,10 @@ fn any_of(terms: &[String]) -> Option<Regex> {
 
 /// Finds a quotation, whatever its punctuation.
 pub fn passage(quote: &str) -> Option<Regex> {
-    compiled(&phrase_pattern(first_chars(quote, LONGEST_QUOTE), r"[^\pL\pN]{1,4}"))
+    compiled(&phrase_pattern(
+        first_chars(quote, LONGEST_QUOTE),
+        r"[^\pL\pN]{1,4}",
+    ))
 }
 
 fn is_spaced_letter(character: char) -> bool {
@@ -58,7 +71,10 @@ fn word_matches(pattern: &Regex, text: &str) -> Vec<Range<usize>> {
     let mut matches = Vec::new();
     for found in pattern.find_iter(text) {
         let after = &text[found.end()..];
-        let ending = after.split(|character| !is_spaced_letter(character)).next().unwrap_or_default();
+        let ending = after
+            .split(|character| !is_spaced_letter(character))
+            .next()
+            .unwrap_or_default();
         let ending_fits = if words(found.as_str()).count() > 1 {
             PHRASE_ENDINGS.contains(&ending.to_lowercase().as_str())
         } else {
@@ -99,18 +115,39 @@ pub fn has_mark(line: &Line<'_>) -> bool {
 
 impl Highlighter {
     pub fn new(include: &[String], exclude: &[String]) -> Self {
-        Self { include: any_of(include), exclude: any_of(exclude) }
+        Self {
+            include: any_of(include),
+            exclude: any_of(exclude),
+        }
     }
 
     /// One paragraph as lines.
-    pub fn lines(&self, text: &str, quote: Option<&Regex>, width: u16, base: Style, theme: &Theme) -> Lines {
+    pub fn lines(
+        &self,
+        text: &str,
+        quote: Option<&Regex>,
+        width: u16,
+        base: Style,
+        theme: &Theme,
+    ) -> Lines {
         let mut marked = Vec::new();
         if let Some(quote) = quote {
-            marked.extend(quote.find_iter(text).map(|found| (found.range(), theme.quote)));
+            marked.extend(
+                quote
+                    .find_iter(text)
+                    .map(|found| (found.range(), theme.quote)),
+            );
         }
-        for (pattern, style) in [(&self.include, theme.include_term), (&self.exclude, theme.exclude_term)] {
+        for (pattern, style) in [
+            (&self.include, theme.include_term),
+            (&self.exclude, theme.exclude_term),
+        ] {
             if let Some(pattern) = pattern {
-                marked.extend(word_matches(pattern, text).into_iter().map(|range| (range, style)));
+                marked.extend(
+                    word_matches(pattern, text)
+                        .into_iter()
+                        .map(|range| (range, style)),
+                );
             }
         }
         wrap_marked(text, &marked, width, base)
@@ -126,13 +163,19 @@ mod tests {
         let theme = Theme::from_environment();
         let lines = Highlighter::new(&terms, &[]).lines(text, None, 8, Style::new(), &theme);
         let spans = lines.iter().flat_map(|line| &line.spans);
-        spans.filter(|span| span.style == theme.include_term).map(|span| &*span.content).collect()
+        spans
+            .filter(|span| span.style == theme.include_term)
+            .map(|span| &*span.content)
+            .collect()
     }
 
     #[test]
     fn terms_light_whole_words_from_their_start_and_across_lines() {
         let text = "Blood-tests aid AI, not pumice or mice 血液検査";
-        assert_eq!(lit(&["blood test", "AI", "検査", "mice"], text), "Blood-testsAImice検査");
+        assert_eq!(
+            lit(&["blood test", "AI", "検査", "mice"], text),
+            "Blood-testsAImice検査"
+        );
     }
 
     #[test]

@@ -30,8 +30,17 @@ impl<T: Tabular + 'static> Default for Table<T> {
 }
 
 impl<T> Table<T> {
-    pub fn with_columns(columns: Vec<Column>, cells_of: impl Fn(&T) -> Vec<Cell> + 'static) -> Self {
-        Self { columns, cells_of: Box::new(cells_of), rows: None, cursor: 0, scroll: Scroll::default() }
+    pub fn with_columns(
+        columns: Vec<Column>,
+        cells_of: impl Fn(&T) -> Vec<Cell> + 'static,
+    ) -> Self {
+        Self {
+            columns,
+            cells_of: Box::new(cells_of),
+            rows: None,
+            cursor: 0,
+            scroll: Scroll::default(),
+        }
     }
 
     pub fn rows(&self) -> &[T] {
@@ -45,14 +54,20 @@ impl<T> Table<T> {
     /// Takes new rows. The cursor stays on its row, known by its `identity`, wherever that has moved.
     pub fn fill<K: PartialEq>(&mut self, rows: Vec<T>, identity: impl Fn(&T) -> K) {
         if let Some(current) = self.current().map(&identity) {
-            self.cursor = rows.iter().position(|row| identity(row) == current).unwrap_or(self.cursor);
+            self.cursor = rows
+                .iter()
+                .position(|row| identity(row) == current)
+                .unwrap_or(self.cursor);
         }
         self.cursor = self.cursor.min(rows.len().saturating_sub(1));
         self.rows = Some(rows);
     }
 
     pub fn move_by(&mut self, command: Command) {
-        self.cursor = self.scroll.moved(self.cursor, command).min(self.rows().len().saturating_sub(1));
+        self.cursor = self
+            .scroll
+            .moved(self.cursor, command)
+            .min(self.rows().len().saturating_sub(1));
     }
 
     /// "3 of 40"
@@ -69,13 +84,22 @@ impl<T> Table<T> {
 
     /// `area` is that of the table's panel.
     pub fn fit(&mut self, area: Rect) {
-        self.scroll.fit(self.rows().len(), inside(area).height.saturating_sub(self.header_height()));
+        self.scroll.fit(
+            self.rows().len(),
+            inside(area).height.saturating_sub(self.header_height()),
+        );
         self.scroll.reveal(self.cursor);
     }
 
     pub fn draw(&self, title: &str, when_empty: &str, area: Rect, canvas: &mut Canvas) {
         let position = self.position();
-        self.draw_marked(&Panel::main(title).remark(&position), when_empty, |_| false, area, canvas);
+        self.draw_marked(
+            &Panel::main(title).remark(&position),
+            when_empty,
+            |_| false,
+            area,
+            canvas,
+        );
     }
 
     pub fn draw_marked(
@@ -92,14 +116,19 @@ impl<T> Table<T> {
             return canvas.put(&plain(when_empty, inner.width), inner);
         }
         let shown = rows.get(self.scroll.shown()).unwrap_or_default();
-        let cells: Vec<_> = shown.iter().chain(rows.iter().take(MEASURED_ROWS)).map(&self.cells_of).collect();
+        let cells: Vec<_> = shown
+            .iter()
+            .chain(rows.iter().take(MEASURED_ROWS))
+            .map(&self.cells_of)
+            .collect();
         let widths = table::widths(&self.columns, &cells, inner.width.into());
         let header = line(&table::header(&self.columns), &widths, canvas).style(canvas.theme.quiet);
         canvas.put(&[header], take_top(&mut inner, self.header_height()));
         for ((at, cells), row_area) in self.scroll.shown().zip(&cells).zip(inner.rows()) {
             let mut line = line(cells, &widths, canvas);
             let marker = if is_marked(&rows[at]) { "*" } else { " " };
-            line.spans.insert(0, Span::styled(marker, canvas.theme.accent));
+            line.spans
+                .insert(0, Span::styled(marker, canvas.theme.accent));
             if at == self.cursor {
                 line = Line::styled(line.to_string(), canvas.theme.selected);
             }

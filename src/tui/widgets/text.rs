@@ -13,7 +13,10 @@ pub fn wrapped(text: &str, width: u16, style: Style) -> Lines {
         return Vec::new();
     }
     let lines = textwrap::wrap(text, usize::from(width).max(2));
-    lines.into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
+    lines
+        .into_iter()
+        .map(|line| Line::styled(line.into_owned(), style))
+        .collect()
 }
 
 pub fn plain(text: &str, width: u16) -> Lines {
@@ -36,14 +39,21 @@ pub fn labelled(name: &str, value: &str, width: u16, theme: &Theme) -> Lines {
     let label = format!("{name}:");
     let mut lines = plain(&format!("{label} {value}"), width);
     if let Some(rest) = lines[0].to_string().strip_prefix(&label) {
-        lines[0] = Line::from(vec![Span::styled(label, theme.quiet), Span::raw(rest.to_owned())]);
+        lines[0] = Line::from(vec![
+            Span::styled(label, theme.quiet),
+            Span::raw(rest.to_owned()),
+        ]);
     }
     lines
 }
 
 /// Names in one column, and their values wrapped in a second.
 pub fn two_columns(rows: &[(&str, String)], most_lines: usize, width: u16, theme: &Theme) -> Lines {
-    let name_width = rows.iter().map(|(name, _)| name.width() + 2).max().unwrap_or(0);
+    let name_width = rows
+        .iter()
+        .map(|(name, _)| name.width() + 2)
+        .max()
+        .unwrap_or(0);
     let value_width = width.saturating_sub(name_width as u16);
     let mut lines = Vec::new();
     for (name, value) in rows {

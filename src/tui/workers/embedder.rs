@@ -50,19 +50,34 @@ struct EmbedWorker<'a> {
 }
 
 impl EmbedWorker<'_> {
-    fn work_through(&mut self, mut request: EmbedRequest, newer: &Receiver<EmbedRequest>) -> Result<()> {
+    fn work_through(
+        &mut self,
+        mut request: EmbedRequest,
+        newer: &Receiver<EmbedRequest>,
+    ) -> Result<()> {
         let mut done = 0;
         loop {
             request = newer.try_iter().last().unwrap_or(request);
             self.review.refresh()?;
             self.follow_settings(request.attempt)?;
-            request.records.retain(|record| !self.embedded.contains(&record.text_digest));
-            let size = request.records.len().min(TEXTS_FOR_EACH_CORE * self.background.config.threads);
+            request
+                .records
+                .retain(|record| !self.embedded.contains(&record.text_digest));
+            let size = request
+                .records
+                .len()
+                .min(TEXTS_FOR_EACH_CORE * self.background.config.threads);
             // An empty batch still embeds the criteria.
             let has_worked = self.embed(&request.records[..size])?;
             done += size;
-            let left = if has_worked { request.records.len() - size } else { 0 };
-            self.background.job.step(Task::Embedding, done, done + left)?;
+            let left = if has_worked {
+                request.records.len() - size
+            } else {
+                0
+            };
+            self.background
+                .job
+                .step(Task::Embedding, done, done + left)?;
             if left == 0 {
                 return Ok(());
             }
@@ -86,22 +101,28 @@ impl EmbedWorker<'_> {
 
     /// Returns whether there was a model to do it with.
     fn embed(&mut self, batch: &[Unembedded]) -> Result<bool> {
-        let Some(vectoriser) = &mut self.vectoriser else { return Ok(false) };
+        let Some(vectoriser) = &mut self.vectoriser else {
+            return Ok(false);
+        };
         if !self.review.settings.ranker.uses_embeddings() {
             return Ok(false);
         }
         let records: Vec<_> = batch.iter().map(|item| item.record).collect();
-        if let Err(error) = embed_records(&self.review, vectoriser, &records, &self.background.job) {
+        if let Err(error) = embed_records(&self.review, vectoriser, &records, &self.background.job)
+        {
             self.give_up(error)?;
             return Ok(false);
         }
-        self.embedded.extend(batch.iter().map(|item| item.text_digest));
+        self.embedded
+            .extend(batch.iter().map(|item| item.text_digest));
         Ok(true)
     }
 
     fn give_up(&mut self, error: anyhow::Error) -> Result<()> {
         self.vectoriser = None;
-        self.background.outbox.send(Message::ModelFailed(Some(words_alone(error)?)));
+        self.background
+            .outbox
+            .send(Message::ModelFailed(Some(words_alone(error)?)));
         Ok(())
     }
 }

@@ -31,7 +31,10 @@ pub fn spawn_job<T: Send + 'static>(
     };
     let job = outbox.job(wake.clone());
     let number = JOBS_STARTED.fetch_add(1, Ordering::Relaxed);
-    let id = JobId { number, job: job.clone() };
+    let id = JobId {
+        number,
+        job: job.clone(),
+    };
     let (pending, reply) = Pending::new(&outbox);
     std::thread::spawn(move || {
         lower_priority();

@@ -69,7 +69,10 @@ pub struct Notice {
 
 impl Notice {
     pub fn new(tone: Tone, text: impl AsRef<str>) -> Self {
-        Self { tone, text: printable(text.as_ref()) }
+        Self {
+            tone,
+            text: printable(text.as_ref()),
+        }
     }
 }
 
@@ -81,7 +84,10 @@ pub struct Saved {
 
 impl Saved {
     pub fn new(tone: Tone, text: impl AsRef<str>) -> Self {
-        Self { notice: Notice::new(tone, text), event: None }
+        Self {
+            notice: Notice::new(tone, text),
+            event: None,
+        }
     }
 
     pub fn saying(text: impl AsRef<str>) -> Self {
@@ -89,7 +95,10 @@ impl Saved {
     }
 
     pub fn and(self, event: Event) -> Self {
-        Self { event: Some(event), ..self }
+        Self {
+            event: Some(event),
+            ..self
+        }
     }
 }
 
@@ -101,7 +110,11 @@ pub struct Envelope {
 
 impl Envelope {
     pub fn open(self) -> Option<Message> {
-        if self.is_void.load(Ordering::Relaxed) { None } else { Some(self.message) }
+        if self.is_void.load(Ordering::Relaxed) {
+            None
+        } else {
+            Some(self.message)
+        }
     }
 }
 
@@ -113,7 +126,10 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn new(sender: Sender<Envelope>) -> Self {
-        Self { sender, is_closed: Arc::default() }
+        Self {
+            sender,
+            is_closed: Arc::default(),
+        }
     }
 
     /// An outbox that can be closed by itself, so that one project's messages never reach the next.
@@ -127,7 +143,10 @@ impl Outbox {
 
     pub fn send(&self, message: Message) {
         // The event loop may have ended, and then nobody needs to know.
-        let _ = self.sender.send(Envelope { message, is_void: self.is_closed.clone() });
+        let _ = self.sender.send(Envelope {
+            message,
+            is_void: self.is_closed.clone(),
+        });
     }
 
     pub(super) fn report(&self, error: &anyhow::Error) {

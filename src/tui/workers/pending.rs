@@ -19,7 +19,10 @@ impl<T> Default for Pending<T> {
 impl<T> Pending<T> {
     pub(super) fn new(outbox: &Outbox) -> (Self, Reply<T>) {
         let slot = Arc::new(Slot::default());
-        let reply = Reply { slot: Arc::downgrade(&slot), outbox: outbox.clone() };
+        let reply = Reply {
+            slot: Arc::downgrade(&slot),
+            outbox: outbox.clone(),
+        };
         (Self(Some(slot)), reply)
     }
 
@@ -29,7 +32,12 @@ impl<T> Pending<T> {
 
     /// The outcome, once, when it has come.
     pub fn take_outcome(&mut self) -> Option<Result<T, String>> {
-        let outcome = self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        let outcome = self
+            .0
+            .as_ref()?
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()?;
         self.0 = None;
         Some(outcome)
     }
@@ -60,7 +68,9 @@ impl<T> Reply<T> {
     }
 
     pub fn send_quietly(self, outcome: Result<T, String>) -> Option<T> {
-        let Some(slot) = self.slot.upgrade() else { return outcome.ok() };
+        let Some(slot) = self.slot.upgrade() else {
+            return outcome.ok();
+        };
         *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
         self.outbox.send(Message::Event(Event::Answered));
         None

@@ -51,9 +51,18 @@ impl Workers {
         });
         let scraper = scraper::start(&background);
         let all_saved =
-            SessionWorker::new(screening, outbox.clone(), ranker.clone(), scraper.clone()).spawn(requests);
+            SessionWorker::new(screening, outbox.clone(), ranker.clone(), scraper.clone())
+                .spawn(requests);
         Ok((
-            Self { session, ranker, scraper, outbox, background_job: job, all_saved, others_running },
+            Self {
+                session,
+                ranker,
+                scraper,
+                outbox,
+                background_job: job,
+                all_saved,
+                others_running,
+            },
             snapshot,
         ))
     }

@@ -83,7 +83,10 @@ pub(super) fn start(
         worker.serve(&receiver);
         Ok(())
     });
-    RankerHandle { requests, outbox: background.outbox.clone() }
+    RankerHandle {
+        requests,
+        outbox: background.outbox.clone(),
+    }
 }
 
 struct RankWorker<'a> {
@@ -108,7 +111,9 @@ impl RankWorker<'_> {
         let mut questions: Vec<Question> = Vec::new();
         loop {
             if let Err(error) = without_panic(|| self.rank()) {
-                self.background.outbox.report(&error.context("ranking failed, and will be tried again"));
+                self.background
+                    .outbox
+                    .report(&error.context("ranking failed, and will be tried again"));
                 self.engine = RankEngine::new(&self.background.config);
                 self.rests_until = Instant::now() + RETRY;
             }
@@ -141,8 +146,11 @@ impl RankWorker<'_> {
         self.review.refresh()?;
         let review = &self.review;
         let started = Instant::now();
-        let has_new_settings = self.ranked.is_none_or(|stamp| stamp.settings != review.stamp.settings);
-        let rebuilds = self.engine.is_behind(review) && (has_new_settings || started >= self.rests_until);
+        let has_new_settings = self
+            .ranked
+            .is_none_or(|stamp| stamp.settings != review.stamp.settings);
+        let rebuilds =
+            self.engine.is_behind(review) && (has_new_settings || started >= self.rests_until);
         let work = |stamp: Stamp| [stamp.actions, stamp.undos, stamp.remarks];
         if rebuilds {
             self.engine.sync(review)?;
@@ -155,8 +163,10 @@ impl RankWorker<'_> {
         if rebuilds {
             self.rests_until = Instant::now() + started.elapsed() * REST;
         }
-        let request =
-            EmbedRequest { records: self.engine.unembedded(review, &ranking), attempt: self.model_attempt };
+        let request = EmbedRequest {
+            records: self.engine.unembedded(review, &ranking),
+            attempt: self.model_attempt,
+        };
         // The embedder ends only with this thread, or after it has shown why.
         let _ = self.embedder.send(request);
         if !review.records.is_empty() && !self.has_checked_language {

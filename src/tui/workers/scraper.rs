@@ -54,7 +54,11 @@ pub(super) fn start(background: &Background) -> ScraperHandle {
 }
 
 /// `ahead` is `None` for every record.
-fn wanted(review: &mut Review, request: &FetchRequest, ahead: Option<usize>) -> Result<Vec<RecordId>> {
+fn wanted(
+    review: &mut Review,
+    request: &FetchRequest,
+    ahead: Option<usize>,
+) -> Result<Vec<RecordId>> {
     review.refresh()?;
     if !review.settings.full_text {
         return Ok(Vec::new());
@@ -74,7 +78,11 @@ fn newer_order(
     let request = requests.borrow_and_update().clone();
     let order = wanted(review, &request, Some(AHEAD))?;
     // A run through everything keeps its list, unless full text has been switched off.
-    Ok(if takes_all && review.settings.full_text { None } else { Some(order) })
+    Ok(if takes_all && review.settings.full_text {
+        None
+    } else {
+        Some(order)
+    })
 }
 
 async fn serve(
@@ -87,7 +95,11 @@ async fn serve(
     while requests.changed().await.is_ok() {
         let request = requests.borrow_and_update().clone();
         let takes_all = request.requests_for_all > runs_through_all;
-        let order = wanted(&mut review, &request, if takes_all { None } else { Some(AHEAD) })?;
+        let order = wanted(
+            &mut review,
+            &request,
+            if takes_all { None } else { Some(AHEAD) },
+        )?;
         if order.is_empty() {
             runs_through_all = request.requests_for_all;
             continue;
@@ -100,7 +112,9 @@ async fn serve(
                 if takes_all {
                     background.job.note(summary.to_string());
                 }
-                background.outbox.send(Message::FetchingStopped(summary.stopped.clone()));
+                background
+                    .outbox
+                    .send(Message::FetchingStopped(summary.stopped.clone()));
                 if summary.stopped.is_none() {
                     continue;
                 }
@@ -109,7 +123,9 @@ async fn serve(
             Err(error) if error.is::<Cancelled>() => return Err(error),
             Err(error) if failures::is_running_elsewhere(&error) => BUSY_PAUSE,
             Err(error) => {
-                background.outbox.report(&error.context("fetching text failed, and will be tried again"));
+                background
+                    .outbox
+                    .report(&error.context("fetching text failed, and will be tried again"));
                 STOPPED_PAUSE
             }
         };

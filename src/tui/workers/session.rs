@@ -185,7 +185,11 @@ impl SessionWorker {
 
     fn serve(&mut self, requests: &Receiver<Request>) {
         loop {
-            let patience = if self.unranked_since.is_some() { FIRST_RANKING_WAIT } else { POLL };
+            let patience = if self.unranked_since.is_some() {
+                FIRST_RANKING_WAIT
+            } else {
+                POLL
+            };
             match requests.recv_timeout(patience) {
                 Ok(Request::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Ok(Request::Ask(question)) => question(&mut self.session),
@@ -257,7 +261,10 @@ impl SessionWorker {
     fn publish(&mut self) {
         self.ranker.wake();
         let stamp = self.session.review.stamp;
-        let has_only_new_vectors = Stamp { vectors: stamp.vectors, ..self.published } == stamp;
+        let has_only_new_vectors = Stamp {
+            vectors: stamp.vectors,
+            ..self.published
+        } == stamp;
         if has_only_new_vectors || self.send_snapshot() {
             self.published = stamp;
         }
@@ -307,7 +314,10 @@ impl SessionWorker {
             self.unranked_since = None;
             return false;
         }
-        self.unranked_since.get_or_insert_with(Instant::now).elapsed() < FIRST_RANKING_WAIT
+        self.unranked_since
+            .get_or_insert_with(Instant::now)
+            .elapsed()
+            < FIRST_RANKING_WAIT
     }
 
     fn next_records(&mut self, request: &NextRequest) -> Result<NextRecords> {
@@ -316,14 +326,26 @@ impl SessionWorker {
         let count = PREFETCHED + usize::from(request.showing.is_none());
         let next = session.next_records(request.showing, &request.prefetched, count)?;
         // Records come free when another screener leaves, which changes nothing else in the file.
-        self.is_queue_waiting = request.showing.is_none() && next.is_empty() && session.has_unscreened();
-        self.scraper
-            .look_ahead(session.ranking.clone(), request.showing.iter().chain(&next).copied().collect());
+        self.is_queue_waiting =
+            request.showing.is_none() && next.is_empty() && session.has_unscreened();
+        self.scraper.look_ahead(
+            session.ranking.clone(),
+            request.showing.iter().chain(&next).copied().collect(),
+        );
         let current = match request.showing {
-            Some(record) if session.review.kept_record(record).is_ok() => Some(session.card(record)?),
+            Some(record) if session.review.kept_record(record).is_ok() => {
+                Some(session.card(record)?)
+            }
             _ => None,
         };
-        let cards = next.iter().map(|&record| session.card(record)).collect::<Result<_>>()?;
-        Ok(NextRecords { current, cards, ahead: session.rows_ahead(request.showing, TITLES_AHEAD)? })
+        let cards = next
+            .iter()
+            .map(|&record| session.card(record))
+            .collect::<Result<_>>()?;
+        Ok(NextRecords {
+            current,
+            cards,
+            ahead: session.rows_ahead(request.showing, TITLES_AHEAD)?,
+        })
     }
 }

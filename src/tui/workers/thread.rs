@@ -13,8 +13,12 @@ use std::sync::mpsc::Sender;
 pub(super) fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let owned = panic.downcast_ref::<String>().map(String::as_str);
-        let what = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no details");
-        Err(anyhow!("an internal error stopped this work ({what}); saved decisions are safe"))
+        let what = owned
+            .or(panic.downcast_ref::<&str>().copied())
+            .unwrap_or("no details");
+        Err(anyhow!(
+            "an internal error stopped this work ({what}); saved decisions are safe"
+        ))
     })
 }
 
@@ -31,18 +35,25 @@ pub(super) struct Background {
 
 impl Background {
     /// `name` says what has stopped, should the thread fail.
-    pub fn spawn(&self, name: &'static str, work: impl FnOnce(&Self, Review) -> Result<()> + Send + 'static) {
+    pub fn spawn(
+        &self,
+        name: &'static str,
+        work: impl FnOnce(&Self, Review) -> Result<()> + Send + 'static,
+    ) {
         let background = self.clone();
         std::thread::spawn(move || {
             let result = without_panic(|| {
-                work(&background, Review::in_background(&background.path, &background.config)?)
+                work(
+                    &background,
+                    Review::in_background(&background.path, &background.config)?,
+                )
             });
             if let Err(error) = result
                 && !error.is::<Cancelled>()
             {
-                background
-                    .outbox
-                    .report(&error.context(format!("{name} has stopped until the project is opened again")));
+                background.outbox.report(&error.context(format!(
+                    "{name} has stopped until the project is opened again"
+                )));
             }
         });
     }

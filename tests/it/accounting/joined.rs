@@ -20,17 +20,33 @@ struct Export {
 }
 
 const fn export(top: &'static str, record: &'static str) -> Export {
-    Export { top, record, bottom: "" }
+    Export {
+        top,
+        record,
+        bottom: "",
+    }
 }
 
 const EXPORTS: &[Export] = &[
-    export("", "TY  - JOUR\nTI  - TITLE\nAU  - WORD, A\nAB  - WORD\nWORD\nPY  - 2020\nER  - \n\n"),
+    export(
+        "",
+        "TY  - JOUR\nTI  - TITLE\nAU  - WORD, A\nAB  - WORD\nWORD\nPY  - 2020\nER  - \n\n",
+    ),
     export("", "TY - JOUR\nAU - WORD\nT1 - TITLE\nCY - WORD\nER -\n"),
-    export("", "TY\t- JOUR\nTI\u{a0}\u{a0}– TITLE\nN1   -   WORD\nER  - \nLink to the record: WORD\n"),
+    export(
+        "",
+        "TY\t- JOUR\nTI\u{a0}\u{a0}– TITLE\nN1   -   WORD\nER  - \nLink to the record: WORD\n",
+    ),
     export("", "TY  - BOOK\nTI  - TITLE\nKW  - WORD\n"),
-    export("", "PMID- 99\nOWN - NLM\nTI  - TITLE\nAB  - WORD\n      WORD\nFAU - WORD, A\n\n"),
+    export(
+        "",
+        "PMID- 99\nOWN - NLM\nTI  - TITLE\nAB  - WORD\n      WORD\nFAU - WORD, A\n\n",
+    ),
     export("", "PMID- 99\nDP  - 2020\nTI  - TITLE\nMH  - WORD\n"),
-    export("", "OWN - ERIC\nTI  - TITLE\nAU  - WORD\nISSN - ISSN-0000-0019\nOT  - WORD\n"),
+    export(
+        "",
+        "OWN - ERIC\nTI  - TITLE\nAU  - WORD\nISSN - ISSN-0000-0019\nOT  - WORD\n",
+    ),
     Export {
         top: "FN Web of Science\nVR 1.0\n",
         record: "PT J\nAU WORD\n   WORD\nTI TITLE\nER\n\n",
@@ -38,8 +54,14 @@ const EXPORTS: &[Export] = &[
     },
     export("title,abstract\n", "TITLE,WORD\n"),
     export("Abstract,Year,Title\n", "\"WORD, and\nWORD\",2020,TITLE\n"),
-    export("\"Authors\";\"Title\";\"Level\"\n", "\"WORD\";\"TITLE\";\"Abstract\"\n"),
-    export("Title\tJournal\tRemark\tYear\n", "TITLE\t\"WORD\tWORD 12\"\t2020\n"),
+    export(
+        "\"Authors\";\"Title\";\"Level\"\n",
+        "\"WORD\";\"TITLE\";\"Abstract\"\n",
+    ),
+    export(
+        "Title\tJournal\tRemark\tYear\n",
+        "TITLE\t\"WORD\tWORD 12\"\t2020\n",
+    ),
     export("", "{\"title\": \"TITLE\", \"abstract\": \"WORD\"}\n"),
     Export {
         top: "<rss><channel>\n",
@@ -53,7 +75,13 @@ fn saved() -> impl Strategy<Value = String> {
     let marks = select(&["", "\u{feff}", "\n", "\n \n"][..]);
     let endings = select(&["\n", "\r\n", "\r"][..]);
     (select(EXPORTS), 1..4usize, marks, endings).prop_map(|(export, count, mark, ending)| {
-        let text = [mark, export.top, &export.record.repeat(count), export.bottom].concat();
+        let text = [
+            mark,
+            export.top,
+            &export.record.repeat(count),
+            export.bottom,
+        ]
+        .concat();
         text.replace('\n', ending)
     })
 }
@@ -75,7 +103,10 @@ fn lines(text: &str) -> Vec<String> {
 
 /// A word on such a line names a column.
 fn is_header(text: &str, number: usize) -> bool {
-    let mut headers = EXPORTS.iter().map(|export| export.top.trim()).filter(|top| top.contains("itle"));
+    let mut headers = EXPORTS
+        .iter()
+        .map(|export| export.top.trim())
+        .filter(|top| top.contains("itle"));
     headers.any(|header| lines(text)[number - 1].contains(header))
 }
 
@@ -83,17 +114,27 @@ fn is_header(text: &str, number: usize) -> bool {
 fn words(text: &str) -> Vec<(usize, String)> {
     let mut words = Vec::new();
     for (number, line) in (1..).zip(lines(text)) {
-        words.extend(UNIQUE_WORD.find_iter(&line).map(|found| (number, found.as_str().to_owned())));
+        words.extend(
+            UNIQUE_WORD
+                .find_iter(&line)
+                .map(|found| (number, found.as_str().to_owned())),
+        );
     }
     words
 }
 
 fn unaccounted(text: &str, reading: &import::Reading) -> Vec<(usize, String)> {
     let read = format!("{:?}", reading.entries).to_lowercase();
-    let is_skipped =
-        |line| reading.skipped.iter().any(|skip| (skip.first_line..=skip.last_line).contains(&line));
+    let is_skipped = |line| {
+        reading
+            .skipped
+            .iter()
+            .any(|skip| (skip.first_line..=skip.last_line).contains(&line))
+    };
     let mut missing = words(text);
-    missing.retain(|(line, word)| !read.contains(word) && !is_skipped(*line) && !is_header(text, *line));
+    missing.retain(|(line, word)| {
+        !read.contains(word) && !is_skipped(*line) && !is_header(text, *line)
+    });
     missing
 }
 

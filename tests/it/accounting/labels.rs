@@ -14,23 +14,58 @@ fn decisions(content: &str, options: &str, said: &[&str]) -> String {
 fn a_doubtful_label_is_no_decision() {
     let table = "title,decision\nOne,yes\nTwo,no?\n";
     refused(table, "line 3: \"no?\"");
-    assert_eq!(decisions(table, "--include-value yes", &["left unscreened"]), "include|");
     assert_eq!(
-        decisions("title,decision\nOne,fund\nTwo,yes\n", "--include-value fund", &["left unscreened"]),
+        decisions(table, "--include-value yes", &["left unscreened"]),
         "include|"
     );
     assert_eq!(
-        decisions("title,decision:Bo\nOne,yes\nTwo,no?\n", "", &["line 3: the column \"decision:Bo\""]),
+        decisions(
+            "title,decision\nOne,fund\nTwo,yes\n",
+            "--include-value fund",
+            &["left unscreened"]
+        ),
         "include|"
     );
-    assert_eq!(decisions("title,decision:Bo,decision:bo\nOne,yes,no\n", "", &["neither was read"]), "");
-    assert_eq!(decisions("title,Bo\nOne,exclude\n", "", &["\"Bo\" looks like decisions"]), "");
+    assert_eq!(
+        decisions(
+            "title,decision:Bo\nOne,yes\nTwo,no?\n",
+            "",
+            &["line 3: the column \"decision:Bo\""]
+        ),
+        "include|"
+    );
+    assert_eq!(
+        decisions(
+            "title,decision:Bo,decision:bo\nOne,yes,no\n",
+            "",
+            &["neither was read"]
+        ),
+        ""
+    );
+    assert_eq!(
+        decisions(
+            "title,Bo\nOne,exclude\n",
+            "",
+            &["\"Bo\" looks like decisions"]
+        ),
+        ""
+    );
 }
 
 #[test]
 fn a_minus_excludes_only_beside_a_plus() {
-    assert_eq!(decisions("title,decision\nOne,+\nTwo,-\n", "", &[]), "include|exclude");
-    assert_eq!(decisions("title,decision\nOne,yes\nTwo,-\n", "", &["\"-\" in the column"]), "include|");
+    assert_eq!(
+        decisions("title,decision\nOne,+\nTwo,-\n", "", &[]),
+        "include|exclude"
+    );
+    assert_eq!(
+        decisions(
+            "title,decision\nOne,yes\nTwo,-\n",
+            "",
+            &["\"-\" in the column"]
+        ),
+        "include|"
+    );
 }
 
 #[test]
@@ -38,14 +73,27 @@ fn of_two_columns_that_disagree_the_edited_one_is_read() {
     let table = "title,decision,included,Decision: McKay\nOne,maybe,0,exclude\nTwo,maybe,1,maybe\nThree,conflict,1,\n";
     let entries = read(table.as_bytes(), &Choices::default()).unwrap().entries;
     let standings: Vec<Standing> = entries.iter().map(|entry| entry.standing).collect();
-    assert_eq!(standings, [Standing::Maybe, Standing::Include, Standing::Include]);
-    assert_eq!(entries[0].screeners, [("McKay".to_owned(), Standing::Exclude)]);
+    assert_eq!(
+        standings,
+        [Standing::Maybe, Standing::Include, Standing::Include]
+    );
+    assert_eq!(
+        entries[0].screeners,
+        [("McKay".to_owned(), Standing::Exclude)]
+    );
     refused(
         "title,decision,included\nOne,maybe,0\n",
         "line 2: \"decision\" says maybe but \"included\" says exclude",
     );
     let ris = "TY  - JOUR\nTI  - One\nKW  - decision:include\nN1  - ASReview_irrelevant\nER  - \n";
-    assert_eq!(decisions(ris, "", &["line 1: notes and keywords give different decisions"]), "");
+    assert_eq!(
+        decisions(
+            ris,
+            "",
+            &["line 1: notes and keywords give different decisions"]
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -58,10 +106,17 @@ fn no_labels_holds_for_every_format() {
 #[test]
 fn a_trimmed_export_keeps_its_key_and_its_work() {
     let sheet = "key,title,decision,reason,notes,tags\n4.0,One,exclude,animal,<b> is bold,a; b\n";
-    let entry = read(sheet.as_bytes(), &Choices::default()).unwrap().entries.remove(0);
+    let entry = read(sheet.as_bytes(), &Choices::default())
+        .unwrap()
+        .entries
+        .remove(0);
     assert_eq!(entry.identity.map(|identity| identity.key), Some(4));
     assert_eq!(
-        [entry.reason, entry.remarks.notes.concat(), entry.remarks.tags.concat()],
+        [
+            entry.reason,
+            entry.remarks.notes.concat(),
+            entry.remarks.tags.concat()
+        ],
         ["animal", "<b> is bold", "ab"]
     );
 }
@@ -77,9 +132,12 @@ fn markup_becomes_text_once_and_notes_stay_as_written() {
         sandbox.ok(&format!("export PROJECT {name}"));
         let rows = records(std::fs::read(sandbox.path(name)).unwrap(), "", &[]);
         let wanted = format!("Tags such as <b>|Müller A; Ash B||{note}");
-        assert_eq!(cells(&rows[0], ["title", "authors", "abstract", "notes"]), wanted, "{name}");
+        assert_eq!(
+            cells(&rows[0], ["title", "authors", "abstract", "notes"]),
+            wanted,
+            "{name}"
+        );
     }
-    let zotero =
-        "TY  - JOUR\nTI  - One\nN1  - <div data-schema-version=\"8\"><p>Ask &lt;them&gt;</p></div>\nER  - \n";
+    let zotero = "TY  - JOUR\nTI  - One\nN1  - <div data-schema-version=\"8\"><p>Ask &lt;them&gt;</p></div>\nER  - \n";
     assert_eq!(records(zotero, "", &[])[0]["notes"], "Ask <them>");
 }

@@ -5,16 +5,35 @@ use crate::support::column;
 
 #[test]
 fn springer() {
-    let table = String::from_utf8(sample("springer.csv")).unwrap().replace("Oske", "McOske");
+    let table = String::from_utf8(sample("springer.csv"))
+        .unwrap()
+        .replace("Oske", "McOske");
     assert_eq!(
-        cells(&records(table, "", &[])[0], ["authors", "doi", "volume", "issue", "type", "publication_type"]),
+        cells(
+            &records(table, "", &[])[0],
+            [
+                "authors",
+                "doi",
+                "volume",
+                "issue",
+                "type",
+                "publication_type"
+            ]
+        ),
         "Rudi K. Pellam; Tamsin McOske; Ines C. Marrowby|10.5555/s0001-022-0631-3|61|3|paper|Article"
     );
 }
 
 #[test]
 fn eric() {
-    let names = ["authors", "journal", "year", "accession_number", "keywords", "type"];
+    let names = [
+        "authors",
+        "journal",
+        "year",
+        "accession_number",
+        "keywords",
+        "type",
+    ];
     let wanted = "Pellam, Rudi; Oske, Tamsin|Rural Schooling Quarterly|2021|EJ9000001|Literacy";
     let rows = records(sample("eric.nbib"), "", &["2 records"]);
     assert_eq!(cells(&rows[0], names), format!("{wanted}|paper"));
@@ -24,7 +43,10 @@ fn eric() {
     );
     let table = "id,title,author,description,subject,publicationdateyear,source,sponsor\n\
         EJ9000001,Reading Aloud,\"Pellam\\, Rudi,Oske\\, Tamsin\",Text,\"Literacy,Fluency\",2021,Rural Schooling Quarterly,Fen Trust\n";
-    assert_eq!(cells(&records(table, "", &[])[0], names), format!("{wanted}; Fluency|paper"));
+    assert_eq!(
+        cells(&records(table, "", &[])[0], names),
+        format!("{wanted}; Fluency|paper")
+    );
 }
 
 #[test]
@@ -49,7 +71,15 @@ fn nih_reporter() {
     assert_eq!(
         cells(
             row,
-            ["type", "authors", "date", "completion_date", "grant_number", "organisation", "abstract"]
+            [
+                "type",
+                "authors",
+                "date",
+                "completion_date",
+                "grant_number",
+                "organisation",
+                "abstract"
+            ]
         ),
         "funding|PELLAM, RUDI K|2025-04-01|2029-03-02|1R01XX990001-01|WENDLE UNIVERSITY|We will test it."
     );
@@ -63,7 +93,15 @@ fn gateway_to_research() {
     assert_eq!(
         cells(
             &records(table, "", &[])[0],
-            ["type", "authors", "date", "grant_number", "funder", "organisation", "status"]
+            [
+                "type",
+                "authors",
+                "date",
+                "grant_number",
+                "funder",
+                "organisation",
+                "status"
+            ]
         ),
         "funding|Oske, Tamsin J|2025-04-01|EP/X990001/1|EPSRC|Wendle University|Active"
     );
@@ -78,7 +116,9 @@ fn ieee_xplore() {
     assert_eq!(
         cells(
             &records(table, "", &[])[0],
-            ["title", "authors", "journal", "date", "pages", "url", "keywords"]
+            [
+                "title", "authors", "journal", "date", "pages", "url", "keywords"
+            ]
         ),
         "A \"smart\" patch|R. Pellam; T. Oske|Fen Sensors|2021|66-69|https://xplore.example/stamp?n=1|skin; sepsis"
     );
@@ -86,13 +126,23 @@ fn ieee_xplore() {
 
 #[test]
 fn trial_registries() {
-    let names = ["registry_number", "status", "enrolment", "countries", "start_date", "organisation"];
+    let names = [
+        "registry_number",
+        "status",
+        "enrolment",
+        "countries",
+        "start_date",
+        "organisation",
+    ];
     assert_eq!(
         cells(&records(sample("trial_recruiting.csv"), "", &[])[0], names),
         "NCT09900003|Recruiting|903|Canada|2026-03-01|Optiva Health"
     );
     let rows = records(sample("ictrp_markup.csv"), "", &[]);
-    assert_eq!(cells(&rows[1], ["registry_number", "date"]), "XTR2025000102|2025-02-03");
+    assert_eq!(
+        cells(&rows[1], ["registry_number", "date"]),
+        "XTR2025000102|2025-02-03"
+    );
     assert!(rows[0]["abstract"].contains("Aged >= 18 years\nHb < 110 g/L"));
 }
 
@@ -106,7 +156,10 @@ fn a_pmid_is_found_where_each_database_puts_it_in_ris() {
         "C3  - PUBMED 14",
         "AN  - 15",
     ];
-    assert_eq!(column(&records(sources.map(record).concat(), "", &[]), "pmid"), ["11", "12", "13", "14", ""]);
+    assert_eq!(
+        column(&records(sources.map(record).concat(), "", &[]), "pmid"),
+        ["11", "12", "13", "14", ""]
+    );
 }
 
 #[test]
@@ -118,8 +171,15 @@ fn an_export_with_facts_and_carried_columns_reads_back_whole() {
 
 #[test]
 fn what_follows_an_address_stays_out_of_it() {
-    let rows = records("title,url\nOne,https://db.example/1; https://db.example/2\n", "", &[]);
-    assert_eq!(cells(&rows[0], ["url", "after the address"]), "https://db.example/1|https://db.example/2");
+    let rows = records(
+        "title,url\nOne,https://db.example/1; https://db.example/2\n",
+        "",
+        &[],
+    );
+    assert_eq!(
+        cells(&rows[0], ["url", "after the address"]),
+        "https://db.example/1|https://db.example/2"
+    );
     let ris = "TY  - JOUR\nTI  - One\nUR  - https://db.example/1     U2  - L20\nER  - \n";
     assert_eq!(records(ris, "", &[])[0]["url"], "https://db.example/1");
 }
@@ -130,14 +190,25 @@ fn uninterpreted_ris_fields_come_out_again_and_read_back_the_same() {
     sandbox.ok("export PROJECT out.ris");
     let ris = sandbox.read("out.ris");
     assert!(ris.contains("A2  - Editor, Edith") && ris.contains("M3  - PhD thesis"));
-    let names =
-        ["title", "authors", "ris_type", "ris_CY", "ris_L1", "publisher", "publication_type", "notes"];
+    let names = [
+        "title",
+        "authors",
+        "ris_type",
+        "ris_CY",
+        "ris_L1",
+        "publisher",
+        "publication_type",
+        "notes",
+    ];
     let summary = |rows: Vec<_>| {
         let mut lines: Vec<String> = rows.iter().map(|row| cells(row, names)).collect();
         lines.sort();
         lines
     };
-    assert_eq!(summary(records(ris, "", &[])), summary(sandbox.exported("")));
+    assert_eq!(
+        summary(records(ris, "", &[])),
+        summary(sandbox.exported(""))
+    );
 }
 
 #[test]
@@ -148,6 +219,9 @@ fn a_date_that_is_cut_short_is_said_in_every_format() {
         "TY  - JOUR\nTI  - One\nDA  - 2025/02/31\nER  - \n",
         "PMID- 1\nTI  - One\nDP  - 2025 Feb 31\n",
     ] {
-        assert_eq!(records(content, "", &["could not be read whole"])[0]["date"], "2025");
+        assert_eq!(
+            records(content, "", &["could not be read whole"])[0]["date"],
+            "2025"
+        );
     }
 }

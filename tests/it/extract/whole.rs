@@ -21,7 +21,10 @@ const POLISH_COOKIES: &str = "<p>Ta strona oraz jej partnerzy zapisują pliki co
 const DECLARED: &str = "<meta property=og:type content=article><meta property=og:description content='A paper strip that changes colour in urine could let people check their kidneys.'><link rel=canonical href=https://post.example/health/strip>";
 
 fn paragraphs(range: Range<usize>) -> String {
-    STORY[range].iter().map(|text| format!("<p>{text}</p>")).collect()
+    STORY[range]
+        .iter()
+        .map(|text| format!("<p>{text}</p>"))
+        .collect()
 }
 
 fn titled(title: &str, head: &str, body: &str) -> String {
@@ -32,7 +35,11 @@ fn titled(title: &str, head: &str, body: &str) -> String {
 }
 
 fn article(head: &str, inside: &str, after: &str) -> String {
-    titled(HEADLINE, head, &format!("<main><article><h1>{HEADLINE}</h1>{inside}</article>{after}</main>"))
+    titled(
+        HEADLINE,
+        head,
+        &format!("<main><article><h1>{HEADLINE}</h1>{inside}</article>{after}</main>"),
+    )
 }
 
 fn cards(card: impl Fn(usize) -> String) -> String {
@@ -46,7 +53,10 @@ fn check(status: &str, text: &str, pages: &[(&str, String)]) {
     for (name, page) in pages {
         let found = extracted(page);
         if found["status"] != status || found["text"] != text {
-            wrong.push(format!("{name}: {} {} {}", found["status"], found["detail"], found["text"]));
+            wrong.push(format!(
+                "{name}: {} {} {}",
+                found["status"], found["detail"], found["text"]
+            ));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -55,19 +65,44 @@ fn check(status: &str, text: &str, pages: &[(&str, String)]) {
 #[test]
 fn an_article_in_several_containers_is_read_whole() {
     let split = |[first, middle, last]: [&str; 3]| {
-        let part =
-            |class, range| format!("<div><div><div class='{class}'>{}</div></div></div>", paragraphs(range));
+        let part = |class, range| {
+            format!(
+                "<div><div><div class='{class}'>{}</div></div></div>",
+                paragraphs(range)
+            )
+        };
         let parts = [part(first, 0..2), part(middle, 2..7), part(last, 7..8)];
         parts.join("<div class=ad-slot>Mainos</div>")
     };
     let all = paragraphs(0..8);
-    let folded = format!("{}<div class=read-more hidden>{}</div>", paragraphs(0..3), paragraphs(3..8));
+    let folded = format!(
+        "{}<div class=read-more hidden>{}</div>",
+        paragraphs(0..3),
+        paragraphs(3..8)
+    );
     let pages = [
         ("alike", article("", &split(["x1"; 3]), "")),
-        ("named apart", article("", &split(["lead", "main-text", "ending"]), "")),
-        ("no article element", titled(HEADLINE, "", &format!("<h1>{HEADLINE}</h1>{}", split(["x1"; 3])))),
+        (
+            "named apart",
+            article("", &split(["lead", "main-text", "ending"]), ""),
+        ),
+        (
+            "no article element",
+            titled(
+                HEADLINE,
+                "",
+                &format!("<h1>{HEADLINE}</h1>{}", split(["x1"; 3])),
+            ),
+        ),
         ("folded", article("", &folded, "")),
-        ("in a sidebar", titled(HEADLINE, "", &format!("<h1>{HEADLINE}</h1><aside>{all}</aside>"))),
+        (
+            "in a sidebar",
+            titled(
+                HEADLINE,
+                "",
+                &format!("<h1>{HEADLINE}</h1><aside>{all}</aside>"),
+            ),
+        ),
         (
             "in a sidebar with its headline",
             titled(
@@ -79,33 +114,65 @@ fn an_article_in_several_containers_is_read_whole() {
                 ),
             ),
         ),
-        ("in a form", titled(HEADLINE, "", &format!("<form><h1>{HEADLINE}</h1>{all}<input name=q></form>"))),
+        (
+            "in a form",
+            titled(
+                HEADLINE,
+                "",
+                &format!("<form><h1>{HEADLINE}</h1>{all}<input name=q></form>"),
+            ),
+        ),
     ];
     check("full", &STORY.join("\n"), &pages);
 }
 
 #[test]
 fn what_stands_in_or_around_an_article_is_left_out() {
-    let within = |extra: &str| article("", &format!("{}{extra}{}", paragraphs(0..2), paragraphs(2..4)), "");
+    let within = |extra: &str| {
+        article(
+            "",
+            &format!("{}{extra}{}", paragraphs(0..2), paragraphs(2..4)),
+            "",
+        )
+    };
     let after = |extra: &str| article(DECLARED, &paragraphs(0..4), extra);
-    let related =
-        cards(|at| format!("<div><h3><a href=/s/{at}>Another headline, number {at}</a></h3>{HARBOUR}</div>"));
-    let styled =
-        within("<p class=k7>Words that no reader of this page ever sees, because its style hides them.</p>");
+    let related = cards(|at| {
+        format!("<div><h3><a href=/s/{at}>Another headline, number {at}</a></h3>{HARBOUR}</div>")
+    });
+    let styled = within(
+        "<p class=k7>Words that no reader of this page ever sees, because its style hides them.</p>",
+    );
     let pages = [
-        ("cookies", after(&format!("<div class=bar>{POLISH_COOKIES}</div>"))),
-        ("named cookies", after(&format!("<div id=cookieBanner>{}</div>", FINNISH.repeat(9)))),
+        (
+            "cookies",
+            after(&format!("<div class=bar>{POLISH_COOKIES}</div>")),
+        ),
+        (
+            "named cookies",
+            after(&format!("<div id=cookieBanner>{}</div>", FINNISH.repeat(9))),
+        ),
         (
             "newsletter",
-            within(&format!("<div>{FINNISH}<form><input type=email><button>OK</button></form></div>")),
+            within(&format!(
+                "<div>{FINNISH}<form><input type=email><button>OK</button></form></div>"
+            )),
         ),
-        ("longer neighbour", after(&format!("<div class=content>{}</div>", HARBOUR.repeat(12)))),
+        (
+            "longer neighbour",
+            after(&format!("<div class=content>{}</div>", HARBOUR.repeat(12))),
+        ),
         (
             "next article",
-            after(&format!("<article><h1>Harbour dues rise</h1>{}</article>", HARBOUR.repeat(5))),
+            after(&format!(
+                "<article><h1>Harbour dues rise</h1>{}</article>",
+                HARBOUR.repeat(5)
+            )),
         ),
         ("related", after(&related)),
-        ("related within", article(DECLARED, &(paragraphs(0..4) + &related), "")),
+        (
+            "related within",
+            article(DECLARED, &(paragraphs(0..4) + &related), ""),
+        ),
         (
             "comments",
             after(&format!(
@@ -115,15 +182,30 @@ fn what_stands_in_or_around_an_article_is_left_out() {
         ),
         (
             "another article's second page",
-            within("<p><a href=https://post.example/live?page=2>The second page of our live report</a></p>"),
+            within(
+                "<p><a href=https://post.example/live?page=2>The second page of our live report</a></p>",
+            ),
         ),
-        ("link to the next article", after("<a rel=next href=/health/harbour-2>Harbour dues rise</a>")),
+        (
+            "link to the next article",
+            after("<a rel=next href=/health/harbour-2>Harbour dues rise</a>"),
+        ),
         (
             "hidden by class",
-            within(&format!("<div class=d-none>{HARBOUR}</div><span class=sr-only>Skip</span>")),
+            within(&format!(
+                "<div class=d-none>{HARBOUR}</div><span class=sr-only>Skip</span>"
+            )),
         ),
-        ("off the screen", within(&format!("<div style='position:absolute;left:-9999px'>{HARBOUR}</div>"))),
-        ("hidden by a style sheet", styled.replace("</head>", "<style>.k7 { display: none }</style></head>")),
+        (
+            "off the screen",
+            within(&format!(
+                "<div style='position:absolute;left:-9999px'>{HARBOUR}</div>"
+            )),
+        ),
+        (
+            "hidden by a style sheet",
+            styled.replace("</head>", "<style>.k7 { display: none }</style></head>"),
+        ),
     ];
     check("full", &STORY[..4].join("\n"), &pages);
 }
@@ -133,70 +215,170 @@ fn a_part_of_an_article_is_partial() {
     let start = paragraphs(0..3);
     let ending = |extra: &str| article("", &format!("{start}{extra}"), "");
     let second = "<link rel=next href=https://post.example/health/strip/2/>";
-    let counted = r#"<script type=application/ld+json>{"@type":"NewsArticle","wordCount":900}</script>"#;
+    let counted =
+        r#"<script type=application/ld+json>{"@type":"NewsArticle","wordCount":900}</script>"#;
     let pages = [
-        ("named paywall", ending(&format!("<div class=c-paywall>{FINNISH}</div>"))),
+        (
+            "named paywall",
+            ending(&format!("<div class=c-paywall>{FINNISH}</div>")),
+        ),
         (
             "offer",
-            ending(&format!("<div>{FINNISH}<a href=/tilaa>Tilaa</a> <a href=/login>Kirjaudu</a></div>")),
+            ending(&format!(
+                "<div>{FINNISH}<a href=/tilaa>Tilaa</a> <a href=/login>Kirjaudu</a></div>"
+            )),
         ),
-        ("sign-in form", ending(&format!("<div>{FINNISH}<form><input type=password></form></div>"))),
-        ("hidden rest", ending(&format!("<div class=paywall style=display:none>{}</div>", paragraphs(3..8)))),
+        (
+            "sign-in form",
+            ending(&format!(
+                "<div>{FINNISH}<form><input type=password></form></div>"
+            )),
+        ),
+        (
+            "hidden rest",
+            ending(&format!(
+                "<div class=paywall style=display:none>{}</div>",
+                paragraphs(3..8)
+            )),
+        ),
         ("word count", article(counted, &start, "")),
-        ("next page in the head", article(&format!("{DECLARED}{second}"), &start, "")),
-        ("numbered links", ending("<div class=pager><b>1</b> <a href=jatko.html>2</a></div>")),
-        ("link to page 2", ending("<div><a href='?page=2'>次へ</a></div>")),
-        ("counter", ending("<div>Sivu 1/3 <a rel=next href=jatko.html>Seuraava</a></div>")),
+        (
+            "next page in the head",
+            article(&format!("{DECLARED}{second}"), &start, ""),
+        ),
+        (
+            "numbered links",
+            ending("<div class=pager><b>1</b> <a href=jatko.html>2</a></div>"),
+        ),
+        (
+            "link to page 2",
+            ending("<div><a href='?page=2'>次へ</a></div>"),
+        ),
+        (
+            "counter",
+            ending("<div>Sivu 1/3 <a rel=next href=jatko.html>Seuraava</a></div>"),
+        ),
     ];
     check("partial", &STORY[..3].join("\n"), &pages);
-    assert!(extracted(&pages[7].1)["detail"].as_str().unwrap().contains("several pages"));
+    assert!(
+        extracted(&pages[7].1)["detail"]
+            .as_str()
+            .unwrap()
+            .contains("several pages")
+    );
 }
 
 #[test]
 fn walls_are_known_in_any_language() {
-    let wall =
-        |extra: &str| titled("Hetkinen", "", &format!("<main><h1>Hetkinen</h1>{FINNISH}{extra}</main>"));
+    let wall = |extra: &str| {
+        titled(
+            "Hetkinen",
+            "",
+            &format!("<main><h1>Hetkinen</h1>{FINNISH}{extra}</main>"),
+        )
+    };
     let pages = [
-        ("cookies", titled("Prywatność", "", &format!("<div><h1>Prywatność</h1>{POLISH_COOKIES}</div>"))),
+        (
+            "cookies",
+            titled(
+                "Prywatność",
+                "",
+                &format!("<div><h1>Prywatność</h1>{POLISH_COOKIES}</div>"),
+            ),
+        ),
         (
             "cookies under the article's head",
             titled(HEADLINE, DECLARED, &format!("<div>{POLISH_COOKIES}</div>")),
         ),
-        ("sign in", wall("<form><input name=user><input type=password></form>")),
+        (
+            "sign in",
+            wall("<form><input name=user><input type=password></form>"),
+        ),
         ("captcha", wall("<div class=g-recaptcha></div>")),
-        ("another text under the article's head", article(DECLARED, &FINNISH.repeat(2), "")),
+        (
+            "another text under the article's head",
+            article(DECLARED, &FINNISH.repeat(2), ""),
+        ),
     ];
     check("blocked", "", &pages);
-    let gone = |title: &str| titled(title, "", &format!("<main><h1>{title}</h1>{FINNISH}</main>"));
+    let gone = |title: &str| {
+        titled(
+            title,
+            "",
+            &format!("<main><h1>{title}</h1>{FINNISH}</main>"),
+        )
+    };
     let pages = [
         ("code", gone("Virhe 404 | Sanomat")),
         ("words", gone("ページが見つかりません")),
-        ("class", gone("Hups").replace("<body>", "<body class=error404>")),
+        (
+            "class",
+            gone("Hups").replace("<body>", "<body class=error404>"),
+        ),
     ];
     check("failed", "", &pages);
-    check("not-an-article", "", &[("message", wall("<a href=/>Etusivulle</a>"))]);
+    check(
+        "not-an-article",
+        "",
+        &[("message", wall("<a href=/>Etusivulle</a>"))],
+    );
 }
 
 #[test]
 fn lists_of_articles_are_not_articles() {
     let list = |head: &str, entries: String| {
-        titled("Terveys", head, &format!("<main><h1>Terveys</h1>{entries}</main>"))
+        titled(
+            "Terveys",
+            head,
+            &format!("<main><h1>Terveys</h1>{entries}</main>"),
+        )
     };
     let link = |at| format!("<a href=/s/{at}>Another headline, number {at}</a>");
     let flat = cards(|at| format!("<h2>{}</h2><p>{}</p>", link(at), STORY[at]));
-    let collection = r#"<script type=application/ld+json>{"@graph":[{"@type":"CollectionPage"}]}</script>"#;
+    let collection =
+        r#"<script type=application/ld+json>{"@graph":[{"@type":"CollectionPage"}]}</script>"#;
     let pages = [
         ("flat", list("", flat.clone())),
-        ("introduced", list("<meta property=og:type content=article>", format!("{FINNISH}{flat}"))),
+        (
+            "introduced",
+            list(
+                "<meta property=og:type content=article>",
+                format!("{FINNISH}{flat}"),
+            ),
+        ),
         (
             "articles",
-            list("", cards(|at| format!("<article><h2>{}</h2><p>{}</p></article>", link(at), STORY[at]))),
+            list(
+                "",
+                cards(|at| {
+                    format!(
+                        "<article><h2>{}</h2><p>{}</p></article>",
+                        link(at),
+                        STORY[at]
+                    )
+                }),
+            ),
         ),
-        ("results", list("", cards(|at| format!("<li>{}<p>{}</p></li>", link(at), STORY[at])))),
-        ("one line each", list("", cards(|at| format!("<li>{} {}</li>", link(at), STORY[at])))),
+        (
+            "results",
+            list(
+                "",
+                cards(|at| format!("<li>{}<p>{}</p></li>", link(at), STORY[at])),
+            ),
+        ),
+        (
+            "one line each",
+            list(
+                "",
+                cards(|at| format!("<li>{} {}</li>", link(at), STORY[at])),
+            ),
+        ),
         (
             "linked cards",
-            list("", cards(|at| format!("<a href=/s/{at}><h2>Headline</h2><p>{}</p></a>", STORY[at]))),
+            list(
+                "",
+                cards(|at| format!("<a href=/s/{at}><h2>Headline</h2><p>{}</p></a>", STORY[at])),
+            ),
         ),
         ("declared", list(collection, paragraphs(0..4))),
     ];
@@ -231,8 +413,9 @@ fn short_articles_and_articles_about_walls_are_full() {
 
 #[test]
 fn the_sample_pages_are_read_rightly() {
-    let read =
-        |name| extracted(std::fs::read(format!("tests/fixtures/fault-cases/page_{name}.html")).unwrap());
+    let read = |name| {
+        extracted(std::fs::read(format!("tests/fixtures/fault-cases/page_{name}.html")).unwrap())
+    };
     let samples = [
         ("story_in_aside", "full", "any wider use."),
         ("blocks_between_adverts", "full", "twice a week in winter."),
@@ -241,9 +424,17 @@ fn the_sample_pages_are_read_rightly() {
     ];
     for (name, status, ending) in samples {
         let found = read(name);
-        assert!(found["status"] == status && found["text"].as_str().unwrap().ends_with(ending), "{found}");
+        assert!(
+            found["status"] == status && found["text"].as_str().unwrap().ends_with(ending),
+            "{found}"
+        );
     }
-    assert!(read("furigana")["text"].as_str().unwrap().starts_with("家で腎臓を調べることができる"));
+    assert!(
+        read("furigana")["text"]
+            .as_str()
+            .unwrap()
+            .starts_with("家で腎臓を調べることができる")
+    );
 }
 
 proptest! {

@@ -55,7 +55,10 @@ impl Ran {
 /// Splits a command line at spaces, except inside single quotes.
 pub fn arguments(line: &str) -> Vec<String> {
     let part = |(at, text): (usize, &str)| match at % 2 {
-        0 => text.split_whitespace().map(|word| word.replace("PROJECT", PROJECT)).collect(),
+        0 => text
+            .split_whitespace()
+            .map(|word| word.replace("PROJECT", PROJECT))
+            .collect(),
         _ => vec![text.to_owned()],
     };
     line.split('\'').enumerate().flat_map(part).collect()
@@ -84,13 +87,17 @@ impl Sandbox {
             ("USER", "ann".into()),
             ("TZ", "UTC".into()),
         ];
-        Self { environment: services.into_iter().chain(unset).chain(own).collect(), folder }
+        Self {
+            environment: services.into_iter().chain(unset).chain(own).collect(),
+            folder,
+        }
     }
 
     /// Uses the real model from the user's cache, where it is downloaded once.
     pub fn with_model(mut self) -> Self {
         static FETCHED: std::sync::Once = std::sync::Once::new();
-        self.environment.retain(|name, _| !["LOOKOUT_CACHE_DIR", "HF_ENDPOINT"].contains(name));
+        self.environment
+            .retain(|name, _| !["LOOKOUT_CACHE_DIR", "HF_ENDPOINT"].contains(name));
         FETCHED.call_once(|| drop(self.run("doctor").exits(0)));
         self
     }
@@ -119,7 +126,11 @@ impl Sandbox {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(arguments(line)).current_dir(self.folder()).envs(&self.environment).stdin(Stdio::null());
+        command
+            .args(arguments(line))
+            .current_dir(self.folder())
+            .envs(&self.environment)
+            .stdin(Stdio::null());
         command
     }
 
@@ -147,8 +158,11 @@ impl Sandbox {
     #[track_caller]
     pub fn exported(&self, options: &str) -> Vec<Row> {
         self.ok(&format!("export PROJECT out.csv --force {options}"));
-        let mut rows: Vec<Row> =
-            csv::Reader::from_path(self.path("out.csv")).unwrap().deserialize().map(Result::unwrap).collect();
+        let mut rows: Vec<Row> = csv::Reader::from_path(self.path("out.csv"))
+            .unwrap()
+            .deserialize()
+            .map(Result::unwrap)
+            .collect();
         rows.sort_by_key(|row| row.get("key").map(|key| key.parse::<u64>().unwrap()));
         rows
     }
@@ -180,7 +194,11 @@ pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
 }
 
 pub fn numbers(list: &Value) -> Vec<usize> {
-    list.as_array().unwrap().iter().map(|number| number.as_u64().unwrap() as usize).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|number| number.as_u64().unwrap() as usize)
+        .collect()
 }
 
 /// Waits, generously, for something that another process does.
@@ -188,7 +206,11 @@ pub fn numbers(list: &Value) -> Vec<usize> {
 pub fn eventually(mut holds: impl FnMut() -> bool, what: impl Fn() -> String) {
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting: {}", what());
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "gave up waiting: {}",
+            what()
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -205,19 +227,36 @@ pub const TOPICS: [&str; 5] = [
 pub fn fictional(topic: usize, number: usize) -> (String, String) {
     use rand::seq::IndexedRandom;
     let rng = &mut <rand::rngs::StdRng as rand::SeedableRng>::seed_from_u64(number as u64);
-    let words: Vec<_> =
-        TOPICS[topic].split(' ').chain("report local week said people plan town group".split(' ')).collect();
-    let mut some = |count| (0..count).map(|_| *words.choose(rng).unwrap()).collect::<Vec<_>>().join(" ");
-    (format!("Fictional {number}: {}", some(3)), format!("{}.", some(25)))
+    let words: Vec<_> = TOPICS[topic]
+        .split(' ')
+        .chain("report local week said people plan town group".split(' '))
+        .collect();
+    let mut some = |count| {
+        (0..count)
+            .map(|_| *words.choose(rng).unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    (
+        format!("Fictional {number}: {}", some(3)),
+        format!("{}.", some(25)),
+    )
 }
 
 /// A table in which every fifth record is on the first topic. `extra` names and fills further columns.
 pub fn table(count: usize, extra: (&str, fn(usize, bool) -> String)) -> String {
     let row = |number: usize| {
         let (title, text) = fictional(number % 5, number);
-        format!("{title},{text},{}\n", extra.1(number, number.is_multiple_of(5)))
+        format!(
+            "{title},{text},{}\n",
+            extra.1(number, number.is_multiple_of(5))
+        )
     };
-    format!("title,abstract,{}\n{}", extra.0, (0..count).map(row).collect::<String>())
+    format!(
+        "title,abstract,{}\n{}",
+        extra.0,
+        (0..count).map(row).collect::<String>()
+    )
 }
 
 pub fn unlabelled(count: usize) -> String {
@@ -225,5 +264,8 @@ pub fn unlabelled(count: usize) -> String {
 }
 
 pub fn labelled(count: usize) -> String {
-    table(count, ("label", |_, relevant| u8::from(relevant).to_string()))
+    table(
+        count,
+        ("label", |_, relevant| u8::from(relevant).to_string()),
+    )
 }

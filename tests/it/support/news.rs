@@ -21,7 +21,13 @@ pub struct Item {
 
 pub fn item(number: usize, queries: &'static str) -> Item {
     let day = jiff::civil::date(2026, 3, 1 + (number % 31) as i8);
-    Item { id: format!("id{number}"), title: fictional(number % 5, number).0, day, queries, page: number }
+    Item {
+        id: format!("id{number}"),
+        title: fictional(number % 5, number).0,
+        day,
+        queries,
+        page: number,
+    }
 }
 
 #[derive(Default)]
@@ -59,9 +65,15 @@ pub fn article(number: usize) -> String {
 
 impl News {
     pub fn start(items: impl IntoIterator<Item = Item>) -> Self {
-        let state = Arc::new(Mutex::new(State { items: items.into_iter().collect(), ..State::default() }));
+        let state = Arc::new(Mutex::new(State {
+            items: items.into_iter().collect(),
+            ..State::default()
+        }));
         let shared = state.clone();
-        Self { server: Server::start(move |request| shared.lock().unwrap().answer(request)), state }
+        Self {
+            server: Server::start(move |request| shared.lock().unwrap().answer(request)),
+            state,
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -86,10 +98,12 @@ impl State {
         match request.path.rsplit_once('/').unwrap() {
             ("/rss", "search") => self.feed(request),
             ("/rss/articles", id) => self.article_page(request, id),
-            ("/consent", _) if self.insists_on_consent => {
-                page("<title>Before you continue</title><form action='https://consent.google.example/save'>")
+            ("/consent", _) if self.insists_on_consent => page(
+                "<title>Before you continue</title><form action='https://consent.google.example/save'>",
+            ),
+            ("/consent", _) => {
+                redirect(303, &format!("{}?passed=1", request.parameter("continue")))
             }
-            ("/consent", _) => redirect(303, &format!("{}?passed=1", request.parameter("continue"))),
             (_, "batchexecute") => self.batch(request),
             ("/story", number) => page(article(number.parse().unwrap())),
             _ => status(404),
@@ -98,7 +112,9 @@ impl State {
 
     fn feed(&self, request: &Request) -> Response {
         let sent = request.parameter("q");
-        let [after, before, query] = sent.splitn(3, ' ').collect::<Vec<_>>()[..] else { return status(400) };
+        let [after, before, query] = sent.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            return status(400);
+        };
         if let Some(&(_, code)) = self.failing.iter().find(|(failing, _)| *failing == query) {
             return status(code);
         }
@@ -116,7 +132,13 @@ impl State {
                 "<item><title>{title} - Fen Post</title><link>{base}/rss/articles/{id}?oc=5</link><pubDate>{date}</pubDate><source url='x'>Fen Post</source></item>"
             )
         };
-        let items: String = self.items.iter().filter(is_found).take(100).map(entry).collect();
+        let items: String = self
+            .items
+            .iter()
+            .filter(is_found)
+            .take(100)
+            .map(entry)
+            .collect();
         let edition = self.edition.map_or(request.parameter("ceid"), String::from);
         page(format!(
             "<rss><channel><link>{}/search?ceid={edition}</link>{items}</channel></rss>",
@@ -125,9 +147,13 @@ impl State {
     }
 
     fn article_page(&mut self, request: &Request, id: &str) -> Response {
-        if (self.asks_consent || self.insists_on_consent) && request.parameter("passed").is_empty() {
-            return redirect(302, &format!("/consent/m?continue={}{}", request.base, request.path))
-                .with("Set-Cookie: SOCS=undecided");
+        if (self.asks_consent || self.insists_on_consent) && request.parameter("passed").is_empty()
+        {
+            return redirect(
+                302,
+                &format!("/consent/m?continue={}{}", request.base, request.path),
+            )
+            .with("Set-Cookie: SOCS=undecided");
         } else if self.allowance == Some(0) {
             return redirect(302, "/sorry/index?continue=x");
         }
@@ -144,14 +170,29 @@ impl State {
         let row = |call: &Value| {
             let asked: Value = serde_json::from_str(call[1].as_str().unwrap()).unwrap();
             let id = asked[2].as_str().unwrap();
-            let is_good = asked[3] == 17 && asked[4] == format!("sg-{id}") && !self.rejected.contains(&id);
+            let is_good =
+                asked[3] == 17 && asked[4] == format!("sg-{id}") && !self.rejected.contains(&id);
             let found = self.items.iter().find(|item| item.id == id && is_good);
             let payload = found.map(|item| {
-                json!(["garturlres", format!("{}/story/{}", request.base, item.page), 1]).to_string()
+                json!([
+                    "garturlres",
+                    format!("{}/story/{}", request.base, item.page),
+                    1
+                ])
+                .to_string()
             });
             json!(["wrb.fr", "Fbv4je", payload, null, null, null, call[3]])
         };
         let calls: Value = serde_json::from_str(&request.form("f.req")).unwrap();
-        page(format!(")]}}'\n\n{}", calls[0].as_array().unwrap().iter().rev().map(row).collect::<Value>()))
+        page(format!(
+            ")]}}'\n\n{}",
+            calls[0]
+                .as_array()
+                .unwrap()
+                .iter()
+                .rev()
+                .map(row)
+                .collect::<Value>()
+        ))
     }
 }

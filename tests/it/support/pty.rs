@@ -26,7 +26,12 @@ pub struct Tui {
 }
 
 fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
+    PtySize {
+        rows,
+        cols,
+        pixel_width: 0,
+        pixel_height: 0,
+    }
 }
 
 /// The emulator needs some room, even where the program is told that there is none.
@@ -36,7 +41,17 @@ fn cells(count: u16) -> std::num::NonZeroU16 {
 
 fn is_readable(fd: RawFd) -> bool {
     // SAFETY: the pointer is to one live `pollfd`.
-    unsafe { libc::poll(&mut libc::pollfd { fd, events: libc::POLLIN, revents: 0 }, 1, 20) > 0 }
+    unsafe {
+        libc::poll(
+            &mut libc::pollfd {
+                fd,
+                events: libc::POLLIN,
+                revents: 0,
+            },
+            1,
+            20,
+        ) > 0
+    }
 }
 
 impl Sandbox {
@@ -49,7 +64,9 @@ impl Sandbox {
         let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.cwd(self.folder());
-        self.environment.iter().for_each(|(name, value)| command.env(name, value));
+        self.environment
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pair.slave.spawn_command(command).unwrap();
         let output = Arc::new(Mutex::new(Output {
             emulator: vt100::Parser::new(cells(24), cells(80), 0),
@@ -65,23 +82,39 @@ impl Sandbox {
             let mut buffer = [0; 65_536];
             while !stop.load(Ordering::Relaxed) {
                 if is_readable(fd) {
-                    let Ok(count @ 1..) = source.read(&mut buffer) else { return };
+                    let Ok(count @ 1..) = source.read(&mut buffer) else {
+                        return;
+                    };
                     let mut output = shared.lock().unwrap();
                     output.emulator.process(&buffer[..count]);
                     output.bytes.extend(&buffer[..count]);
                 }
             }
         });
-        Tui { child, master: Some(pair.master), output, is_closing, reader: Some(reader) }
+        Tui {
+            child,
+            master: Some(pair.master),
+            output,
+            is_closing,
+            reader: Some(reader),
+        }
     }
 }
 
 impl Tui {
     pub fn send(&self, keys: &str) -> &Self {
-        let fd = self.master.as_ref().and_then(|master| master.as_raw_fd()).unwrap();
+        let fd = self
+            .master
+            .as_ref()
+            .and_then(|master| master.as_raw_fd())
+            .unwrap();
         // SAFETY: the descriptor stays open for as long as `master` does.
-        let terminal = unsafe { std::os::fd::BorrowedFd::borrow_raw(fd) }.try_clone_to_owned().unwrap();
-        std::fs::File::from(terminal).write_all(keys.as_bytes()).unwrap();
+        let terminal = unsafe { std::os::fd::BorrowedFd::borrow_raw(fd) }
+            .try_clone_to_owned()
+            .unwrap();
+        std::fs::File::from(terminal)
+            .write_all(keys.as_bytes())
+            .unwrap();
         self
     }
 
@@ -102,7 +135,10 @@ impl Tui {
 
     #[track_caller]
     pub fn sees(&self, text: &str) -> &Self {
-        eventually(|| self.screen().contains(text), || format!("\"{text}\" on\n{}", self.screen()));
+        eventually(
+            || self.screen().contains(text),
+            || format!("\"{text}\" on\n{}", self.screen()),
+        );
         self
     }
 
@@ -125,12 +161,27 @@ impl Tui {
 
     /// The key of the record on the screen.
     pub fn record(&self) -> Option<u64> {
-        self.screen().split_once(" · record ")?.1.split_once(" ─")?.0.parse().ok()
+        self.screen()
+            .split_once(" · record ")?
+            .1
+            .split_once(" ─")?
+            .0
+            .parse()
+            .ok()
     }
 
     pub fn resize(&self, cols: u16, rows: u16) {
-        self.output.lock().unwrap().emulator.screen_mut().set_size(cells(rows), cells(cols));
-        self.master.as_ref().unwrap().resize(size(cols, rows)).unwrap();
+        self.output
+            .lock()
+            .unwrap()
+            .emulator
+            .screen_mut()
+            .set_size(cells(rows), cells(cols));
+        self.master
+            .as_ref()
+            .unwrap()
+            .resize(size(cols, rows))
+            .unwrap();
     }
 
     /// Drops the connection, as a broken SSH link does.
@@ -147,7 +198,10 @@ impl Tui {
 
     #[track_caller]
     pub fn exits(&mut self) -> u32 {
-        eventually(|| self.child.try_wait().unwrap().is_some(), || "the program to end".into());
+        eventually(
+            || self.child.try_wait().unwrap().is_some(),
+            || "the program to end".into(),
+        );
         self.child.wait().unwrap().exit_code()
     }
 

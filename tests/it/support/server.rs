@@ -69,8 +69,10 @@ pub struct Server {
 impl Server {
     pub fn start(answer: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server =
-            Self { address: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Self {
+            address: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let shared = Arc::new((answer, server.address.clone(), server.requests.clone()));
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
@@ -110,9 +112,15 @@ impl Server {
 fn read(stream: &TcpStream, base: &str) -> std::io::Result<Request> {
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
     while reader.read_line(&mut head)? > 2 {}
-    let (target, headers) =
-        (head.split(' ').nth(1).ok_or(std::io::ErrorKind::UnexpectedEof)?, head.to_lowercase());
-    let length = headers.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let (target, headers) = (
+        head.split(' ')
+            .nth(1)
+            .ok_or(std::io::ErrorKind::UnexpectedEof)?,
+        head.to_lowercase(),
+    );
+    let length = headers
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = String::new();
     reader.take(length.unwrap_or(0)).read_to_string(&mut body)?;
     let (path, query) = target.split_once('?').unwrap_or((target, ""));

@@ -49,7 +49,13 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
     for entry in entries {
         graded.push(grade_row(project, groups, entry)?);
     }
-    let count = |grade| graded.iter().flatten().filter(|row| row.grade == grade).count();
+    let count = |grade| {
+        graded
+            .iter()
+            .flatten()
+            .filter(|row| row.grade == grade)
+            .count()
+    };
     let mut ours = count(Grade::Certain) + count(Grade::Likely);
     let mut doubtful = count(Grade::Possible);
     if distinct_same_titles(entries, &graded) >= TITLES_BEYOND_CHANCE {
@@ -66,13 +72,19 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
         Grade::Likely
     };
     let is_our_export = ours > 0 && needed != Grade::Certain;
-    let mut keyed = Keyed { records: Vec::new(), wrong: Vec::new() };
+    let mut keyed = Keyed {
+        records: Vec::new(),
+        wrong: Vec::new(),
+    };
     for (entry, graded) in entries.iter().zip(graded) {
         match graded {
             Some(Graded { record, grade }) if grade >= needed => keyed.records.push(Some(record)),
             Some(Graded { record, .. }) if is_our_export => {
                 keyed.records.push(None);
-                keyed.wrong.push(Place { line: entry.line, key: record });
+                keyed.wrong.push(Place {
+                    line: entry.line,
+                    key: record,
+                });
             }
             _ => keyed.records.push(None),
         }
@@ -83,7 +95,10 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
 fn distinct_same_titles(entries: &[Entry], graded: &[Option<Graded>]) -> usize {
     let mut titles = FxHashSet::default();
     for (entry, graded) in entries.iter().zip(graded) {
-        if graded.as_ref().is_some_and(|row| row.grade >= Grade::SameTitle) {
+        if graded
+            .as_ref()
+            .is_some_and(|row| row.grade >= Grade::SameTitle)
+        {
             titles.insert(&entry.document.record.title);
         }
     }
@@ -92,21 +107,32 @@ fn distinct_same_titles(entries: &[Entry], graded: &[Option<Graded>]) -> usize {
 
 /// `None` where the row has no key, or the project no such record.
 fn grade_row(project: &Project, groups: &Groups, entry: &Entry) -> Result<Option<Graded>> {
-    let Some(identity) = entry.identity else { return Ok(None) };
+    let Some(identity) = entry.identity else {
+        return Ok(None);
+    };
     let record = RecordId(identity.key);
-    let Some(stored) = project.document(record)? else { return Ok(None) };
+    let Some(stored) = project.document(record)? else {
+        return Ok(None);
+    };
     let row = &entry.document.record;
     let mut best = grade(row, &stored);
     // The row of a record with copies shows them taken together.
     if best < Grade::Certain && !groups.copies(record).is_empty() {
         best = best.max(grade(row, &versions::merged(project, groups, record)?));
     }
-    Ok(Some(Graded { record, grade: best }))
+    Ok(Some(Graded {
+        record,
+        grade: best,
+    }))
 }
 
 /// Dates are left out: spreadsheets rewrite them, and many records share one.
 fn grade(row: &Record, stored: &Document) -> Grade {
-    let signs = [identifiers(row, &stored.record), abstracts(row, stored), authors(row, &stored.record)];
+    let signs = [
+        identifiers(row, &stored.record),
+        abstracts(row, stored),
+        authors(row, &stored.record),
+    ];
     let agreeing = signs.iter().filter(|&&sign| sign == Sign::Agrees).count();
     let differing = signs.iter().filter(|&&sign| sign == Sign::Differs).count();
     match titles::compare(&row.title, &stored.record.title) {
@@ -115,7 +141,9 @@ fn grade(row: &Record, stored: &Document) -> Grade {
         Likeness::Same | Likeness::Respelt if differing == 1 => Grade::SameTitle,
         _ if differing > 0 => Grade::Different,
         Likeness::Missing if agreeing > 0 => Grade::Likely,
-        Likeness::Extended | Likeness::Reworded | Likeness::Different if agreeing > 1 => Grade::Likely,
+        Likeness::Extended | Likeness::Reworded | Likeness::Different if agreeing > 1 => {
+            Grade::Likely
+        }
         Likeness::Extended => Grade::Possible,
         Likeness::Reworded | Likeness::Renumbered if agreeing > 0 => Grade::Possible,
         _ => Grade::Different,
@@ -131,7 +159,10 @@ enum Sign {
 }
 
 fn identifiers(row: &Record, stored: &Record) -> Sign {
-    let numbers = Field::ALL.iter().copied().filter(|field| field.definition().is_identifier);
+    let numbers = Field::ALL
+        .iter()
+        .copied()
+        .filter(|field| field.definition().is_identifier);
     let mut sign = Sign::Unknown;
     for field in numbers.chain([Field::Url, Field::Link]) {
         let theirs = row.get(field);
@@ -162,12 +193,16 @@ fn abstracts(row: &Record, stored: &Document) -> Sign {
 
 fn opening(text: &str) -> Vec<String> {
     // Format 1 stored markup.
-    words(&to_text(text)).take(OPENING_WORDS).map(str::to_lowercase).collect()
+    words(&to_text(text))
+        .take(OPENING_WORDS)
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// By the words of the first name in any order, since "Una Hesk" may return as "Hesk, Una".
 fn authors(row: &Record, stored: &Record) -> Sign {
-    let (Some(theirs), Some(ours)) = (row.details.authors.first(), stored.details.authors.first()) else {
+    let (Some(theirs), Some(ours)) = (row.details.authors.first(), stored.details.authors.first())
+    else {
         return Sign::Unknown;
     };
     let sorted = |name: &str| {
@@ -175,5 +210,9 @@ fn authors(row: &Record, stored: &Record) -> Sign {
         words.sort();
         words
     };
-    if sorted(theirs) == sorted(ours) { Sign::Agrees } else { Sign::Differs }
+    if sorted(theirs) == sorted(ours) {
+        Sign::Agrees
+    } else {
+        Sign::Differs
+    }
 }

@@ -14,7 +14,9 @@ fn identities<'a>(rows: impl Iterator<Item = &'a Row>) -> FxHashMap<RecordId, Id
     let mut keys = FxHashSet::default();
     let mut identities = FxHashMap::default();
     for row in rows {
-        let Some(identity) = row.identity else { continue };
+        let Some(identity) = row.identity else {
+            continue;
+        };
         if !keys.insert(identity.key) {
             return FxHashMap::default();
         }
@@ -35,10 +37,14 @@ fn are_copies(identities: &FxHashMap<RecordId, Identity>, Pair(a, b): Pair) -> O
 /// Links the new records that the file gives as copies.
 pub fn restore(import: &Import<'_>, rows: &[Row]) -> Result<()> {
     let identities = new_identities(rows);
-    let by_key: FxHashMap<i64, RecordId> =
-        identities.iter().map(|(record, identity)| (identity.key, *record)).collect();
+    let by_key: FxHashMap<i64, RecordId> = identities
+        .iter()
+        .map(|(record, identity)| (identity.key, *record))
+        .collect();
     for row in rows {
-        if let Some(key) = identities.get(&row.record).and_then(|identity| identity.duplicate_of)
+        if let Some(key) = identities
+            .get(&row.record)
+            .and_then(|identity| identity.duplicate_of)
             && let Some(&kept) = by_key.get(&key)
             && kept != row.record
         {
@@ -79,7 +85,12 @@ pub fn shared_rulings(import: &Import<'_>, rows: &[Row]) -> Result<Vec<Ruling>> 
 
 pub fn share(import: &Import<'_>, rulings: &[Ruling]) -> Result<()> {
     for ruling in rulings {
-        import.project.rule_on(ruling.pair, ruling.linked, import.importer, By::Import(import.id))?;
+        import.project.rule_on(
+            ruling.pair,
+            ruling.linked,
+            import.importer,
+            By::Import(import.id),
+        )?;
     }
     Ok(())
 }

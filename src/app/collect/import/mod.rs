@@ -40,7 +40,9 @@ pub fn parse_file(path: &Path, choices: &Choices) -> Result<Parsed> {
 }
 
 pub fn read_file(path: &Path, choices: &Choices) -> Result<Reading> {
-    parse_file(path, choices)?.into_reading(choices).with_context(|| path.display().to_string())
+    parse_file(path, choices)?
+        .into_reading(choices)
+        .with_context(|| path.display().to_string())
 }
 
 /// One file's import, while it is under way.
@@ -72,7 +74,16 @@ pub fn import(review: &Review, files: Vec<(String, Reading)>, job: &Job) -> Resu
         let mut stored = Vec::new();
         for (file, reading) in files {
             let id = project.plan_import(project.next_run()?, Source::File, &file)?;
-            stored.push(store(&Import { project, id, file: &file, importer: &importer, is_blind }, reading)?);
+            stored.push(store(
+                &Import {
+                    project,
+                    id,
+                    file: &file,
+                    importer: &importer,
+                    is_blind,
+                },
+                reading,
+            )?);
         }
         anyhow::Ok(stored)
     })?;
@@ -80,7 +91,10 @@ pub fn import(review: &Review, files: Vec<(String, Reading)>, job: &Job) -> Resu
     for file in &stored {
         links::keep_apart(project, &importer, file.intake.search, &file.rows)?;
     }
-    stored.into_iter().map(|file| conclude(project, &importer, file, revision)).collect()
+    stored
+        .into_iter()
+        .map(|file| conclude(project, &importer, file, revision))
+        .collect()
 }
 
 fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
@@ -94,9 +108,14 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
     let decisions = decisions::plan(import, &groups, &rows, &mut summary)?;
     let remarks = remarks::plan(import, &groups, &rows, &mut summary)?;
 
-    let own_rows = rows.iter().filter(|row| row.arrival != Arrival::Returned).count();
-    let shares_something =
-        own_rows > 0 || !shared_rulings.is_empty() || !decisions.shared.is_empty() || remarks.shares_any();
+    let own_rows = rows
+        .iter()
+        .filter(|row| row.arrival != Arrival::Returned)
+        .count();
+    let shares_something = own_rows > 0
+        || !shared_rulings.is_empty()
+        || !decisions.shared.is_empty()
+        || remarks.shares_any();
     let is_repeated = project.was_imported_before(import.id, import.file)?;
     // In a blind project the importer is not told whether their colleagues' decisions were news.
     let hides_decisions = decisions.are_partly_hidden && !is_repeated;
@@ -113,7 +132,12 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
     if !is_news {
         summary.decisions = 0;
     }
-    Ok(Stored { summary, intake, rows, decided: decisions.decided })
+    Ok(Stored {
+        summary,
+        intake,
+        rows,
+        decided: decisions.decided,
+    })
 }
 
 /// Writes the file's row of the search record. Rows that came back from an export were identified before.
@@ -131,7 +155,12 @@ fn document(import: &Import<'_>, summary: &Imported, own_rows: usize) -> Result<
 
 /// Adds to the summary what is known only once duplicates have been linked.
 fn conclude(project: &Project, importer: &str, stored: Stored, revision: i64) -> Result<Imported> {
-    let Stored { mut summary, intake, decided, .. } = stored;
+    let Stored {
+        mut summary,
+        intake,
+        decided,
+        ..
+    } = stored;
     let groups = project.groups()?;
     summary.new_unique = intake.new_unique(&groups);
     if summary.new_unique != summary.added {
@@ -146,8 +175,12 @@ fn conclude(project: &Project, importer: &str, stored: Stored, revision: i64) ->
             }
         }
     }
-    summary.changes =
-        Changes::brought_by(project, importer, &intake.touched().collect::<Vec<_>>(), revision)?;
+    summary.changes = Changes::brought_by(
+        project,
+        importer,
+        &intake.touched().collect::<Vec<_>>(),
+        revision,
+    )?;
     summary.word_warnings();
     Ok(summary)
 }

@@ -28,7 +28,10 @@ pub fn add_from_known_row(import: &Import<'_>, record: RecordId, row: &Document)
             Part::Field(field) => field.definition().is_fact,
             Part::Text => false,
         };
-        if is_from_a_column && value(row, &part).is_empty() && !project.is_part_credited(record, &part)? {
+        if is_from_a_column
+            && value(row, &part).is_empty()
+            && !project.is_part_credited(record, &part)?
+        {
             project.credit_part_to_earlier(import.id, &brought(record, &stored, part))?;
         }
     }
@@ -49,14 +52,23 @@ pub fn add_from_returned_row(
     row: &Document,
 ) -> Result<Returned> {
     let mut parts = parts_of(row);
-    parts.retain(|part| !matches!(part, Part::Column(name) if is_written_by_export(name, exported)));
+    parts
+        .retain(|part| !matches!(part, Part::Column(name) if is_written_by_export(name, exported)));
     let stored = import.project.document(record)?.unwrap_or_default();
     let is_edited = is_edited(exported, row, &parts) && is_edited(&stored, row, &parts);
-    Ok(Returned { filled_in: add(import, record, exported, row, parts)?, is_edited })
+    Ok(Returned {
+        filled_in: add(import, record, exported, row, parts)?,
+        is_edited,
+    })
 }
 
 fn is_edited(known: &Document, row: &Document, parts: &[Part]) -> bool {
-    let opening = |text: &str| letters(text).chars().take(COMPARED_LETTERS).collect::<String>();
+    let opening = |text: &str| {
+        letters(text)
+            .chars()
+            .take(COMPARED_LETTERS)
+            .collect::<String>()
+    };
     let differs = |part: &Part| {
         let ours = value(known, part);
         let theirs = value(row, part);
@@ -64,15 +76,26 @@ fn is_edited(known: &Document, row: &Document, parts: &[Part]) -> bool {
     };
     let title = titles::compare(&row.record.title, &known.record.title);
     !matches!(title, Likeness::Same | Likeness::Missing)
-        || parts.iter().any(|part| matches!(part, Part::Column(_)) && differs(part))
+        || parts
+            .iter()
+            .any(|part| matches!(part, Part::Column(_)) && differs(part))
 }
 
 /// A reader carries such columns when too few are left for it to know the table as our export.
 fn is_written_by_export(column: &str, exported: &Document) -> bool {
-    let is_own = |name: &str| OWN_COLUMNS.iter().any(|own| plain_name(own) == plain_name(name));
+    let is_own = |name: &str| {
+        OWN_COLUMNS
+            .iter()
+            .any(|own| plain_name(own) == plain_name(name))
+    };
     column == DATE_AS_WRITTEN
         || column.strip_prefix(RENAMED).is_some_and(is_own)
-        || exported.record.details.facts.keys().any(|fact| fact.column() == column)
+        || exported
+            .record
+            .details
+            .facts
+            .keys()
+            .any(|fact| fact.column() == column)
 }
 
 /// Fills in what `known` lacks, and notes that the row also has what other imports filled in.
@@ -126,7 +149,11 @@ pub fn remove(project: &Project, parts: &[BroughtPart]) -> Result<()> {
 }
 
 fn brought(record: RecordId, document: &Document, part: Part) -> BroughtPart {
-    BroughtPart { record, value_digest: digest(&value(document, &part)), part }
+    BroughtPart {
+        record,
+        value_digest: digest(&value(document, &part)),
+        part,
+    }
 }
 
 /// Those that have a value.
@@ -134,14 +161,26 @@ fn parts_of(document: &Document) -> Vec<Part> {
     let mut parts: Vec<Part> = Field::ALL.iter().copied().map(Part::Field).collect();
     parts.push(Part::Text);
     parts.retain(|part| !value(document, part).is_empty());
-    parts.extend(document.record.details.extra.iter().map(|(name, _)| Part::Column(name.clone())));
+    parts.extend(
+        document
+            .record
+            .details
+            .extra
+            .iter()
+            .map(|(name, _)| Part::Column(name.clone())),
+    );
     parts
 }
 
 fn value<'a>(document: &'a Document, part: &Part) -> Cow<'a, str> {
     match part {
         Part::Field(field) => document.record.get(*field),
-        Part::Column(name) => document.record.details.carried(name).unwrap_or_default().into(),
+        Part::Column(name) => document
+            .record
+            .details
+            .carried(name)
+            .unwrap_or_default()
+            .into(),
         Part::Text => Cow::from(&document.text.body),
     }
 }
@@ -153,7 +192,11 @@ fn copy(from: &Document, to: &mut Document, part: &Part) {
         Part::Column(name) if value.is_empty() => {
             to.record.details.extra.retain(|(column, _)| column != name)
         }
-        Part::Column(name) => to.record.details.extra.push((name.clone(), value.into_owned())),
+        Part::Column(name) => to
+            .record
+            .details
+            .extra
+            .push((name.clone(), value.into_owned())),
         Part::Text => to.text = FullText::clone(&from.text),
     }
 }

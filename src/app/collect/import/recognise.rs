@@ -43,7 +43,10 @@ fn by_source_key(
     entries: &[Entry],
     returned: &[Option<RecordId>],
 ) -> Result<Vec<Recognised>> {
-    let keys: Vec<String> = entries.par_iter().map(|entry| source_key(&entry.document.record)).collect();
+    let keys: Vec<String> = entries
+        .par_iter()
+        .map(|entry| source_key(&entry.document.record))
+        .collect();
     let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
     let mut used = FxHashSet::default();
     let mut rows = Vec::with_capacity(entries.len());
@@ -85,7 +88,9 @@ fn by_citation(project: &Project, entries: &[Entry], rows: &mut [Recognised]) ->
                 slot.insert(all.into_iter().filter(|id| !taken.contains(id)).collect())
             }
         };
-        if let Some(id) = take_first(project, free, |stored| differs_only_in_width(&stored, record))? {
+        if let Some(id) = take_first(project, free, |stored| {
+            differs_only_in_width(&stored, record)
+        })? {
             *row = Recognised::Known(id);
         }
     }
@@ -94,7 +99,11 @@ fn by_citation(project: &Project, entries: &[Entry], rows: &mut [Recognised]) ->
 
 /// Format 1 kept markup and read fewer columns, so the same row may have another key today.
 /// Titles alone could mislead, so most of an old import must be found, unless the file has its name.
-fn by_format_1_title(import: &Import<'_>, entries: &[Entry], rows: &mut [Recognised]) -> Result<()> {
+fn by_format_1_title(
+    import: &Import<'_>,
+    entries: &[Entry],
+    rows: &mut [Recognised],
+) -> Result<()> {
     let project = import.project;
     if !rows.iter().any(|row| matches!(row, Recognised::New { .. })) {
         return Ok(());
@@ -109,7 +118,10 @@ fn by_format_1_title(import: &Import<'_>, entries: &[Entry], rows: &mut [Recogni
     let mut old_imports: FxHashMap<SearchId, Vec<RecordId>> = FxHashMap::default();
     for old in old_rows {
         if listed.insert(old.record) {
-            candidates.entry(letters(&to_text(&old.title))).or_default().push_back(old.record);
+            candidates
+                .entry(letters(&to_text(&old.title)))
+                .or_default()
+                .push_back(old.record);
         }
         old_imports.entry(old.import).or_default().push(old.record);
     }
@@ -118,8 +130,9 @@ fn by_format_1_title(import: &Import<'_>, entries: &[Entry], rows: &mut [Recogni
         let record = &entry.document.record;
         if matches!(row, Recognised::New { .. })
             && let Some(free) = candidates.get_mut(&letters(&record.title))
-            && let Some(id) =
-                take_first(project, free, |stored| is_read_anew(&record_to_text(stored), record))?
+            && let Some(id) = take_first(project, free, |stored| {
+                is_read_anew(&record_to_text(stored), record)
+            })?
         {
             found.insert(id);
             matches.push((row, id));
@@ -127,8 +140,13 @@ fn by_format_1_title(import: &Import<'_>, entries: &[Entry], rows: &mut [Recogni
     }
     let mut trusted: FxHashSet<RecordId> = FxHashSet::default();
     for entry in project.history()? {
-        let Some(records) = old_imports.get(&entry.id) else { continue };
-        let again = records.iter().filter(|record| found.contains(record)).count();
+        let Some(records) = old_imports.get(&entry.id) else {
+            continue;
+        };
+        let again = records
+            .iter()
+            .filter(|record| found.contains(record))
+            .count();
         if entry.query == import.file || 2 * again > records.len() {
             trusted.extend(records);
         }
@@ -169,8 +187,16 @@ fn take_first(
 /// Whether one has all the columns and facts of the other. A retraction makes a new version of the record.
 fn differs_only_in_width(stored: &Record, row: &Record) -> bool {
     let has_all_of = |wide: &Record, narrow: &Record| {
-        narrow.details.extra.iter().all(|cell| wide.details.extra.contains(cell))
-            && narrow.details.facts.iter().all(|(field, value)| wide.details.facts.get(field) == Some(value))
+        narrow
+            .details
+            .extra
+            .iter()
+            .all(|cell| wide.details.extra.contains(cell))
+            && narrow
+                .details
+                .facts
+                .iter()
+                .all(|(field, value)| wide.details.facts.get(field) == Some(value))
     };
     stored.retraction() == row.retraction() && (has_all_of(stored, row) || has_all_of(row, stored))
 }
@@ -190,22 +216,26 @@ fn is_read_anew(old: &Record, row: &Record) -> bool {
         let now = row.get(field);
         let definition = field.definition();
         // The upgrade drew the old facts from carried columns, and readers now do that with more care.
-        let is_telling = !definition.is_fact || definition.is_identifier || definition.merge == Merge::Newest;
+        let is_telling =
+            !definition.is_fact || definition.is_identifier || definition.merge == Merge::Newest;
         let agrees = match definition.shape {
             _ if then.is_empty() || now.is_empty() || !is_telling => true,
             // Format 1 misread some dates. Those in carried columns are compared as written, below.
             Shape::Date => true,
             Shape::Line | Shape::Address => letters(&then) == letters(&now),
-            Shape::List | Shape::Paragraphs => letters(&then) == letters(&now) || has_all_words(&then, &now),
+            Shape::List | Shape::Paragraphs => {
+                letters(&then) == letters(&now) || has_all_words(&then, &now)
+            }
         };
         if !agrees {
             return false;
         }
     }
-    old.details
-        .extra
-        .iter()
-        .all(|(name, then)| row.details.carried(name).is_none_or(|now| letters(then) == letters(now)))
+    old.details.extra.iter().all(|(name, then)| {
+        row.details
+            .carried(name)
+            .is_none_or(|now| letters(then) == letters(now))
+    })
 }
 
 /// Whether either text has every word of the other.
@@ -217,5 +247,8 @@ fn has_all_words(a: &str, b: &str) -> bool {
 
 /// The letters and digits, in lower case.
 pub fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

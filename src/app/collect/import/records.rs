@@ -40,7 +40,10 @@ pub struct Row {
 
 impl Row {
     pub fn place(&self) -> Place {
-        Place { line: self.line, key: self.record }
+        Place {
+            line: self.line,
+            key: self.record,
+        }
     }
 }
 
@@ -60,9 +63,16 @@ pub fn store(
     let mut merged: FxHashMap<RecordId, Document> = FxHashMap::default();
     let mut rows = Vec::with_capacity(recognised.len());
     for (entry, recognised) in reading.entries.into_iter().zip(recognised) {
-        let Entry { document, hits_of_queries, line, .. } = entry;
+        let Entry {
+            document,
+            hits_of_queries,
+            line,
+            ..
+        } = entry;
         let (record, arrival) = match recognised {
-            Recognised::New { source_key } => (intake.add(project, &source_key, document)?, Arrival::New),
+            Recognised::New { source_key } => {
+                (intake.add(project, &source_key, document)?, Arrival::New)
+            }
             Recognised::Known(record) => {
                 if parts::add_from_known_row(import, record, &document)? {
                     intake.updated.push(record);
@@ -105,7 +115,11 @@ pub fn store(
             reason: entry.reason,
             remarks: entry.remarks,
             // In a stranger's table, `key` is just a row number.
-            identity: if entry.writer == Writer::Lookout { entry.identity } else { None },
+            identity: if entry.writer == Writer::Lookout {
+                entry.identity
+            } else {
+                None
+            },
         });
     }
     summary.added = intake.added.len();

@@ -48,9 +48,17 @@ struct Known {
     tags: FxHashMap<String, Vec<Tag>>,
 }
 
-pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Imported) -> Result<Plan> {
+pub fn plan(
+    import: &Import<'_>,
+    groups: &Groups,
+    rows: &[Row],
+    summary: &mut Imported,
+) -> Result<Plan> {
     let mut plan = Plan::default();
-    if rows.iter().all(|row| row.remarks.notes.is_empty() && row.remarks.tags.is_empty()) {
+    if rows
+        .iter()
+        .all(|row| row.remarks.notes.is_empty() && row.remarks.tags.is_empty())
+    {
         return Ok(plan);
     }
     let mut known = load(import, groups)?;
@@ -65,13 +73,21 @@ pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Im
         }
         if !lines.is_empty() {
             summary.notes += 1;
-            plan.notes.push(Note { record: row.record, reviewer: reviewer(), text: lines.join("\n") });
+            plan.notes.push(Note {
+                record: row.record,
+                reviewer: reviewer(),
+                text: lines.join("\n"),
+            });
         }
         let tags_before = plan.tags.len();
         for name in &row.remarks.tags {
             match known.tags.insert(name.to_lowercase(), Vec::new()) {
                 Some(imported) => plan.shared_tags.extend(imported),
-                None => plan.tags.push(Tag { record: row.record, reviewer: reviewer(), name: name.clone() }),
+                None => plan.tags.push(Tag {
+                    record: row.record,
+                    reviewer: reviewer(),
+                    name: name.clone(),
+                }),
             }
         }
         summary.tags += usize::from(plan.tags.len() > tags_before);
@@ -81,12 +97,20 @@ pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Im
 
 fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Known>> {
     let project = import.project;
-    let only = if import.is_blind { Some(import.importer) } else { None };
+    let only = if import.is_blind {
+        Some(import.importer)
+    } else {
+        None
+    };
     let mut known: FxHashMap<RecordId, Known> = FxHashMap::default();
     let notes = project.notes(only)?;
     let mut standing = FxHashSet::default();
     for note in &notes {
-        standing.extend(note.text.lines().map(|line| (note.record, &note.reviewer, line)));
+        standing.extend(
+            note.text
+                .lines()
+                .map(|line| (note.record, &note.reviewer, line)),
+        );
     }
     let mut imported = FxHashSet::default();
     let logged = project.logged_notes(only)?;
@@ -97,7 +121,14 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
         for line in note.text.lines() {
             let place = (note.record, &note.reviewer, line);
             if version.is_imported && standing.contains(&place) && imported.insert(place) {
-                known.add_note(note, line, &[Note { text: line.to_owned(), ..note.clone() }]);
+                known.add_note(
+                    note,
+                    line,
+                    &[Note {
+                        text: line.to_owned(),
+                        ..note.clone()
+                    }],
+                );
             } else {
                 known.add_note(note, line, &[]);
             }
@@ -108,10 +139,16 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
         let mut shared = Vec::new();
         for line in note.text.lines() {
             if imported.contains(&(note.record, &note.reviewer, line)) {
-                shared.push(Note { text: line.to_owned(), ..note.clone() });
+                shared.push(Note {
+                    text: line.to_owned(),
+                    ..note.clone()
+                });
             }
         }
-        known.entry(groups.kept(note.record)).or_default().add_note(note, &note.text, &shared);
+        known
+            .entry(groups.kept(note.record))
+            .or_default()
+            .add_note(note, &note.text, &shared);
     }
     for logged in project.logged_tags(only)? {
         let tag = logged.remark;
@@ -127,8 +164,14 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
 impl Known {
     /// Exports sign a note where several people wrote on the record.
     fn add_note(&mut self, note: &Note, text: &str, imported: &[Note]) {
-        for form in [comparable(text), comparable(&format!("{}: {text}", note.reviewer))] {
-            self.lines.entry(form).or_default().extend_from_slice(imported);
+        for form in [
+            comparable(text),
+            comparable(&format!("{}: {text}", note.reviewer)),
+        ] {
+            self.lines
+                .entry(form)
+                .or_default()
+                .extend_from_slice(imported);
         }
     }
 
@@ -158,9 +201,14 @@ impl Known {
 
     /// Only a whole sentence counts as known: "no" is not the start of "no abstract".
     fn after_known_start<'a>(&mut self, line: &'a str, shared: &mut Vec<Note>) -> Option<&'a str> {
-        for (at, mark) in line.rmatch_indices(SENTENCE_ENDS).take(MOST_ADDED_SENTENCES) {
+        for (at, mark) in line
+            .rmatch_indices(SENTENCE_ENDS)
+            .take(MOST_ADDED_SENTENCES)
+        {
             let (start, rest) = line.split_at(at + mark.len());
-            if rest.starts_with(' ') && (self.knows(start, shared) || self.knows(&line[..at], shared)) {
+            if rest.starts_with(' ')
+                && (self.knows(start, shared) || self.knows(&line[..at], shared))
+            {
                 return Some(rest.trim());
             }
         }
@@ -170,5 +218,10 @@ impl Known {
 
 /// RIS exports blank the hyphen and the underscore in other tools' markers.
 fn comparable(text: &str) -> String {
-    clean_line(&text.replace("RAYYAN-", "RAYYAN ").replace("ASReview_", "ASReview ")).to_lowercase()
+    clean_line(
+        &text
+            .replace("RAYYAN-", "RAYYAN ")
+            .replace("ASReview_", "ASReview "),
+    )
+    .to_lowercase()
 }

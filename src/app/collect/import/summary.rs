@@ -141,7 +141,10 @@ impl Imported {
                 "the reason was not taken, as the record has another, or no decision that it fits",
                 &self.unused_reasons,
             ),
-            warning("the title or a column differs from the project's, which was kept", &self.edited),
+            warning(
+                "the title or a column differs from the project's, which was kept",
+                &self.edited,
+            ),
             warning(
                 "the key is that of a different record, so the row was read as if it had none",
                 &self.wrong_keys,
@@ -164,7 +167,13 @@ fn warning(what: &str, rows: &[impl ToString]) -> Option<String> {
 
 impl fmt::Display for Imported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}): {} read", self.file, self.format, counted(self.read, "record"))?;
+        write!(
+            f,
+            "{} ({}): {} read",
+            self.file,
+            self.format,
+            counted(self.read, "record")
+        )?;
         let counts = [
             (self.skipped, "skipped"),
             (self.new_unique, "new"),
@@ -187,7 +196,10 @@ impl fmt::Display for Imported {
             write!(f, " Nothing changed.")?;
         }
         if let Some(number) = self.import {
-            write!(f, " It is number {number} in the list of searches and imports.")?;
+            write!(
+                f,
+                " It is number {number} in the list of searches and imports."
+            )?;
         }
         write!(f, "{}", self.changes)
     }

@@ -24,17 +24,31 @@ pub struct TakenBack {
 
 impl fmt::Display for TakenBack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} was taken back: {} removed", self.file, counted(self.removed, "record"))?;
+        write!(
+            f,
+            "{} was taken back: {} removed",
+            self.file,
+            counted(self.removed, "record")
+        )?;
         if self.kept > 0 {
-            write!(f, "; {} kept, because they were worked on or came from another source too", self.kept)?;
+            write!(
+                f,
+                "; {} kept, because they were worked on or came from another source too",
+                self.kept
+            )?;
         }
-        write!(f, ". The decisions, notes, tags and columns that only it brought are gone.")
+        write!(
+            f,
+            ". The decisions, notes, tags and columns that only it brought are gone."
+        )
     }
 }
 
 /// Whatever another import or a search also brought stays, and so does all that screeners did here.
 pub fn take_back(review: &Review, import: SearchId) -> Result<TakenBack> {
-    let Review { project, reviewer, .. } = review;
+    let Review {
+        project, reviewer, ..
+    } = review;
     let taken_back = project.write(|| remove(project, reviewer, import))?;
     index_changes(project, &Job::silent())?;
     project.write(|| recount_new_records(project, import))?;
@@ -43,7 +57,10 @@ pub fn take_back(review: &Review, import: SearchId) -> Result<TakenBack> {
 
 fn remove(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBack> {
     let history = project.history()?;
-    let Some(entry) = history.into_iter().find(|entry| entry.id == import && entry.source.is_import()) else {
+    let Some(entry) = history
+        .into_iter()
+        .find(|entry| entry.id == import && entry.source.is_import())
+    else {
         bail!("there is no import {import}; `lookout queries --runs` lists them");
     };
     let brought = project.records_of(import)?;
@@ -60,8 +77,15 @@ fn remove(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBa
     parts::remove(project, &released)?;
     project.hand_over_hits()?;
     project.shrink_taken_back(NOTE)?;
-    let kept = brought.iter().filter(|record| abandoned.binary_search(record).is_err()).count();
-    Ok(TakenBack { file: entry.query, removed: abandoned.len(), kept })
+    let kept = brought
+        .iter()
+        .filter(|record| abandoned.binary_search(record).is_err())
+        .count();
+    Ok(TakenBack {
+        file: entry.query,
+        removed: abandoned.len(),
+        kept,
+    })
 }
 
 /// What the import had been the first to bring is now new to the next search or file that has it.

@@ -62,7 +62,8 @@ pub fn compare(in_file: &str, stored: &str) -> Likeness {
 }
 
 fn is_missing(title: &str) -> bool {
-    title.is_empty() || (title.starts_with('#') && title.ends_with(['?', '!']) && !title.contains(' '))
+    title.is_empty()
+        || (title.starts_with('#') && title.ends_with(['?', '!']) && !title.contains(' '))
 }
 
 /// In lower case and without accents. Of a garbled title, only what is ASCII can be compared.
@@ -123,12 +124,28 @@ mod tests {
         for (in_file, stored, likeness) in [
             ("COVID19 in cafes", "Covid-19 in cafés.", Likeness::Same),
             ("Sleep in cafÃ©s", "Sleep in cafés", Likeness::Same),
-            ("Pediatric tumor trial", "Paediatric tumour trial", Likeness::Respelt),
+            (
+                "Pediatric tumor trial",
+                "Paediatric tumour trial",
+                Likeness::Respelt,
+            ),
             ("Cooling caps: a trial", "Cooling caps", Likeness::Extended),
-            ("Survival in HER2 cancer", "Survival in HER2+ cancer", Likeness::Reworded),
-            ("Sleep loss in females", "Sleep loss in males", Likeness::Reworded),
+            (
+                "Survival in HER2 cancer",
+                "Survival in HER2+ cancer",
+                Likeness::Reworded,
+            ),
+            (
+                "Sleep loss in females",
+                "Sleep loss in males",
+                Likeness::Reworded,
+            ),
             ("Cholera in Zambia", "Cholera in Gambia", Likeness::Reworded),
-            ("Annual report 2024", "Annual report 2025", Likeness::Renumbered),
+            (
+                "Annual report 2024",
+                "Annual report 2025",
+                Likeness::Renumbered,
+            ),
             ("A dose of 1.5 mg", "A dose of 15 mg", Likeness::Renumbered),
             ("Harbour dues to rise", "Cooling caps", Likeness::Different),
             ("#NAME?", "-80 freezers", Likeness::Missing),

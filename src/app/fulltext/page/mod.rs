@@ -35,7 +35,12 @@ pub struct Extraction {
 
 impl From<Document> for Extracted {
     fn from(Document { record, text }: Document) -> Self {
-        let FullText { status, body, detail, canonical_url } = text;
+        let FullText {
+            status,
+            body,
+            detail,
+            canonical_url,
+        } = text;
         let date = record.date.map(|date| date.to_string());
         Self {
             text: body,
@@ -58,7 +63,9 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
                 401 | 403 | 406 | 451 => TextStatus::Blocked,
                 // A rate limit passes, so the page may be tried again.
                 429 => TextStatus::Failed,
-                _ if article::extract(&reply.body[..reply.body.len().min(100_000)], None).text.status
+                _ if article::extract(&reply.body[..reply.body.len().min(100_000)], None)
+                    .text
+                    .status
                     == TextStatus::Blocked =>
                 {
                     TextStatus::Blocked
@@ -80,7 +87,10 @@ fn read_document(bytes: &[u8], charset: Option<&str>) -> Document {
         return article::extract(bytes, charset);
     }
     read_pdf_apart(bytes).unwrap_or_else(|_| {
-        Document::without_text(TextStatus::Failed, "the PDF is damaged, or takes too much time or memory")
+        Document::without_text(
+            TextStatus::Failed,
+            "the PDF is damaged, or takes too much time or memory",
+        )
     })
 }
 
@@ -90,13 +100,26 @@ fn read_pdf_apart(bytes: &[u8]) -> anyhow::Result<Document> {
     file.write_all(bytes)?;
     file.rewind()?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["extract", "--json", "--threads", "1", "/dev/stdin"]).stdin(file).stderr(Stdio::null());
+    command
+        .args(["extract", "--json", "--threads", "1", "/dev/stdin"])
+        .stdin(file)
+        .stderr(Stdio::null());
     let set_limits = || {
-        for (resource, limit) in
-            [(libc::RLIMIT_CPU, PDF_SECONDS), (libc::RLIMIT_DATA, PDF_MEMORY), (libc::RLIMIT_CORE, 0)]
-        {
+        for (resource, limit) in [
+            (libc::RLIMIT_CPU, PDF_SECONDS),
+            (libc::RLIMIT_DATA, PDF_MEMORY),
+            (libc::RLIMIT_CORE, 0),
+        ] {
             // SAFETY: the pointer is to a live value, and setrlimit may be called between fork and exec.
-            unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
+            unsafe {
+                libc::setrlimit(
+                    resource,
+                    &libc::rlimit {
+                        rlim_cur: limit,
+                        rlim_max: limit,
+                    },
+                )
+            };
         }
         Ok(())
     };
@@ -107,7 +130,10 @@ fn read_pdf_apart(bytes: &[u8]) -> anyhow::Result<Document> {
         .pop()
         .ok_or_else(|| anyhow::anyhow!("no page"))?;
     Ok(Document {
-        text: FullText { body: page.text, ..FullText::missing(page.status, page.detail) },
+        text: FullText {
+            body: page.text,
+            ..FullText::missing(page.status, page.detail)
+        },
         ..Document::default()
     })
 }

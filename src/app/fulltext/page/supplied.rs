@@ -16,7 +16,10 @@ const REMEDY: &str = "give a PDF with text in it, a saved web page or a plain te
 const OPENING_CHARS: usize = 4_096;
 /// How the files begin that are likeliest to be given by mistake.
 const UNREADABLE: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a Word or OpenDocument file, or a ZIP archive"),
+    (
+        b"PK\x03\x04",
+        "a Word or OpenDocument file, or a ZIP archive",
+    ),
     (b"\xd0\xcf\x11\xe0", "a Word or other Office file"),
     (b"{\\rtf", "an RTF document"),
     (b"\x89PNG", "a PNG image"),
@@ -36,7 +39,10 @@ const UNREADABLE: &[(&[u8], &str)] = &[
 pub fn text_of_file(path: &Path) -> Result<String> {
     let bytes = files::read(path, article::MAX_PAGE_BYTES as u64)?;
     let name = path.display();
-    if let Some((_, kind)) = UNREADABLE.iter().find(|(start, _)| bytes.starts_with(start)) {
+    if let Some((_, kind)) = UNREADABLE
+        .iter()
+        .find(|(start, _)| bytes.starts_with(start))
+    {
         bail!("{name} is {kind}, which Lookout cannot read; {REMEDY}");
     }
     if !article::is_pdf(&bytes) {
@@ -61,7 +67,10 @@ pub fn text_of_file(path: &Path) -> Result<String> {
 
 /// Text has the odd control character; other data has one in every ten bytes or so.
 fn is_binary(opening: &str) -> bool {
-    let controls = opening.chars().filter(|&c| c.is_control() && !c.is_whitespace() && c != '\x1b').count();
+    let controls = opening
+        .chars()
+        .filter(|&c| c.is_control() && !c.is_whitespace() && c != '\x1b')
+        .count();
     opening.contains('\0') || controls > 2 + opening.len() / 50
 }
 

@@ -39,7 +39,10 @@ impl Attempt {
 }
 
 pub fn day_of(entry: &SearchEntry) -> Date {
-    entry.searched_at.to_zoned_datetime(TimeZone::system()).date()
+    entry
+        .searched_at
+        .to_zoned_datetime(TimeZone::system())
+        .date()
 }
 
 /// Each saved search, from where its answers end. A period that went unanswered is asked for again.
@@ -47,20 +50,34 @@ pub fn due_searches(history: &[SearchEntry], today: Date) -> Vec<Search> {
     let mut places = HashMap::new();
     let mut saved: Vec<Vec<Attempt>> = Vec::new();
     for entry in history {
-        let Some(search) = entry.search() else { continue };
-        let place = *places.entry((search.query.clone(), search.target.clone())).or_insert(saved.len());
+        let Some(search) = entry.search() else {
+            continue;
+        };
+        let place = *places
+            .entry((search.query.clone(), search.target.clone()))
+            .or_insert(saved.len());
         if place == saved.len() {
             saved.push(Vec::new());
         }
         let was_answered = entry.was_answered();
-        saved[place].push(Attempt { id: entry.id, search, day: day_of(entry), was_answered });
+        saved[place].push(Attempt {
+            id: entry.id,
+            search,
+            day: day_of(entry),
+            was_answered,
+        });
     }
-    saved.iter().flat_map(|attempts| continuations(attempts, today)).collect()
+    saved
+        .iter()
+        .flat_map(|attempts| continuations(attempts, today))
+        .collect()
 }
 
 /// What one saved search still has to ask.
 fn continuations(attempts: &[Attempt], today: Date) -> Vec<Search> {
-    let Some(Attempt { search: latest, .. }) = attempts.last() else { return Vec::new() };
+    let Some(Attempt { search: latest, .. }) = attempts.last() else {
+        return Vec::new();
+    };
     let overlap = match latest.target {
         SearchTarget::Openalex | SearchTarget::Citations => Span::new().days(OPENALEX_OVERLAP_DAYS),
         SearchTarget::GoogleNews(_) | SearchTarget::Feed(_) => Span::new().days(NEWS_OVERLAP_DAYS),
@@ -68,7 +85,11 @@ fn continuations(attempts: &[Attempt], today: Date) -> Vec<Search> {
     let credible = credibly_dated(attempts, today);
     let mut from = match covered_until(&credible) {
         Some(day) => day.saturating_sub(overlap),
-        None => attempts[0].search.window.from.min(today.saturating_sub(overlap)),
+        None => attempts[0]
+            .search
+            .window
+            .from
+            .min(today.saturating_sub(overlap)),
     };
     let mut due = Vec::new();
     for missed in &credible {
@@ -87,7 +108,14 @@ fn continuations(attempts: &[Attempt], today: Date) -> Vec<Search> {
         SearchTarget::Feed(_) => latest.max.max(FEED_ITEMS),
         _ => latest.max,
     };
-    let next = Search { window: Window { from: from.min(today), to: today }, max, ..latest.clone() };
+    let next = Search {
+        window: Window {
+            from: from.min(today),
+            to: today,
+        },
+        max,
+        ..latest.clone()
+    };
     if !due.contains(&next) {
         due.push(next);
     }
@@ -96,8 +124,14 @@ fn continuations(attempts: &[Attempt], today: Date) -> Vec<Search> {
 
 /// Leaves out the attempts that a wrong clock dated after today, or before the search's period began.
 fn credibly_dated(attempts: &[Attempt], today: Date) -> Vec<&Attempt> {
-    let mut credible: Vec<_> = attempts.iter().filter(|attempt| attempt.day <= today).collect();
-    if let Some(start) = credible.first().map(|first| first.search.window.from.min(first.day)) {
+    let mut credible: Vec<_> = attempts
+        .iter()
+        .filter(|attempt| attempt.day <= today)
+        .collect();
+    if let Some(start) = credible
+        .first()
+        .map(|first| first.search.window.from.min(first.day))
+    {
         credible.retain(|attempt| attempt.day >= start);
     }
     credible

@@ -33,7 +33,11 @@ pub struct Updated {
 
 impl Updated {
     pub fn is_partial(&self) -> bool {
-        self.search.unanswered > 0 || self.scrape.as_ref().is_some_and(|scrape| scrape.stopped.is_some())
+        self.search.unanswered > 0
+            || self
+                .scrape
+                .as_ref()
+                .is_some_and(|scrape| scrape.stopped.is_some())
     }
 }
 
@@ -45,15 +49,28 @@ impl std::fmt::Display for Updated {
             counted(self.new, "new record"),
             counted(self.search.searches.len(), "query")
         )?;
-        if let Some(first) = self.search.searches.iter().find(|search| !search.was_answered()) {
+        if let Some(first) = self
+            .search
+            .searches
+            .iter()
+            .find(|search| !search.was_answered())
+        {
             write!(
                 f,
                 " {} went unanswered ({}) and will be made up next time.",
                 self.search.unanswered, first.note
             )?;
         }
-        let capped = || self.search.searches.iter().filter(|search| search.outcome == Some(Outcome::Capped));
-        if let Some(from) = capped().filter_map(|search| Some(search.window?.from)).min() {
+        let capped = || {
+            self.search
+                .searches
+                .iter()
+                .filter(|search| search.outcome == Some(Outcome::Capped))
+        };
+        if let Some(from) = capped()
+            .filter_map(|search| Some(search.window?.from))
+            .min()
+        {
             write!(
                 f,
                 " {} had more results than were taken; search from {from} with a higher maximum for the rest.",
@@ -66,7 +83,11 @@ impl std::fmt::Display for Updated {
                 " The search before this one is dated {day}, which is after today: check the computer's clock."
             )?;
         }
-        if let Some(why) = self.scrape.as_ref().and_then(|scrape| scrape.stopped.as_ref()) {
+        if let Some(why) = self
+            .scrape
+            .as_ref()
+            .and_then(|scrape| scrape.stopped.as_ref())
+        {
             write!(f, " {why}")?;
         }
         for row in &self.likeliest {
@@ -110,9 +131,18 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
     }
     let (_, ranking) = embed_and_rank(review, config, job)?;
     let new = new_records(review)?;
-    let likeliest = ranking.queue(review).filter(|story| new.contains(story)).take(DIGEST_LENGTH);
+    let likeliest = ranking
+        .queue(review)
+        .filter(|story| new.contains(story))
+        .take(DIGEST_LENGTH);
     let likeliest = few_rows(review, likeliest)?;
-    Ok(Updated { search, scrape, new: new.len(), likeliest, misdated })
+    Ok(Updated {
+        search,
+        scrape,
+        new: new.len(),
+        likeliest,
+        misdated,
+    })
 }
 
 /// What came of updating one of many projects.
@@ -138,8 +168,14 @@ impl std::fmt::Display for Digest {
 pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<Digest> {
     let mut digests = Vec::new();
     for path in projects {
-        let mut digest = Digest { project: path.clone(), updated: None, error: None };
-        match Review::open(path, config, job).and_then(|mut review| update(&mut review, config, job)) {
+        let mut digest = Digest {
+            project: path.clone(),
+            updated: None,
+            error: None,
+        };
+        match Review::open(path, config, job)
+            .and_then(|mut review| update(&mut review, config, job))
+        {
             Ok(updated) => digest.updated = Some(updated),
             Err(error) if error.is::<Cancelled>() => break,
             Err(error) => {

@@ -53,7 +53,9 @@ impl Flow {
             }
             screened_without_text += usize::from(!with_text.contains(&record));
             if standing == Standing::Exclude {
-                *exclusion_reasons.entry(ledger.reason(record).to_owned()).or_default() += 1;
+                *exclusion_reasons
+                    .entry(ledger.reason(record).to_owned())
+                    .or_default() += 1;
             }
         }
         let counts = Counts::new(review, ledger.standings());
@@ -86,10 +88,17 @@ impl Flow {
     pub fn diagram(&self) -> Markup {
         let counts = &self.counts;
         let n = |count: usize| html! { span.n { " (n = " (count) ")" } };
-        let is_other =
-            |source: Source| matches!(source, Source::GoogleNews | Source::Feed | Source::Citations);
+        let is_other = |source: Source| {
+            matches!(
+                source,
+                Source::GoogleNews | Source::Feed | Source::Citations
+            )
+        };
         let sources = |heading: &str, other: bool| {
-            let own = self.by_source.iter().filter(|(source, _)| is_other(**source) == other);
+            let own = self
+                .by_source
+                .iter()
+                .filter(|(source, _)| is_other(**source) == other);
             html! { b { (heading) (n(own.clone().map(|(_, count)| count).sum())) } ul { @for (source, count) in own { li { (source.label()) (n(*count)) } } } }
         };
         let stage = |name: &str, main: Markup, aside: Option<Markup>| {

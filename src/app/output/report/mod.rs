@@ -102,16 +102,25 @@ pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) 
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
     {
-        anyhow::bail!("{}: the report is a web page; end the name in .html", path.display());
+        anyhow::bail!(
+            "{}: the report is a web page; end the name in .html",
+            path.display()
+        );
     }
     files::check_target(path, existing)?;
-    let report = Report { plane: plane(review, config)?, ..Report::new(review)? };
+    let report = Report {
+        plane: plane(review, config)?,
+        ..Report::new(review)?
+    };
     files::write_text(path, existing, &page::render(&report).into_string()).map(|()| report)
 }
 
 impl std::fmt::Display for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.flow.lines().iter().try_for_each(|(name, count)| writeln!(f, "{count:>7}  {name}"))?;
+        self.flow
+            .lines()
+            .iter()
+            .try_for_each(|(name, count)| writeln!(f, "{count:>7}  {name}"))?;
         if let Some(found) = self.measures {
             let [half, most] = [found.recall_at_50, found.recall_at_75].map(percent);
             writeln!(
@@ -145,13 +154,17 @@ fn changes(review: &Review) -> Result<Vec<Change>> {
 }
 
 fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Vec<Listed>> {
-    let stories: Vec<_> =
-        review.records.iter().copied().filter(|&story| standings.contains(&ledger.standing(story))).collect();
+    let stories: Vec<_> = review
+        .records
+        .iter()
+        .copied()
+        .filter(|&story| standings.contains(&ledger.standing(story)))
+        .collect();
     let votes = review.votes()?;
     let mut all = Vec::new();
     for (&story, document) in stories.iter().zip(review.documents(&stories)?) {
-        let verdicts =
-            (ledger.standing(story) != Standing::Include).then(|| ledger.verdicts(story).join(", "));
+        let verdicts = (ledger.standing(story) != Standing::Include)
+            .then(|| ledger.verdicts(story).join(", "));
         let vote = votes
             .get(&digest(&voted_text(&document)))
             .map(|vote| format!("LLM vote (model-labelled): {}", vote.answer));
@@ -177,39 +190,71 @@ fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Ve
 
 /// The includes and a sample of the rest, on two principal components of their embeddings.
 fn plane(review: &Review, config: &Config) -> Result<Vec<([f32; 2], Option<bool>)>> {
-    let Ok(Some(model)) = Model::named(&review.settings.model, &config.cache) else { return Ok(Vec::new()) };
+    let Ok(Some(model)) = Model::named(&review.settings.model, &config.cache) else {
+        return Ok(Vec::new());
+    };
     let ledger = &review.ledger;
-    let (includes, others): (Vec<_>, Vec<_>) =
-        review.records.iter().partition(|&&story| ledger.standing(story) == Standing::Include);
+    let (includes, others): (Vec<_>, Vec<_>) = review
+        .records
+        .iter()
+        .partition(|&&story| ledger.standing(story) == Standing::Include);
     let stories: Vec<_> = [includes, others]
         .iter()
         .flat_map(|all| all.iter().copied().step_by(all.len() / PLOTTED + 1))
         .collect();
-    let texts: Vec<_> = review.documents(&stories)?.iter().map(Document::embedding_input).collect();
-    let placed =
-        principal_plane(crate::app::ranking::embedding::cached(&review.project, &model.key, &texts)?);
-    Ok(placed.into_iter().map(|(row, point)| (point, ledger.standing(stories[row]).label())).collect())
+    let texts: Vec<_> = review
+        .documents(&stories)?
+        .iter()
+        .map(Document::embedding_input)
+        .collect();
+    let placed = principal_plane(crate::app::ranking::embedding::cached(
+        &review.project,
+        &model.key,
+        &texts,
+    )?);
+    Ok(placed
+        .into_iter()
+        .map(|(row, point)| (point, ledger.standing(stories[row]).label()))
+        .collect())
 }
 
 fn span<T: Ord + ToString>(values: impl Iterator<Item = T> + Clone) -> Option<String> {
     let (first, last) = (values.clone().min()?.to_string(), values.max()?.to_string());
-    Some(if first == last { first } else { format!("{first} to {last}") })
+    Some(if first == last {
+        first
+    } else {
+        format!("{first} to {last}")
+    })
 }
 
 fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
     let mut sentences = Vec::new();
-    for source in searches.iter().map(|search| search.source).collect::<BTreeSet<_>>() {
+    for source in searches
+        .iter()
+        .map(|search| search.source)
+        .collect::<BTreeSet<_>>()
+    {
         let own = searches.iter().filter(|search| search.source == source);
         let distinct = |part: fn(&SearchEntry) -> &str| {
-            own.clone().map(part).filter(|text| !text.is_empty()).collect::<BTreeSet<_>>()
+            own.clone()
+                .map(part)
+                .filter(|text| !text.is_empty())
+                .collect::<BTreeSet<_>>()
         };
-        let days = span(own.clone().map(|search| local_time(search.searched_at)[..10].to_owned()))
-            .unwrap_or_default();
-        let (queries, editions) =
-            (distinct(|search| &search.query), Vec::from_iter(distinct(|search| &search.edition)).join(", "));
-        let Some(window) =
-            span(own.clone().filter_map(|search| search.window).flat_map(|window| [window.from, window.to]))
-        else {
+        let days = span(
+            own.clone()
+                .map(|search| local_time(search.searched_at)[..10].to_owned()),
+        )
+        .unwrap_or_default();
+        let (queries, editions) = (
+            distinct(|search| &search.query),
+            Vec::from_iter(distinct(|search| &search.edition)).join(", "),
+        );
+        let Some(window) = span(
+            own.clone()
+                .filter_map(|search| search.window)
+                .flat_map(|window| [window.from, window.to]),
+        ) else {
             let how = if source == Source::Routed {
                 "A relevance model trained on the includes chose records"
             } else {
@@ -222,8 +267,16 @@ fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
             ));
             continue;
         };
-        let editions = if editions.is_empty() { editions } else { format!(" ({editions})") };
-        let most = own.clone().map(|search| search.max).max().unwrap_or_default();
+        let editions = if editions.is_empty() {
+            editions
+        } else {
+            format!(" ({editions})")
+        };
+        let most = own
+            .clone()
+            .map(|search| search.max)
+            .max()
+            .unwrap_or_default();
         let asked = counted(queries.len(), "query");
         sentences.push(format!("We searched {}{editions} with {asked} ({days}), for items dated {window}, taking at most {most} results for each.", source.label()));
     }
@@ -250,8 +303,15 @@ fn methods(review: &Review, searches: &[SearchEntry], status: &Status) -> Result
         ));
     }
     if counts.unscreened > 0 {
-        let (recall, confidence) = (exact_percent(status.rule.recall), exact_percent(status.rule.confidence));
-        let met = if status.stopping.can_stop { "was met" } else { "has not been met" };
+        let (recall, confidence) = (
+            exact_percent(status.rule.recall),
+            exact_percent(status.rule.confidence),
+        );
+        let met = if status.stopping.can_stop {
+            "was met"
+        } else {
+            "has not been met"
+        };
         sentences.push(format!(
             "The stopping rule, recall of at least {recall} with {confidence} confidence by a biased-urn form of the test of \
              Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); {} never screened.",
@@ -259,6 +319,9 @@ fn methods(review: &Review, searches: &[SearchEntry], status: &Status) -> Result
             screening::were(counts.unscreened)
         ));
     }
-    sentences.push(format!("The result is {}.", counted(counts.included, "included record")));
+    sentences.push(format!(
+        "The result is {}.",
+        counted(counts.included, "included record")
+    ));
     Ok(sentences.join(" "))
 }

@@ -130,18 +130,29 @@ fn tally(names: impl Iterator<Item = String>) -> Vec<(String, usize)> {
 fn by_period(includes: &[Listed]) -> Vec<(String, usize)> {
     let cut = |length: usize| {
         tally(includes.iter().map(|item| {
-            item.record.date.map_or("Undated".into(), |date| date.to_string().chars().take(length).collect())
+            item.record.date.map_or("Undated".into(), |date| {
+                date.to_string().chars().take(length).collect()
+            })
         }))
     };
-    Some(cut(7)).filter(|months| months.len() <= MOST_MONTHS).unwrap_or_else(|| cut(4))
+    Some(cut(7))
+        .filter(|months| months.len() <= MOST_MONTHS)
+        .unwrap_or_else(|| cut(4))
 }
 
 fn by_outlet(includes: &[Listed]) -> Vec<(String, usize)> {
     let mut outlets = tally(includes.iter().map(|item| {
-        if item.record.outlet.is_empty() { "Not given".into() } else { item.record.outlet.clone() }
+        if item.record.outlet.is_empty() {
+            "Not given".into()
+        } else {
+            item.record.outlet.clone()
+        }
     }));
     outlets.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let rest: usize = outlets.drain(OUTLETS_SHOWN.min(outlets.len())..).map(|(_, count)| count).sum();
+    let rest: usize = outlets
+        .drain(OUTLETS_SHOWN.min(outlets.len())..)
+        .map(|(_, count)| count)
+        .sum();
     outlets.extend((rest > 0).then(|| ("All others".into(), rest)));
     outlets
 }

@@ -34,8 +34,13 @@ struct Tally<'a> {
 fn first_verdicts(log: &[Decision]) -> Vec<&Decision> {
     let mut firsts: Vec<&Decision> = Vec::new();
     for decision in log {
-        let is_own_reading = matches!(decision.origin, Origin::Queue | Origin::Picked | Origin::Bulk);
-        let earlier = firsts.iter().any(|first| first.reviewer == decision.reviewer);
+        let is_own_reading = matches!(
+            decision.origin,
+            Origin::Queue | Origin::Picked | Origin::Bulk
+        );
+        let earlier = firsts
+            .iter()
+            .any(|first| first.reviewer == decision.reviewer);
         if is_own_reading && decision.verdict.is_some() && !earlier {
             firsts.push(decision);
         }
@@ -47,7 +52,9 @@ fn first_verdicts(log: &[Decision]) -> Vec<&Decision> {
 fn were_blind(first: &Decision, second: &Decision, switches: &[i64]) -> bool {
     first.blind == Some(true)
         && second.blind == Some(true)
-        && !switches.iter().any(|switch| (first.action..second.action).contains(switch))
+        && !switches
+            .iter()
+            .any(|switch| (first.action..second.action).contains(switch))
 }
 
 impl<'a> Tally<'a> {
@@ -62,7 +69,9 @@ impl<'a> Tally<'a> {
             if let Some(ranked_by) = firsts.first().and_then(|first| rankings.get(&first.action)) {
                 tally.add_draw(ranked_by);
             }
-            let resolution = log.iter().rfind(|d| d.origin == Origin::Resolution && d.import.is_none());
+            let resolution = log
+                .iter()
+                .rfind(|d| d.origin == Origin::Resolution && d.import.is_none());
             if let Some(resolution) = resolution {
                 tally.resolved += 1;
                 tally.resolvers.insert(&resolution.reviewer);
@@ -93,7 +102,11 @@ impl<'a> Tally<'a> {
     }
 
     fn add_draw(&mut self, ranked_by: &RankedBy) {
-        match self.rankings.iter_mut().find(|(known, _)| known == ranked_by) {
+        match self
+            .rankings
+            .iter_mut()
+            .find(|(known, _)| known == ranked_by)
+        {
             Some((_, count)) => *count += 1,
             None => self.rankings.push((ranked_by.clone(), 1)),
         }
@@ -101,16 +114,27 @@ impl<'a> Tally<'a> {
 
     fn who_screened(&self) -> Vec<String> {
         let screened = were(self.screened);
-        let shares: Vec<_> = self.by_screener.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        let shares: Vec<_> = self
+            .by_screener
+            .iter()
+            .map(|(name, count)| format!("{name} {count}"))
+            .collect();
         let mut sentences = match Vec::from_iter(self.by_screener.keys())[..] {
             [] => return Vec::new(),
             [only] => return vec![format!("{screened} screened by one screener ({only}).")],
-            _ => vec![format!("{screened} screened by {} screeners ({}).", shares.len(), shares.join(", "))],
+            _ => vec![format!(
+                "{screened} screened by {} screeners ({}).",
+                shares.len(),
+                shares.join(", ")
+            )],
         };
         if self.screened_again == 0 {
             sentences.push("No record was screened twice.".to_owned());
         } else if self.screened_again < self.screened {
-            sentences.push(format!("{} screened only once.", were(self.screened - self.screened_again)));
+            sentences.push(format!(
+                "{} screened only once.",
+                were(self.screened - self.screened_again)
+            ));
         }
         for ([first, second], twice) in &self.by_pair {
             let how = match twice.blind {
@@ -120,7 +144,10 @@ impl<'a> Tally<'a> {
                 }
                 some => format!(", {some} of them blind to each other's decisions"),
             };
-            sentences.push(format!("{} screened twice, by {first} and {second}{how}.", were(twice.records)));
+            sentences.push(format!(
+                "{} screened twice, by {first} and {second}{how}.",
+                were(twice.records)
+            ));
         }
         sentences
     }
@@ -128,7 +155,11 @@ impl<'a> Tally<'a> {
 
 /// "1 record was", "2 records were".
 pub fn were(count: usize) -> String {
-    format!("{} {}", counted(count, "record"), if count == 1 { "was" } else { "were" })
+    format!(
+        "{} {}",
+        counted(count, "record"),
+        if count == 1 { "was" } else { "were" }
+    )
 }
 
 fn draw_sentence(ranked_by: &RankedBy, count: usize) -> String {
@@ -138,10 +169,16 @@ fn draw_sentence(ranked_by: &RankedBy, count: usize) -> String {
         None => String::new(),
     };
     let votes = match &ranked_by.voter {
-        Some(voter) => format!("; model-labelled votes of {voter} informed that order, and decided nothing"),
+        Some(voter) => {
+            format!("; model-labelled votes of {voter} informed that order, and decided nothing")
+        }
         None => String::new(),
     };
-    format!("{} drawn from a queue ordered by the ranker {}{model}{votes}.", were(count), ranked_by.ranker)
+    format!(
+        "{} drawn from a queue ordered by the ranker {}{model}{votes}.",
+        were(count),
+        ranked_by.ranker
+    )
 }
 
 pub fn sentences(review: &Review) -> Result<Vec<String>> {
@@ -155,10 +192,16 @@ pub fn sentences(review: &Review) -> Result<Vec<String>> {
     }
     sentences.extend(tally.who_screened());
     if tally.in_bulk > 0 {
-        sentences.push(format!("{} decided in bulk, not one by one.", were(tally.in_bulk)));
+        sentences.push(format!(
+            "{} decided in bulk, not one by one.",
+            were(tally.in_bulk)
+        ));
     }
     if tally.imported > 0 {
-        sentences.push(format!("{} decided in imported files.", were(tally.imported)));
+        sentences.push(format!(
+            "{} decided in imported files.",
+            were(tally.imported)
+        ));
     }
     for agreement in review.ledger.agreements() {
         sentences.push(format!("{agreement}."));

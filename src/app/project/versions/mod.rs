@@ -54,7 +54,10 @@ pub fn merged(project: &Project, groups: &Groups, kept: RecordId) -> Result<Docu
 
 /// How the record's facts have changed, oldest change first.
 pub fn changes_of(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<Change>> {
-    Ok(traced_changes(project, groups, kept)?.into_iter().map(|traced| traced.change).collect())
+    Ok(traced_changes(project, groups, kept)?
+        .into_iter()
+        .map(|traced| traced.change)
+        .collect())
 }
 
 /// The changes that `records` brought after the revision `since`, once they have been matched.
@@ -91,7 +94,8 @@ pub fn changes_brought(
 pub fn update(project: &Project, id: RecordId, newer: Document) -> Result<bool> {
     project.write(|| {
         let mut replaced = Vec::new();
-        let has_changed = project.change_record(id, |known| replaced = newer::take_in(known, newer))?;
+        let has_changed =
+            project.change_record(id, |known| replaced = newer::take_in(known, newer))?;
         for Replaced { field, from, to } in replaced {
             project.keep_replaced_fact(id, field, &from, &to)?;
         }
@@ -108,13 +112,17 @@ struct History {
 
 impl History {
     fn read(project: &Project, groups: &Groups, kept: RecordId) -> Result<Self> {
-        let mut history =
-            Self { document: project.document(kept)?.unwrap_or_default(), replaced: Vec::new() };
+        let mut history = Self {
+            document: project.document(kept)?.unwrap_or_default(),
+            replaced: Vec::new(),
+        };
         if !groups.copies(kept).is_empty() {
             history.take_in_copies(project, groups, kept)?;
         }
         if let Some(&notice) = groups.tied_by_retraction(kept).iter().min()
-            && project.document(notice)?.is_some_and(|tied| is_retraction_notice(&tied.record))
+            && project
+                .document(notice)?
+                .is_some_and(|tied| is_retraction_notice(&tied.record))
             && let Some(replaced) = newer::retract(&mut history.document.record)
         {
             history.replaced.push((notice.max(kept), replaced));
@@ -123,15 +131,21 @@ impl History {
     }
 
     fn take_in_copies(&mut self, project: &Project, groups: &Groups, kept: RecordId) -> Result<()> {
-        for (at, id) in in_order_of_arrival(project, groups, kept)?.into_iter().enumerate() {
+        for (at, id) in in_order_of_arrival(project, groups, kept)?
+            .into_iter()
+            .enumerate()
+        {
             if at == 0 && id == kept {
                 continue;
             }
-            let Some(version) = project.document(id)? else { continue };
+            let Some(version) = project.document(id)? else {
+                continue;
+            };
             let replaced = newer::take_in(&mut self.document, version);
             // The first version is where the history starts, and changes nothing.
             if at > 0 {
-                self.replaced.extend(replaced.into_iter().map(|replaced| (id, replaced)));
+                self.replaced
+                    .extend(replaced.into_iter().map(|replaced| (id, replaced)));
             }
         }
         Ok(())
@@ -139,7 +153,11 @@ impl History {
 }
 
 /// A record that was updated in place counts as having arrived then.
-fn in_order_of_arrival(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<RecordId>> {
+fn in_order_of_arrival(
+    project: &Project,
+    groups: &Groups,
+    kept: RecordId,
+) -> Result<Vec<RecordId>> {
     let mut order = Vec::new();
     for id in groups.members(kept) {
         let moment = match project.replaced_facts(id)?.last() {
@@ -182,7 +200,11 @@ fn traced_changes(project: &Project, groups: &Groups, kept: RecordId) -> Result<
             changes.push(trace(
                 id,
                 fact.arrival,
-                Replaced { field: fact.field, from: fact.old, to: fact.new },
+                Replaced {
+                    field: fact.field,
+                    from: fact.old,
+                    to: fact.new,
+                },
             ));
         }
     }

@@ -44,24 +44,35 @@ pub fn retract(record: &mut Record) -> Option<Replaced> {
             cell.clone_from(&to);
         }
     }
-    Some(Replaced { field: Field::Retraction, from: String::new(), to })
+    Some(Replaced {
+        field: Field::Retraction,
+        from: String::new(),
+        to,
+    })
 }
 
 fn is_dated_earlier(version: &Record, record: &Record) -> bool {
     let updated = |record: &Record| dates::parse(record.details.facts.get(&Field::LastUpdated)?);
-    updated(version).zip(updated(record)).is_some_and(|(theirs, ours)| theirs.last_day() < ours.first_day())
+    updated(version)
+        .zip(updated(record))
+        .is_some_and(|(theirs, ours)| theirs.last_day() < ours.first_day())
 }
 
 fn take_facts(record: &mut Record, newer: &Record) -> Vec<Replaced> {
     let mut replaced = Vec::new();
     for (&field, to) in &newer.details.facts {
         let from = record.get(field).into_owned();
-        let changes_over_time = field.definition().merge == Merge::Newest && field != Field::Retraction;
+        let changes_over_time =
+            field.definition().merge == Merge::Newest && field != Field::Retraction;
         if !changes_over_time || from.is_empty() || say_the_same(field, &from, to) {
             continue;
         }
         record.details.facts.insert(field, to.clone());
-        let change = Replaced { field, from, to: to.clone() };
+        let change = Replaced {
+            field,
+            from,
+            to: to.clone(),
+        };
         replace_repetitions(record, &change);
         replaced.push(change);
     }
@@ -82,8 +93,9 @@ fn say_the_same(field: Field, a: &str, b: &str) -> bool {
     if field.definition().shape == Shape::Date
         && let (Some(a), Some(b)) = (dates::parse(a), dates::parse(b))
     {
-        let holds =
-            |a: PartialDate, b: PartialDate| a.first_day() <= b.first_day() && b.last_day() <= a.last_day();
+        let holds = |a: PartialDate, b: PartialDate| {
+            a.first_day() <= b.first_day() && b.last_day() <= a.last_day()
+        };
         return holds(a, b) || holds(b, a);
     }
     let items = |value: &str| value.split(';').map(folded).collect::<BTreeSet<_>>();
@@ -96,7 +108,10 @@ fn replace_repetitions(record: &mut Record, change: &Replaced) {
         record.outlet.clone_from(&change.to);
     }
     for column in &mut record.details.extra {
-        let mut alone = Record { kind: record.kind, ..Record::default() };
+        let mut alone = Record {
+            kind: record.kind,
+            ..Record::default()
+        };
         alone.details.extra.push(column.clone());
         alone.fill_facts_from_extra();
         if say_the_same(change.field, &alone.get(change.field), &change.from) {

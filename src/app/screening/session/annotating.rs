@@ -24,16 +24,27 @@ pub struct Annotation {
 
 impl ScreeningSession {
     pub fn annotate(&mut self, records: &[Shown], annotation: &Annotation) -> Result<()> {
-        let text = annotation.text.as_deref().map(|text| self.supplied_text(text)).transpose()?;
+        let text = annotation
+            .text
+            .as_deref()
+            .map(|text| self.supplied_text(text))
+            .transpose()?;
         self.act(|session| {
             let review = &session.review;
-            let action = review.project.begin_action(&Action::new(&review.reviewer, Origin::Picked))?;
+            let action = review
+                .project
+                .begin_action(&Action::new(&review.reviewer, Origin::Picked))?;
             for &shown in records {
                 let kept = review.kept_record(shown.record)?;
                 if let Some(note) = &annotation.note {
                     write_note(review, shown, note, By::Action(action))?;
                 }
-                add_tags(review, shown.record, &annotation.add_tags, By::Action(action))?;
+                add_tags(
+                    review,
+                    shown.record,
+                    &annotation.add_tags,
+                    By::Action(action),
+                )?;
                 if let Some(text) = &text {
                     review.project.supply_text(kept, text.clone(), action)?;
                 }
@@ -52,18 +63,36 @@ impl ScreeningSession {
             bail!("the text is empty, so the record was left as it was");
         }
         let detail = format!("{} {}", FullText::SUPPLIED_BY, self.review.reviewer);
-        Ok(FullText { status: TextStatus::Full, body, detail, ..FullText::default() })
+        Ok(FullText {
+            status: TextStatus::Full,
+            body,
+            detail,
+            ..FullText::default()
+        })
     }
 }
 
 fn write_note(review: &Review, shown: Shown, text: &str, by: By) -> Result<()> {
-    let note = Note { record: shown.record, reviewer: review.reviewer.clone(), text: clean_text(text) };
-    let mut earlier = review.annotations.notes_on(review.groups.kept(shown.record)).to_vec();
+    let note = Note {
+        record: shown.record,
+        reviewer: review.reviewer.clone(),
+        text: clean_text(text),
+    };
+    let mut earlier = review
+        .annotations
+        .notes_on(review.groups.kept(shown.record))
+        .to_vec();
     earlier.retain(|old| old.reviewer == review.reviewer);
     // The screener saw their notes on all the copies as one text, unless those were linked since.
     if !shown.is_regrouped(review) {
         for old in earlier.iter().filter(|old| old.record != shown.record) {
-            review.project.add_note(&Note { text: String::new(), ..old.clone() }, by)?;
+            review.project.add_note(
+                &Note {
+                    text: String::new(),
+                    ..old.clone()
+                },
+                by,
+            )?;
         }
     }
     let own = earlier.iter().find(|old| old.record == shown.record);
@@ -75,7 +104,14 @@ fn write_note(review: &Review, shown: Shown, text: &str, by: By) -> Result<()> {
 
 fn add_tags(review: &Review, record: RecordId, names: &[String], by: By) -> Result<()> {
     for name in names {
-        review.project.add_tag(&Tag { record, reviewer: review.reviewer.clone(), name: name.clone() }, by)?;
+        review.project.add_tag(
+            &Tag {
+                record,
+                reviewer: review.reviewer.clone(),
+                name: name.clone(),
+            },
+            by,
+        )?;
     }
     Ok(())
 }
@@ -84,7 +120,10 @@ fn remove_tags(review: &Review, records: &[Shown], names: &[String], by: By) -> 
     if names.is_empty() {
         return Ok(());
     }
-    let kept: FxHashSet<_> = records.iter().map(|shown| review.groups.kept(shown.record)).collect();
+    let kept: FxHashSet<_> = records
+        .iter()
+        .map(|shown| review.groups.kept(shown.record))
+        .collect();
     for tag in review.project.tags(review.only_own())? {
         if names.contains(&tag.name) && kept.contains(&review.groups.kept(tag.record)) {
             review.project.remove_tag(&tag, by)?;

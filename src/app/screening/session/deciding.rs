@@ -66,13 +66,25 @@ pub(super) fn naming(records: &[RecordId]) -> String {
 impl fmt::Display for Decided {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.changed.is_empty() {
-            write!(f, " It replaces your earlier decision on {}.", naming(&self.changed))?;
+            write!(
+                f,
+                " It replaces your earlier decision on {}.",
+                naming(&self.changed)
+            )?;
         }
         if !self.conflicts.is_empty() {
-            write!(f, " There is now a conflict on {}, until someone resolves it.", naming(&self.conflicts))?;
+            write!(
+                f,
+                " There is now a conflict on {}, until someone resolves it.",
+                naming(&self.conflicts)
+            )?;
         }
         if !self.still_decided.is_empty() {
-            write!(f, " Another decision still stands on {}.", naming(&self.still_decided))?;
+            write!(
+                f,
+                " Another decision still stands on {}.",
+                naming(&self.still_decided)
+            )?;
         }
         Ok(())
     }
@@ -90,7 +102,14 @@ impl ScreeningSession {
         let mut records = Vec::new();
         for &key in keys {
             let kept = review.kept_record(key)?;
-            records.push(Shown::now(review, if place == DecidedIn::Conflicts { kept } else { key }));
+            records.push(Shown::now(
+                review,
+                if place == DecidedIn::Conflicts {
+                    kept
+                } else {
+                    key
+                },
+            ));
         }
         if let [only] = &mut records[..]
             && place == DecidedIn::List
@@ -100,16 +119,26 @@ impl ScreeningSession {
             *only = only.undecided();
             place = DecidedIn::Queue;
         }
-        Ok(NewDecision { records, verdict, reason: String::new(), place })
+        Ok(NewDecision {
+            records,
+            verdict,
+            reason: String::new(),
+            place,
+        })
     }
 
     /// Whether the queue brought this record up last, and nothing has been said about that very copy.
     fn came_up_undecided(&self, record: RecordId) -> Result<bool> {
         let review = &self.review;
-        let last =
-            review.ledger.log(review.groups.kept(record)).iter().rfind(|decision| decision.record == record);
-        Ok(review.project.place(&review.reviewer)?.record == Some(record)
-            && last.is_none_or(|decision| decision.verdict.is_none()))
+        let last = review
+            .ledger
+            .log(review.groups.kept(record))
+            .iter()
+            .rfind(|decision| decision.record == record);
+        Ok(
+            review.project.place(&review.reviewer)?.record == Some(record)
+                && last.is_none_or(|decision| decision.verdict.is_none()),
+        )
     }
 
     /// Returns once the decision is on disk.
@@ -146,17 +175,28 @@ impl ScreeningSession {
                 check_resolution(review, &ledger, item, new)?;
             } else {
                 let replaced = replaced_decisions(review, kept, item, new)?;
-                if replaced.iter().any(|old| old.verdict != new.verdict && old.origin != Origin::Automation) {
+                if replaced
+                    .iter()
+                    .any(|old| old.verdict != new.verdict && old.origin != Origin::Automation)
+                {
                     decided.changed.push(item.record);
                 }
                 records.extend(replaced.iter().map(|old| old.record));
             }
             for record in records {
-                changes.push(Change { record, verdict: new.verdict, reason: reason.clone() });
+                changes.push(Change {
+                    record,
+                    verdict: new.verdict,
+                    reason: reason.clone(),
+                });
             }
         }
         let action = Action {
-            ranked_by: if origin == Origin::Queue { self.ranking.ranked_by.as_ref() } else { None },
+            ranked_by: if origin == Origin::Queue {
+                self.ranking.ranked_by.as_ref()
+            } else {
+                None
+            },
             newest_record: self.ranking.newest,
             on_headlines: self.ranking.on_headlines,
             ..Action::new(&review.reviewer, origin)
@@ -172,7 +212,9 @@ impl ScreeningSession {
             (DecidedIn::Triage, _) if new.verdict.is_some() => Origin::Automation,
             (DecidedIn::Triage, _) | (_, [] | [_, _, ..]) => Origin::Bulk,
             // A skipped record, or one ranked towards a tag, is no evidence for stopping.
-            (DecidedIn::Queue, [only]) if !self.is_skipped(only.record) && review.focus_tag.is_none() => {
+            (DecidedIn::Queue, [only])
+                if !self.is_skipped(only.record) && review.focus_tag.is_none() =>
+            {
                 Origin::Queue
             }
             (_, [only]) if overrules_only_oneself(review, only.record) => Origin::Resolution,
@@ -184,8 +226,15 @@ impl ScreeningSession {
 /// Whether the screener resolved this record themselves, with nobody else involved.
 fn overrules_only_oneself(review: &Review, record: RecordId) -> bool {
     let kept = review.groups.kept(record);
-    review.ledger.in_force(kept).any(|decision| decision.origin == Origin::Resolution)
-        && review.ledger.log(kept).iter().all(|decision| decision.reviewer == review.reviewer)
+    review
+        .ledger
+        .in_force(kept)
+        .any(|decision| decision.origin == Origin::Resolution)
+        && review
+            .ledger
+            .log(kept)
+            .iter()
+            .all(|decision| decision.reviewer == review.reviewer)
 }
 
 /// The decisions that give way to this verdict. Any other stands beside it, and a disagreement is a conflict.
@@ -198,7 +247,9 @@ fn replaced_decisions<'a>(
     let mut replaced = Vec::new();
     for decision in review.ledger.in_force(kept) {
         let is_own = decision.reviewer == review.reviewer && decision.origin != Origin::Resolution;
-        if decision.verdict == Some(Verdict::SetAside) || (is_own && shown.includes(decision, review)) {
+        if decision.verdict == Some(Verdict::SetAside)
+            || (is_own && shown.includes(decision, review))
+        {
             replaced.push(decision);
         } else if is_own && decision.record == shown.record && decision.verdict != new.verdict {
             bail!(
@@ -212,19 +263,31 @@ fn replaced_decisions<'a>(
 }
 
 /// A resolution needs a disagreement, and replaces every decision, so all of them must have been shown.
-fn check_resolution(review: &Review, ledger: &Ledger, shown: Shown, new: &NewDecision) -> Result<()> {
+fn check_resolution(
+    review: &Review,
+    ledger: &Ledger,
+    shown: Shown,
+    new: &NewDecision,
+) -> Result<()> {
     let record = shown.record;
     let kept = review.groups.kept(record);
     let in_force: Vec<_> = ledger.in_force(kept).collect();
     let is_disputed = ledger.standing(kept) == Standing::Conflict
-        || in_force.iter().any(|decision| decision.origin == Origin::Resolution);
+        || in_force
+            .iter()
+            .any(|decision| decision.origin == Origin::Resolution);
     let overrules_colleague = !ledger.own_standing(kept, &review.reviewer).was_read()
-        && in_force.iter().any(|decision| decision.verdict != new.verdict);
+        && in_force
+            .iter()
+            .any(|decision| decision.verdict != new.verdict);
     // A blind screener learns nothing about a record that they have not read.
     if !review.standing(kept).was_read() || !(is_disputed || overrules_colleague) {
         bail!("record {record} has no conflict to settle; give your own decision instead");
     }
-    if !in_force.iter().all(|decision| shown.includes(decision, review)) {
+    if !in_force
+        .iter()
+        .all(|decision| shown.includes(decision, review))
+    {
         bail!(
             "not saved, because the decisions on record {record} changed after they were shown; look at it again"
         );

@@ -62,11 +62,17 @@ impl ScreeningSession {
 
     /// Keeps the order, so that the next sitting starts without waiting for the ranker.
     pub fn save_order(&self) -> Result<()> {
-        if self.ranking.scored.is_empty() { Ok(()) } else { self.ranking.save(&self.review) }
+        if self.ranking.scored.is_empty() {
+            Ok(())
+        } else {
+            self.ranking.save(&self.review)
+        }
     }
 
     pub fn card(&self, record: RecordId) -> Result<Card> {
-        self.review.project.read(|| Card::new(&self.review, self.review.kept_record(record)?))
+        self.review
+            .project
+            .read(|| Card::new(&self.review, self.review.kept_record(record)?))
     }
 
     /// Among the conflicts a card gives everyone's verdicts and reasons, in a blind project too.
@@ -95,10 +101,13 @@ impl ScreeningSession {
         self.last_done = None;
         loop {
             self.review.refresh()?;
-            let done = self
-                .review
-                .project
-                .write(|| if self.review.is_behind_on_work()? { Ok(None) } else { work(self).map(Some) })?;
+            let done = self.review.project.write(|| {
+                if self.review.is_behind_on_work()? {
+                    Ok(None)
+                } else {
+                    work(self).map(Some)
+                }
+            })?;
             if let Some(value) = done {
                 self.undone_skips.clear();
                 self.last_done = Some(Direction::Redo);

@@ -27,8 +27,8 @@ impl ScreeningSession {
         let next = self.waiting(showing, count)?;
         let review = &self.review;
         let place = review.project.place(&review.reviewer)?;
-        let is_same_place =
-            self.queue_kind == QueueKind::Maybes || place.record == showing.or(next.first().copied());
+        let is_same_place = self.queue_kind == QueueKind::Maybes
+            || place.record == showing.or(next.first().copied());
         if is_same_place && next.iter().all(|record| self.claimed.contains(record)) {
             return Ok(next);
         }
@@ -39,14 +39,18 @@ impl ScreeningSession {
             decided.retain(|decision| review.may_see(decision));
             let mut next = self.waiting(showing, count + decided.len())?;
             next.retain(|&record| {
-                decided.iter().all(|decision| review.groups.kept(decision.record) != record)
+                decided
+                    .iter()
+                    .all(|decision| review.groups.kept(decision.record) != record)
             });
             next.truncate(count);
             claims.extend(&next);
             review.project.claim(&review.reviewer, &claims)?;
             if self.queue_kind == QueueKind::Unscreened {
                 let record = showing.or(next.first().copied());
-                review.project.set_place(&review.reviewer, &Place { record, ..place })?;
+                review
+                    .project
+                    .set_place(&review.reviewer, &Place { record, ..place })?;
             }
             anyhow::Ok(next)
         })?;
@@ -60,7 +64,10 @@ impl ScreeningSession {
     }
 
     pub fn has_unscreened(&self) -> bool {
-        self.review.with_standing(Standing::Unscreened).next().is_some()
+        self.review
+            .with_standing(Standing::Unscreened)
+            .next()
+            .is_some()
     }
 
     /// Where the screener left off, then the ranking's order, then what they put off.
@@ -75,13 +82,30 @@ impl ScreeningSession {
             Some(record) != showing
                 && review.is_kept(record)
                 && review.standing(record) == wanted
-                && !review.groups.members(record).any(|copy| taken.contains(&copy))
+                && !review
+                    .groups
+                    .members(record)
+                    .any(|copy| taken.contains(&copy))
         };
-        let left_at = if showing.is_none() { review.project.place(&review.reviewer)?.record } else { None };
+        let left_at = if showing.is_none() {
+            review.project.place(&review.reviewer)?.record
+        } else {
+            None
+        };
         let later = self.left_for_later();
-        let ranked = self.ranking.order(review).filter(|&record| Some(record) != left_at);
-        let fresh = left_at.into_iter().chain(ranked).filter(|record| !later.contains(record));
-        Ok(fresh.chain(later.iter().copied()).filter(is_waiting).take(count).collect())
+        let ranked = self
+            .ranking
+            .order(review)
+            .filter(|&record| Some(record) != left_at);
+        let fresh = left_at
+            .into_iter()
+            .chain(ranked)
+            .filter(|record| !later.contains(record));
+        Ok(fresh
+            .chain(later.iter().copied())
+            .filter(is_waiting)
+            .take(count)
+            .collect())
     }
 
     pub fn forget_place(&self) -> Result<()> {
@@ -89,14 +113,23 @@ impl ScreeningSession {
     }
 
     fn start_from_best(&self, focus_tag: Option<String>) -> Result<()> {
-        Ok(self.review.project.set_place(&self.review.reviewer, &Place { record: None, focus_tag })?)
+        Ok(self.review.project.set_place(
+            &self.review.reviewer,
+            &Place {
+                record: None,
+                focus_tag,
+            },
+        )?)
     }
 
     /// Ranks this screener's queue towards a tag, or with `None` towards the includes again.
     pub fn focus(&mut self, tag: Option<String>) -> Result<()> {
         let annotations = &self.review.annotations;
         if let Some(tag) = &tag
-            && !annotations.tags.keys().any(|&record| annotations.has_tag(record, tag))
+            && !annotations
+                .tags
+                .keys()
+                .any(|&record| annotations.has_tag(record, tag))
         {
             bail!("no record has the tag \"{tag}\"; tag a few examples first");
         }
@@ -109,7 +142,10 @@ impl ScreeningSession {
     pub fn skip(&mut self, record: RecordId) -> Result<()> {
         self.last_done = None;
         let after_action = self.review.project.action_to_undo(&self.review.reviewer)?;
-        self.skips.push(Skip { record, after_action });
+        self.skips.push(Skip {
+            record,
+            after_action,
+        });
         self.undone_skips.clear();
         self.last_done = Some(Direction::Redo);
         Ok(())
@@ -118,7 +154,12 @@ impl ScreeningSession {
     /// Each once, the one put off last at the end.
     fn left_for_later(&self) -> Vec<RecordId> {
         let mut later = Vec::new();
-        for record in self.still_maybe.iter().copied().chain(self.skips.iter().map(|skip| skip.record)) {
+        for record in self
+            .still_maybe
+            .iter()
+            .copied()
+            .chain(self.skips.iter().map(|skip| skip.record))
+        {
             later.retain(|&other| other != record);
             later.push(record);
         }
@@ -131,8 +172,9 @@ impl ScreeningSession {
 
     pub fn skipped_count(&self) -> usize {
         let review = &self.review;
-        let is_open =
-            |&record: &RecordId| review.is_kept(record) && review.standing(record) == Standing::Unscreened;
+        let is_open = |&record: &RecordId| {
+            review.is_kept(record) && review.standing(record) == Standing::Unscreened
+        };
         self.left_for_later().into_iter().filter(is_open).count()
     }
 }

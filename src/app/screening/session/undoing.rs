@@ -29,9 +29,15 @@ pub struct Reversed {
 impl Reversed {
     /// Where one record was decided or skipped: that record, and how it had come up.
     pub fn single_verdict(&self) -> Option<(RecordId, DecidedIn)> {
-        let [record] = self.records[..] else { return None };
+        let [record] = self.records[..] else {
+            return None;
+        };
         match self.steps.first().map(|step| &step.work) {
-            None | Some(Work::Decision { origin: Origin::Queue, .. }) => Some((record, DecidedIn::Queue)),
+            None
+            | Some(Work::Decision {
+                origin: Origin::Queue,
+                ..
+            }) => Some((record, DecidedIn::Queue)),
             Some(Work::Decision { .. }) => Some((record, DecidedIn::List)),
             Some(_) => None,
         }
@@ -43,7 +49,10 @@ impl Reversed {
             let part = match &step.work {
                 Work::Duplicates { other, linked } => {
                     let verb = if *linked { "linking" } else { "separating" };
-                    return format!("{verb} records {} and {other}", step.record.unwrap_or_default());
+                    return format!(
+                        "{verb} records {} and {other}",
+                        step.record.unwrap_or_default()
+                    );
                 }
                 Work::Decision { verdict, .. } => verdict.map_or("clearing", Into::into).to_owned(),
                 Work::Note { .. } => "the note".to_owned(),
@@ -78,7 +87,11 @@ impl ScreeningSession {
     pub fn reverse(&mut self, direction: Direction) -> Result<Option<Reversed>> {
         self.last_done = None;
         let reversed = match self.reverse_skip(direction)? {
-            Some(record) => Some(Reversed { direction, records: vec![record], steps: Vec::new() }),
+            Some(record) => Some(Reversed {
+                direction,
+                records: vec![record],
+                steps: Vec::new(),
+            }),
             None => self.reverse_action(direction)?,
         };
         if reversed.is_some() {
@@ -103,7 +116,9 @@ impl ScreeningSession {
             Direction::Undo => (&mut self.skips, &mut self.undone_skips),
             Direction::Redo => (&mut self.undone_skips, &mut self.skips),
         };
-        let Some(skip) = from.pop_if(is_next) else { return Ok(None) };
+        let Some(skip) = from.pop_if(is_next) else {
+            return Ok(None);
+        };
         to.push(skip);
         Ok(Some(skip.record))
     }
@@ -116,7 +131,9 @@ impl ScreeningSession {
                 Direction::Undo => project.action_to_undo(reviewer)?,
                 Direction::Redo => project.action_to_redo(reviewer)?,
             };
-            let Some(action) = action else { return Ok(Vec::new()) };
+            let Some(action) = action else {
+                return Ok(Vec::new());
+            };
             match direction {
                 Direction::Undo => project.undo(action, reviewer)?,
                 Direction::Redo => project.redo(action, reviewer)?,
@@ -137,6 +154,10 @@ impl ScreeningSession {
             .collect();
         records.sort_unstable();
         records.dedup();
-        Ok(Some(Reversed { direction, records, steps }))
+        Ok(Some(Reversed {
+            direction,
+            records,
+            steps,
+        }))
     }
 }

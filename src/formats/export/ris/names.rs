@@ -17,7 +17,8 @@ const ROLES: &str = "columnist contributor correspondent editor journalist repor
 const TITLES: &str = "by dr mr mrs ms prof professor sir";
 const DEGREES: &str = "dphil md mph msc phd rn";
 const SUFFIXES: &str = "jr sr 2nd 3rd ii iii";
-const PARTICLES: &str = "al bin da das de del della den der di do dos du el la le st ten ter van von zu";
+const PARTICLES: &str =
+    "al bin da das de del della den der di do dos du el la le st ten ter van von zu";
 /// A name with more words than this, particles aside, is no person's.
 const MAX_NAME_WORDS: usize = 4;
 const MAX_INITIALS: usize = 4;
@@ -47,16 +48,26 @@ fn has_word(list: &str, text: &str) -> bool {
 
 /// Without Espacenet's `[GB]` or Scopus's `(57200000000)`.
 fn without_label(name: &str) -> &str {
-    let Some((bare, label)) = name.rsplit_once(['[', '(']) else { return name };
+    let Some((bare, label)) = name.rsplit_once(['[', '(']) else {
+        return name;
+    };
     let is_country = label.len() == "GB]".len() && label.ends_with(']');
-    let is_number = label.strip_suffix(')').is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_digit()));
-    if (is_country || is_number) && !bare.trim().is_empty() { bare.trim_end() } else { name }
+    let is_number = label
+        .strip_suffix(')')
+        .is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_digit()));
+    if (is_country || is_number) && !bare.trim().is_empty() {
+        bare.trim_end()
+    } else {
+        name
+    }
 }
 
 /// Without the ", health editor" or ", PhD" after a whole name.
 fn without_role(byline: &str) -> &str {
     match byline.split_once(", ") {
-        Some((name, role)) if name.contains(' ') && (has_word(ROLES, role) || has_word(DEGREES, role)) => {
+        Some((name, role))
+            if name.contains(' ') && (has_word(ROLES, role) || has_word(DEGREES, role)) =>
+        {
             name
         }
         _ => byline,
@@ -69,23 +80,38 @@ fn byline(text: &str) -> Vec<&str> {
     if !text.contains(" and ") && !text.contains(" & ") {
         return vec![text];
     }
-    let people = text.split(" and ").flat_map(|part| part.split(" & ")).flat_map(|part| part.split(", "));
+    let people = text
+        .split(" and ")
+        .flat_map(|part| part.split(" & "))
+        .flat_map(|part| part.split(", "));
     let people: Vec<&str> = people.map(|name| name.trim_end_matches(',')).collect();
-    if people.iter().all(|name| name.contains(' ')) { people } else { vec![text] }
+    if people.iter().all(|name| name.contains(' ')) {
+        people
+    } else {
+        vec![text]
+    }
 }
 
 fn is_organisation(name: &str, record: &Record) -> bool {
     // "Board, Anna" and "Board AB" are people.
     let before_comma = name.split(',').next().unwrap_or(name);
-    let long_words = before_comma.split(' ').filter(|word| !is_initials(word) || word.len() > 2).count();
-    let is_acronym_first = name.split_once(' ').is_some_and(|(first, _)| is_initials(first));
+    let long_words = before_comma
+        .split(' ')
+        .filter(|word| !is_initials(word) || word.len() > 2)
+        .count();
+    let is_acronym_first = name
+        .split_once(' ')
+        .is_some_and(|(first, _)| is_initials(first));
     let is_named = |other: &str| folded(without_label(other)) == folded(name);
     name.ends_with(',')
         || has_word(COMPANY_ENDINGS, name)
         || ((long_words > 1 || is_acronym_first) && has_word(ORGANISATION_WORDS, before_comma))
         || is_named(&record.outlet) && record.kind == Kind::News
         || record.kind != Kind::Patent
-            && record.items(Field::Organisation).iter().any(|other| is_named(other))
+            && record
+                .items(Field::Organisation)
+                .iter()
+                .any(|other| is_named(other))
 }
 
 /// Zotero parts a name at its first comma.
@@ -95,7 +121,8 @@ fn as_organisation(name: &str) -> String {
 
 fn is_initials(word: &str) -> bool {
     let letters = word.chars().filter(|c| !matches!(c, '.' | '-'));
-    (1..=MAX_INITIALS).contains(&letters.clone().count()) && letters.into_iter().all(char::is_uppercase)
+    (1..=MAX_INITIALS).contains(&letters.clone().count())
+        && letters.into_iter().all(char::is_uppercase)
 }
 
 fn written(name: &str, record: &Record) -> String {
@@ -116,8 +143,12 @@ fn written(name: &str, record: &Record) -> String {
     {
         suffix = format!(", {word}");
     }
-    let proper = words.iter().filter(|word| !is_among(PARTICLES, word) && !is_initials(word)).count();
-    let has_other_signs = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || "&@/:".contains(c));
+    let proper = words
+        .iter()
+        .filter(|word| !is_among(PARTICLES, word) && !is_initials(word))
+        .count();
+    let has_other_signs =
+        |word: &&str| word.contains(|c: char| c.is_ascii_digit() || "&@/:".contains(c));
     if proper > MAX_NAME_WORDS
         || words.iter().any(has_other_signs)
         || words.iter().any(|word| matches!(*word, "and" | "of"))
@@ -133,8 +164,15 @@ fn person(words: &[&str], kind: Kind) -> String {
     let in_capitals = !words.iter().any(|word| word.contains(char::is_lowercase));
     if in_capitals && kind == Kind::Patent {
         // Patent offices put the family name first.
-        let end = words[..last].iter().position(|word| !is_among(PARTICLES, word)).unwrap_or(last - 1);
-        return format!("{}, {}", words[..=end].join(" "), words[end + 1..].join(" "));
+        let end = words[..last]
+            .iter()
+            .position(|word| !is_among(PARTICLES, word))
+            .unwrap_or(last - 1);
+        return format!(
+            "{}, {}",
+            words[..=end].join(" "),
+            words[end + 1..].join(" ")
+        );
     }
     // "Marlow AB" ends in initials. "Anna CHEN", "JANE DOE" and the byline "Anna LI" end in a family name.
     let shortest_name = match kind {
@@ -151,7 +189,9 @@ fn person(words: &[&str], kind: Kind) -> String {
         let (family, given) = words.split_at(words.len() - initials);
         return format!("{}, {}", family.join(" "), with_stops(&given.concat()));
     }
-    let particle = words[1..last].iter().position(|word| is_among(PARTICLES, word));
+    let particle = words[1..last]
+        .iter()
+        .position(|word| is_among(PARTICLES, word));
     let (given, family) = words.split_at(particle.map_or(last, |at| at + 1));
     format!("{}, {}", family.join(" "), given.join(" "))
 }
@@ -173,7 +213,11 @@ mod tests {
     use super::*;
 
     fn names(kind: Kind, author: &str) -> String {
-        let mut record = Record { kind, outlet: "Fen Post".into(), ..Record::default() };
+        let mut record = Record {
+            kind,
+            outlet: "Fen Post".into(),
+            ..Record::default()
+        };
         record.details.authors = vec![author.into()];
         for_ris(&record).join(" | ")
     }
@@ -204,10 +248,19 @@ mod tests {
 
     #[test]
     fn bylines_and_inventors() {
-        assert_eq!(names(Kind::News, "By Pell Ashgrove, Health Editor"), "Ashgrove, Pell");
-        assert_eq!(names(Kind::News, "Ann Ash and Dr Bo Birch"), "Ash, Ann | Birch, Bo");
+        assert_eq!(
+            names(Kind::News, "By Pell Ashgrove, Health Editor"),
+            "Ashgrove, Pell"
+        );
+        assert_eq!(
+            names(Kind::News, "Ann Ash and Dr Bo Birch"),
+            "Ash, Ann | Birch, Bo"
+        );
         assert_eq!(names(Kind::News, "Fen Post"), "Fen Post,");
         assert_eq!(names(Kind::News, "Fen Post Staff"), "Fen Post Staff,");
-        assert_eq!(names(Kind::Patent, "VAN PELLAM RUDI [GB]"), "VAN PELLAM, RUDI");
+        assert_eq!(
+            names(Kind::Patent, "VAN PELLAM RUDI [GB]"),
+            "VAN PELLAM, RUDI"
+        );
     }
 }

@@ -37,7 +37,10 @@ pub fn add_notes(tags: &mut Tags<'_>, exported: &Exported, voter: Option<&Voter>
         tags.add("N1", &without_label_words(&rayyan_note(entry)));
     }
     for note in &entry.remarks.notes {
-        tags.add("N1", &without_label_words(&note.replace("RAYYAN-", "RAYYAN ")));
+        tags.add(
+            "N1",
+            &without_label_words(&note.replace("RAYYAN-", "RAYYAN ")),
+        );
     }
     let tag = if is_screened { "N1" } else { OWN_TAG };
     tags.add(tag, &without_label_words(&provenance(exported, voter)));
@@ -58,23 +61,42 @@ fn rayyan_note(entry: &Entry) -> String {
         };
         Some(format!("\"{}\"=>\"{word}\"", name.replace(['"', '|'], "'")))
     };
-    let votes = entry.screeners.iter().filter_map(vote).collect::<Vec<_>>().join(", ");
-    let votes = if votes.is_empty() { votes } else { format!("{{{votes}}}") };
-    let tags: Vec<_> =
-        entry.remarks.tags.iter().filter(|tag| !tag.contains('|')).map(String::as_str).collect();
+    let votes = entry
+        .screeners
+        .iter()
+        .filter_map(vote)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let votes = if votes.is_empty() {
+        votes
+    } else {
+        format!("{{{votes}}}")
+    };
+    let tags: Vec<_> = entry
+        .remarks
+        .tags
+        .iter()
+        .filter(|tag| !tag.contains('|'))
+        .map(String::as_str)
+        .collect();
     let parts = [
         ("INCLUSION", votes),
         ("LABELS", tags.join(",")),
         ("EXCLUSION-REASONS", entry.reason.replace('|', "/")),
     ];
     let filled = parts.iter().filter(|(_, value)| !value.is_empty());
-    filled.map(|(name, value)| format!("RAYYAN-{name}: {value}")).collect::<Vec<_>>().join(" | ")
+    filled
+        .map(|(name, value)| format!("RAYYAN-{name}: {value}"))
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
     let entry = &exported.entry;
     let record = &entry.document.record;
-    let Some(identity) = entry.identity else { return String::new() };
+    let Some(identity) = entry.identity else {
+        return String::new();
+    };
     let mut parts = vec![format!("{PROVENANCE}{}", identity.key)];
     if let Some(key) = identity.duplicate_of {
         parts.push(format!("Duplicate of: {key}"));
@@ -92,8 +114,10 @@ fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
         parts.push(format!("Google News link: {}", record.link));
     }
     if let (Some(vote), Some(voter)) = (&exported.vote, voter) {
-        let said =
-            format!("{} (model-labelled by {}; prompt: {})", vote.answer, voter.model, voter.instructions);
+        let said = format!(
+            "{} (model-labelled by {}; prompt: {})",
+            vote.answer, voter.model, voter.instructions
+        );
         parts.push(format!("LLM vote: {}", said.replace('|', "/")));
     }
     parts.join(" | ")

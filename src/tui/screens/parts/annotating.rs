@@ -28,11 +28,18 @@ fn save(records: Vec<Shown>, annotation: Annotation, saved: &'static str, cx: &m
 pub fn note_form(card: &Card, cx: &mut Context) {
     let shown = card.shown;
     let mut form = Form::default();
-    let note = form.add(input::paragraph("Note", 3, &card.own_note(&cx.snapshot.reviewer)));
+    let note = form.add(input::paragraph(
+        "Note",
+        3,
+        &card.own_note(&cx.snapshot.reviewer),
+    ));
     cx.open(FormScreen::new("Note", form, move |form, cx| {
         save(
             vec![shown],
-            Annotation { note: Some(form.get(&note)?), ..Annotation::default() },
+            Annotation {
+                note: Some(form.get(&note)?),
+                ..Annotation::default()
+            },
             "Note saved.",
             cx,
         );
@@ -52,8 +59,16 @@ pub fn tags_form(title: &str, records: Vec<Shown>, before: Vec<String>, cx: &mut
     cx.open(FormScreen::new(title, form, move |form, cx| {
         let after = form.get(&tags)?;
         let annotation = Annotation {
-            add_tags: after.iter().filter(|tag| !before.contains(tag)).cloned().collect(),
-            remove_tags: before.iter().filter(|tag| !after.contains(tag)).cloned().collect(),
+            add_tags: after
+                .iter()
+                .filter(|tag| !before.contains(tag))
+                .cloned()
+                .collect(),
+            remove_tags: before
+                .iter()
+                .filter(|tag| !after.contains(tag))
+                .cloned()
+                .collect(),
             ..Annotation::default()
         };
         save(records.clone(), annotation, "Tags saved.", cx);
@@ -68,10 +83,22 @@ pub fn text_form(card: &Card, cx: &mut Context) {
         input::lines("Text", 10)
             .hint("Paste the article here. It takes the place of any text that was fetched."),
     );
-    cx.open(FormScreen::new("The article's text", form, move |form, cx| {
-        let text = form.get(&text)?;
-        ensure!(!text.is_empty(), "paste the text first");
-        save(vec![shown], Annotation { text: Some(text), ..Annotation::default() }, "Text saved.", cx);
-        Ok(())
-    }));
+    cx.open(FormScreen::new(
+        "The article's text",
+        form,
+        move |form, cx| {
+            let text = form.get(&text)?;
+            ensure!(!text.is_empty(), "paste the text first");
+            save(
+                vec![shown],
+                Annotation {
+                    text: Some(text),
+                    ..Annotation::default()
+                },
+                "Text saved.",
+                cx,
+            );
+            Ok(())
+        },
+    ));
 }

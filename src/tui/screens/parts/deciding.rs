@@ -36,10 +36,16 @@ pub fn decision_for(
     if press.command == REASON {
         let numbered = cx.snapshot.settings.reasons.get(press.key_index);
         reason.clone_from(
-            numbered.context("That key has no reason yet. Reasons are edited with the criteria.")?,
+            numbered
+                .context("That key has no reason yet. Reasons are edited with the criteria.")?,
         );
     }
-    Ok(NewDecision { records, verdict, reason, place })
+    Ok(NewDecision {
+        records,
+        verdict,
+        reason,
+        place,
+    })
 }
 
 fn past_tense(decision: &NewDecision) -> String {
@@ -63,14 +69,23 @@ pub fn save(decision: NewDecision, cx: &mut Context) {
     cx.write(move |session| {
         let decided = session.decide(&decision)?;
         if decided.needs_attention() {
-            return Ok(Saved::new(Tone::Attention, format!("{word}, saved.{decided}")));
+            return Ok(Saved::new(
+                Tone::Attention,
+                format!("{word}, saved.{decided}"),
+            ));
         }
-        let tone = if decision.verdict == Some(Verdict::Include) { Tone::Included } else { Tone::Verdict };
+        let tone = if decision.verdict == Some(Verdict::Include) {
+            Tone::Included
+        } else {
+            Tone::Verdict
+        };
         // The decision is safe by now, so failing to read the title must not make it be written again.
         let text = match (&records[..], session.card(records[0])) {
             ([_], Ok(card)) => {
-                let vote =
-                    card.vote.map(|shown| format!(" (LLM: {})", shown.vote.answer)).unwrap_or_default();
+                let vote = card
+                    .vote
+                    .map(|shown| format!(" (LLM: {})", shown.vote.answer))
+                    .unwrap_or_default();
                 format!("{word}, saved{vote}: {}", card.title)
             }
             _ => format!("{word}, saved: {}", counted(records.len(), "record")),

@@ -18,7 +18,8 @@ pub fn search_form(
 ) {
     let mut form = Form::default();
     let words = form.add(
-        input::line("Words", words).hint("Starts of words, \"a phrase\", a OR b, -not. Empty shows all."),
+        input::line("Words", words)
+            .hint("Starts of words, \"a phrase\", a OR b, -not. Empty shows all."),
     );
     cx.open(FormScreen::new(title, form, move |form, cx| {
         show(form.get(&words)?, cx);
@@ -28,20 +29,31 @@ pub fn search_form(
 
 pub fn filter_form(old: Filter, cx: &mut Context, show: impl Fn(Filter, &mut Context) + 'static) {
     let mut form = Form::default();
-    let decision =
-        form.add(input::optional_choice("Decision", "any", Standing::iter(), old.decisions.first().copied()));
+    let decision = form.add(input::optional_choice(
+        "Decision",
+        "any",
+        Standing::iter(),
+        old.decisions.first().copied(),
+    ));
     let tags = form.add(
         input::list("Tags", &old.tags)
             .suggesting(cx.snapshot.tags.clone())
             .hint("A record must have each of them"),
     );
     let query = form.add(input::line("Query", &old.query).hint("A query, or a part of one"));
-    let outlet = form.add(input::line("Outlet", &old.outlet).hint("Part of the outlet's or journal's name"));
+    let outlet =
+        form.add(input::line("Outlet", &old.outlet).hint("Part of the outlet's or journal's name"));
     let from = form.add(input::parsed("From", old.from).hint(DATE_HINT));
     let to = form.add(input::parsed("To", old.to).hint(DATE_HINT));
-    let text_status = form.add(input::optional_choice("Text", "any", TextStatus::iter(), old.text_status));
-    let new =
-        form.add(input::switch("Only new", old.new).hint("What the latest search, update or import brought"));
+    let text_status = form.add(input::optional_choice(
+        "Text",
+        "any",
+        TextStatus::iter(),
+        old.text_status,
+    ));
+    let new = form.add(
+        input::switch("Only new", old.new).hint("What the latest search, update or import brought"),
+    );
     cx.open(FormScreen::new("Filter", form, move |form, cx| {
         let filter = Filter {
             decisions: form.get(&decision)?.into_iter().collect(),

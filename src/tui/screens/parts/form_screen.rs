@@ -12,9 +12,13 @@ use crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Rect};
 
 const SAVE: Command = Command::new("save", "ctrl-s", "Finish the form");
-const NEXT_FIELD: Command =
-    Command::new("next-field", "tab", "Complete what was typed, or go to the next field");
-const PREVIOUS_FIELD: Command = Command::new("previous-field", "backtab", "Go to the previous field");
+const NEXT_FIELD: Command = Command::new(
+    "next-field",
+    "tab",
+    "Complete what was typed, or go to the next field",
+);
+const PREVIOUS_FIELD: Command =
+    Command::new("previous-field", "backtab", "Go to the previous field");
 pub const COMMANDS: &[Command] = &[SAVE, NEXT_FIELD, PREVIOUS_FIELD, CANCEL, OPEN];
 
 const WIDEST: u16 = 110;
@@ -67,7 +71,11 @@ impl FormScreen {
 
     fn finish(&mut self, cx: &mut Context) -> Result<Flow> {
         let result = (self.finish)(&self.form, cx);
-        if let Some(wrong) = result.as_ref().err().and_then(|error| error.downcast_ref::<WrongValue>()) {
+        if let Some(wrong) = result
+            .as_ref()
+            .err()
+            .and_then(|error| error.downcast_ref::<WrongValue>())
+        {
             self.form.focus_on_wrong(wrong);
         }
         result.map(|()| Flow::Close)
@@ -90,10 +98,20 @@ impl FormScreen {
     fn area(&self, mut within: Rect) -> Rect {
         if self.form.has_one_field() {
             let hint = self.form.hint(inside(within).width, Default::default());
-            return take_bottom(&mut within, usize::from(self.form.height()) + hint.len() + 2);
+            return take_bottom(
+                &mut within,
+                usize::from(self.form.height()) + hint.len() + 2,
+            );
         }
-        let preview = if self.describe.is_some() { PREVIEW_ROWS } else { 0 };
-        within.centered(Constraint::Max(WIDEST), Constraint::Max(self.form.height() + EXTRA_ROWS + preview))
+        let preview = if self.describe.is_some() {
+            PREVIEW_ROWS
+        } else {
+            0
+        };
+        within.centered(
+            Constraint::Max(WIDEST),
+            Constraint::Max(self.form.height() + EXTRA_ROWS + preview),
+        )
     }
 }
 
@@ -103,7 +121,10 @@ impl Screen for FormScreen {
     }
 
     fn footer(&self, _: &Context) -> Vec<Key> {
-        let mut keys = vec![Key::new(if self.form.takes_enter() { SAVE } else { OPEN }, "done")];
+        let mut keys = vec![Key::new(
+            if self.form.takes_enter() { SAVE } else { OPEN },
+            "done",
+        )];
         if self.form.completes() {
             keys.push(Key::new(NEXT_FIELD, "complete"));
         } else if !self.form.has_one_field() {
@@ -158,7 +179,11 @@ impl Screen for FormScreen {
         canvas.put(&hint, take_bottom(&mut inner, hint.len()));
         self.form.draw(inner, canvas);
         if self.describe.is_some() {
-            canvas.panel_of(&Panel::side("Preview"), &plain(&self.preview, inside(rest).width), rest);
+            canvas.panel_of(
+                &Panel::side("Preview"),
+                &plain(&self.preview, inside(rest).width),
+                rest,
+            );
         }
     }
 }

@@ -21,7 +21,11 @@ impl<T: Tabular + Send + 'static> LoadedTable<T> {
         cx: &Context,
         load: impl Fn(&mut ScreeningSession) -> Result<Vec<T>> + Send + Sync + 'static,
     ) -> Self {
-        let mut loaded = Self { table: Table::default(), load: Arc::new(load), loading: Pending::default() };
+        let mut loaded = Self {
+            table: Table::default(),
+            load: Arc::new(load),
+            loading: Pending::default(),
+        };
         loaded.reload(cx);
         loaded
     }
@@ -32,7 +36,12 @@ impl<T: Tabular + Send + 'static> LoadedTable<T> {
     }
 
     /// Returns whether new rows have come. The cursor stays on the row with the same `identity`.
-    pub fn update<K: PartialEq>(&mut self, event: &Event, cx: &Context, identity: impl Fn(&T) -> K) -> bool {
+    pub fn update<K: PartialEq>(
+        &mut self,
+        event: &Event,
+        cx: &Context,
+        identity: impl Fn(&T) -> K,
+    ) -> bool {
         let rows = self.loading.take();
         if matches!(event, Event::Changed) {
             self.reload(cx);

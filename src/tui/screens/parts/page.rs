@@ -32,7 +32,10 @@ pub struct Findings {
 
 impl Findings {
     pub fn new(text: impl ToString) -> Self {
-        Self { text: printable(&text.to_string()), ..Self::default() }
+        Self {
+            text: printable(&text.to_string()),
+            ..Self::default()
+        }
     }
 
     /// Enter takes `step`, which the footer calls `label`.
@@ -41,12 +44,18 @@ impl Findings {
         label: &'static str,
         step: impl FnOnce(&mut Context) -> Result<()> + Send + 'static,
     ) -> Self {
-        Self { next: Some((label, Box::new(step))), ..self }
+        Self {
+            next: Some((label, Box::new(step))),
+            ..self
+        }
     }
 
     /// For work that only prepares another screen. Nothing follows if the user has left meanwhile.
     pub fn leading_to(step: impl FnOnce(&mut Context) -> Result<()> + Send + 'static) -> Self {
-        Self { goes_straight_on: true, ..Self::default().offering("go on", step) }
+        Self {
+            goes_straight_on: true,
+            ..Self::default().offering("go on", step)
+        }
     }
 
     fn first_line(self) -> String {
@@ -66,7 +75,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(title: &str, findings: Findings) -> Self {
-        Self { title: title.to_owned(), findings, ..Self::default() }
+        Self {
+            title: title.to_owned(),
+            findings,
+            ..Self::default()
+        }
     }
 
     pub fn question(
@@ -78,7 +91,11 @@ impl Page {
     }
 
     pub fn awaiting(title: &str, awaited: Pending<Findings>) -> Self {
-        Self { title: title.to_owned(), awaited, ..Self::default() }
+        Self {
+            title: title.to_owned(),
+            awaited,
+            ..Self::default()
+        }
     }
 
     /// Shows a job's progress, and then what it found. If the user leaves, the job goes on.
@@ -109,7 +126,10 @@ impl Page {
     }
 
     fn area(&self, within: Rect) -> Rect {
-        within.centered(Constraint::Max(WIDEST), Constraint::Max(panel_height(&self.lines).max(3)))
+        within.centered(
+            Constraint::Max(WIDEST),
+            Constraint::Max(panel_height(&self.lines).max(3)),
+        )
     }
 }
 
@@ -119,7 +139,11 @@ impl Screen for Page {
     }
 
     fn footer(&self, _: &Context) -> Vec<Key> {
-        self.findings.next.iter().map(|(label, _)| Key::new(CONFIRM, *label)).collect()
+        self.findings
+            .next
+            .iter()
+            .map(|(label, _)| Key::new(CONFIRM, *label))
+            .collect()
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -155,16 +179,24 @@ impl Screen for Page {
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {
-        let width = inside(Rect { width: area.width.min(WIDEST), ..area }).width;
+        let width = inside(Rect {
+            width: area.width.min(WIDEST),
+            ..area
+        })
+        .width;
         self.lines = if self.awaited.is_waiting() {
             plain(
-                &format!("{}\n\nYou can go back: the work goes on.", cx.activity.lines(BAR_WIDTH).join("\n")),
+                &format!(
+                    "{}\n\nYou can go back: the work goes on.",
+                    cx.activity.lines(BAR_WIDTH).join("\n")
+                ),
                 width,
             )
         } else {
             plain(&self.findings.text, width)
         };
-        self.scroll.fit(self.lines.len(), inside(self.area(area)).height);
+        self.scroll
+            .fit(self.lines.len(), inside(self.area(area)).height);
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, _: &Context) {

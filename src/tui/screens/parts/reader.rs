@@ -17,7 +17,8 @@ use crate::tui::widgets::text::{Lines, clipped, labelled, two_columns};
 use crate::tui::workers::Pending;
 use ratatui::layout::Rect;
 
-pub const NEXT_MATCH: Command = Command::new("next-match", "f", "Jump to the next highlighted term");
+pub const NEXT_MATCH: Command =
+    Command::new("next-match", "f", "Jump to the next highlighted term");
 pub const WHY: Command = Command::new("why", "w", "Show why this record came up").in_footer("why");
 pub const COPY_ADDRESS: Command = Command::new("copy-address", "y", "Show and copy the address");
 pub const COMMANDS: &[Command] = &[NOTE, TAGS, WHY, NEXT_MATCH, COPY_ADDRESS, PASTE_TEXT];
@@ -75,7 +76,9 @@ impl Reader {
         if let Some(workers) = cx.workers()
             && self.shows_why
         {
-            self.awaited_why = workers.ranker.ask(move |engine, review| engine.why(review, record));
+            self.awaited_why = workers
+                .ranker
+                .ask(move |engine, review| engine.why(review, record));
         }
     }
 
@@ -89,7 +92,9 @@ impl Reader {
     pub fn run(&mut self, command: Command, cx: &mut Context) {
         match command {
             NOTE => annotating::note_form(&self.card, cx),
-            TAGS => annotating::tags_form("Tags", vec![self.card.shown], self.card.tags.clone(), cx),
+            TAGS => {
+                annotating::tags_form("Tags", vec![self.card.shown], self.card.tags.clone(), cx)
+            }
             PASTE_TEXT => annotating::text_form(&self.card, cx),
             WHY => self.toggle_why(cx),
             NEXT_MATCH => self.next_match(cx),
@@ -99,10 +104,20 @@ impl Reader {
     }
 
     fn next_match(&mut self, cx: &mut Context) {
-        let matches = self.wrapped.as_ref().map(|wrapped| wrapped.matches.as_slice()).unwrap_or_default();
-        let Some(&first) = matches.first() else { return cx.say("No highlighted term is in this text.") };
-        let below = matches.iter().copied().find(|&line| line >= self.scroll.shown().end);
-        self.scroll.jump_to(below.unwrap_or(first).saturating_sub(LINES_ABOVE_MATCH));
+        let matches = self
+            .wrapped
+            .as_ref()
+            .map(|wrapped| wrapped.matches.as_slice())
+            .unwrap_or_default();
+        let Some(&first) = matches.first() else {
+            return cx.say("No highlighted term is in this text.");
+        };
+        let below = matches
+            .iter()
+            .copied()
+            .find(|&line| line >= self.scroll.shown().end);
+        self.scroll
+            .jump_to(below.unwrap_or(first).saturating_sub(LINES_ABOVE_MATCH));
         if below.is_none() {
             cx.say("No more matches below; this is the first.");
         }
@@ -113,8 +128,12 @@ impl Reader {
         if address.is_empty() {
             return cx.say("This record has no address.");
         }
-        let hint = "It was sent to the clipboard. In tmux, `set -g set-clipboard on` lets it through.";
-        cx.open(Page::new("Address", Findings::new(format!("{address}\n\n{hint}"))));
+        let hint =
+            "It was sent to the clipboard. In tmux, `set -g set-clipboard on` lets it through.";
+        cx.open(Page::new(
+            "Address",
+            Findings::new(format!("{address}\n\n{hint}")),
+        ));
         cx.request(Request::Copy(address.clone()));
     }
 
@@ -171,14 +190,19 @@ impl Reader {
             about_text: self.about_text(cx),
         };
         self.wrapped.take_if(|wrapped| wrapped.style != style);
-        let wrapped = self.wrapped.get_or_insert_with(|| WrappedCard::new(&self.card, style, &cx.theme));
+        let wrapped = self
+            .wrapped
+            .get_or_insert_with(|| WrappedCard::new(&self.card, style, &cx.theme));
         wrapped.fit(&mut self.scroll, inner);
     }
 
     pub fn draw(&self, footer: &str, area: Rect, canvas: &mut Canvas) {
         let title = format!("{} · record {}", self.card.kind.label(), self.card.key);
         let text_label = self.card.text_label();
-        let inner = canvas.panel(&Panel::main(&title).remark(&text_label).footer(footer), area);
+        let inner = canvas.panel(
+            &Panel::main(&title).remark(&text_label).footer(footer),
+            area,
+        );
         if let Some(wrapped) = &self.wrapped {
             wrapped.draw(&self.scroll, inner, canvas);
         }
@@ -190,7 +214,11 @@ impl Reader {
             && self.shows_why
         {
             for (name, value) in why.lines() {
-                lines.extend(clipped(labelled(name, &value, width, &cx.theme), WHY_LINES, width));
+                lines.extend(clipped(
+                    labelled(name, &value, width, &cx.theme),
+                    WHY_LINES,
+                    width,
+                ));
             }
         }
         lines
@@ -202,8 +230,15 @@ impl Reader {
         let mut rows = self.card.fact_lines();
         rows.extend(self.card.provenance());
         let facts = two_columns(&rows, FACT_LINES, width, &cx.theme);
-        for (title, lines) in [("Why it came up", self.why_lines(width, cx)), ("Facts", facts)] {
-            canvas.panel_of(&Panel::side(title), &lines, take_top(side, panel_height(&lines)));
+        for (title, lines) in [
+            ("Why it came up", self.why_lines(width, cx)),
+            ("Facts", facts),
+        ] {
+            canvas.panel_of(
+                &Panel::side(title),
+                &lines,
+                take_top(side, panel_height(&lines)),
+            );
         }
     }
 }

@@ -91,7 +91,9 @@ impl<T: RecordRow> RecordList<T> {
 
     /// The card of the row under the cursor, once it has come.
     pub fn card(&self) -> Option<&Card> {
-        self.preview.as_ref().filter(|card| Some(card.key) == self.record())
+        self.preview
+            .as_ref()
+            .filter(|card| Some(card.key) == self.record())
     }
 
     fn marked_rows(&self) -> Vec<Shown> {
@@ -111,8 +113,14 @@ impl<T: RecordRow> RecordList<T> {
             command if command.guarded == Guarded::Verdict => return self.decide(press, cx),
             MARK => self.mark(cx),
             MARK_ALL if self.marked.is_empty() => {
-                self.marked =
-                    self.rows.table.rows().iter().filter_map(T::shown).map(|shown| shown.record).collect();
+                self.marked = self
+                    .rows
+                    .table
+                    .rows()
+                    .iter()
+                    .filter_map(T::shown)
+                    .map(|shown| shown.record)
+                    .collect();
             }
             MARK_ALL => self.marked.clear(),
             command if MOVES.contains(&command) => self.move_by(command, cx),
@@ -154,7 +162,10 @@ impl<T: RecordRow> RecordList<T> {
         let marked = self.marked_rows();
         if marked.is_empty() {
             if let Some(shown) = self.current() {
-                deciding::save(deciding::decision_for(press, vec![shown], self.place, cx)?, cx);
+                deciding::save(
+                    deciding::decision_for(press, vec![shown], self.place, cx)?,
+                    cx,
+                );
                 self.move_by(DOWN, cx);
             }
             return Ok(());
@@ -227,16 +238,32 @@ impl<T: RecordRow> RecordList<T> {
 
     pub fn draw(&self, title: &str, when_empty: &str, area: Rect, canvas: &mut Canvas) {
         let table = &self.rows.table;
-        let [list, preview] = if table.rows().is_empty() { [area, Rect::ZERO] } else { areas(area) };
+        let [list, preview] = if table.rows().is_empty() {
+            [area, Rect::ZERO]
+        } else {
+            areas(area)
+        };
         let position = match self.marked.len() {
             0 => table.position(),
             marked => format!("{marked} marked · {}", table.position()),
         };
-        let is_marked = |row: &T| row.shown().is_some_and(|shown| self.marked.contains(&shown.record));
-        table.draw_marked(&Panel::main(title).remark(&position), when_empty, is_marked, list, canvas);
+        let is_marked = |row: &T| {
+            row.shown()
+                .is_some_and(|shown| self.marked.contains(&shown.record))
+        };
+        table.draw_marked(
+            &Panel::main(title).remark(&position),
+            when_empty,
+            is_marked,
+            list,
+            canvas,
+        );
         match (&self.preview, &self.wrapped) {
             (Some(card), Some(wrapped)) if !preview.is_empty() => {
-                let inner = canvas.panel(&Panel::side(card.kind.label()).remark(&card.text_label()), preview);
+                let inner = canvas.panel(
+                    &Panel::side(card.kind.label()).remark(&card.text_label()),
+                    preview,
+                );
                 wrapped.draw(&self.preview_scroll, inner, canvas);
             }
             _ => canvas.panel_of(&Panel::default(), &[], preview),

@@ -28,6 +28,9 @@ impl OverwriteCheck {
             return Ok(Existing::Overwrite);
         }
         self.warned_of = path.to_owned();
-        bail!("{} exists. Finish the form again to overwrite it, or change the name.", path.display())
+        bail!(
+            "{} exists. Finish the form again to overwrite it, or change the name.",
+            path.display()
+        )
     }
 }

@@ -17,8 +17,9 @@ impl WindowFields {
     pub fn add(form: &mut Form, from: &str, to: Option<Date>) -> Self {
         let to = to.map(|day| day.to_string()).unwrap_or_default();
         Self {
-            from: form
-                .add(input::line("From", from).hint("A period (10d, 2w, 6m, 1y) or a day (2026-03-09)")),
+            from: form.add(
+                input::line("From", from).hint("A period (10d, 2w, 6m, 1y) or a day (2026-03-09)"),
+            ),
             to: form.add(
                 input::line("To", to)
                     .then(|text| parse_day(&text))
@@ -32,7 +33,9 @@ impl WindowFields {
         let to = form.get(&self.to)?;
         let window = match form.get(&self.from)?.as_str() {
             "" => search::window(None, to, None),
-            period if period.ends_with(char::is_alphabetic) => search::window(None, to, Some(period)),
+            period if period.ends_with(char::is_alphabetic) => {
+                search::window(None, to, Some(period))
+            }
             day => parse_day(day).and_then(|from| search::window(Some(from), to, None)),
         };
         window.map_err(|problem| anyhow!("From: {problem}"))

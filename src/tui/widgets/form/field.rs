@@ -71,8 +71,16 @@ fn files_starting_with(folder: &str, start: &str) -> Vec<String> {
 }
 
 fn shared_start(names: &[String]) -> &str {
-    let Some(first) = names.first() else { return "" };
-    let shared_with = |name: &String| first.chars().zip(name.chars()).take_while(|(a, b)| a == b).count();
+    let Some(first) = names.first() else {
+        return "";
+    };
+    let shared_with = |name: &String| {
+        first
+            .chars()
+            .zip(name.chars())
+            .take_while(|(a, b)| a == b)
+            .count()
+    };
     first_chars(first, names.iter().map(shared_with).min().unwrap_or(0))
 }
 
@@ -125,14 +133,22 @@ impl Field {
     /// Adds what all the names that could finish the text have in common.
     pub fn complete(&mut self) -> Completion {
         let typed = self.text();
-        let separator = if matches!(self.editing, Editing::Path) { '/' } else { ';' };
+        let separator = if matches!(self.editing, Editing::Path) {
+            '/'
+        } else {
+            ';'
+        };
         let (before, start) = typed.split_at(typed.rfind(separator).map_or(0, |at| at + 1));
         let mut candidates = match &self.editing {
             _ if typed.is_empty() => Vec::new(),
             Editing::Path => files_starting_with(before, start),
             Editing::Suggested(options) => {
                 let start = start.trim().to_lowercase();
-                options.iter().filter(|option| option.to_lowercase().starts_with(&start)).cloned().collect()
+                options
+                    .iter()
+                    .filter(|option| option.to_lowercase().starts_with(&start))
+                    .cloned()
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -142,13 +158,17 @@ impl Field {
         if has_grown {
             self.set_text(&completed);
         }
-        Completion { has_grown, candidates }
+        Completion {
+            has_grown,
+            candidates,
+        }
     }
 
     /// Returns the way to another field, if the key leads out of this one.
     pub fn edit(&mut self, key: KeyEvent) -> Option<Towards> {
         let cursor = self.editor.cursor();
-        let is_at_end_of_one_item = cursor.1 == self.text().chars().count() && !self.text().contains(';');
+        let is_at_end_of_one_item =
+            cursor.1 == self.text().chars().count() && !self.text().contains(';');
         match (key.code, self.editing.clone()) {
             (KeyCode::Up, _) => return self.move_or_leave(CursorMove::Up, Towards::Previous),
             (KeyCode::Down, _) => return self.move_or_leave(CursorMove::Down, Towards::Next),
@@ -172,7 +192,11 @@ impl Field {
     fn move_or_leave(&mut self, movement: CursorMove, towards: Towards) -> Option<Towards> {
         let before = self.editor.cursor();
         self.editor.move_cursor(movement);
-        if self.editor.cursor() == before { Some(towards) } else { None }
+        if self.editor.cursor() == before {
+            Some(towards)
+        } else {
+            None
+        }
     }
 
     pub fn paste(&mut self, text: &str) {

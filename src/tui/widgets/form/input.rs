@@ -38,19 +38,34 @@ impl<T: 'static> Input<T> {
     /// Checks or converts the value further.
     pub fn then<U>(self, convert: impl Fn(T) -> Result<U, String> + 'static) -> Input<U> {
         let parse = self.parse;
-        Input { field: self.field, parse: Rc::new(move |text| convert(parse(text)?)) }
+        Input {
+            field: self.field,
+            parse: Rc::new(move |text| convert(parse(text)?)),
+        }
     }
 
     /// Gives `None` while the field is empty.
     pub fn optional(self) -> Input<Option<T>> {
         let parse = self.parse;
-        let parse = move |text: &str| if text.is_empty() { Ok(None) } else { parse(text).map(Some) };
-        Input { field: self.field, parse: Rc::new(parse) }
+        let parse = move |text: &str| {
+            if text.is_empty() {
+                Ok(None)
+            } else {
+                parse(text).map(Some)
+            }
+        };
+        Input {
+            field: self.field,
+            parse: Rc::new(parse),
+        }
     }
 }
 
 fn edited(label: &str, editing: Editing, value: &str) -> Input<String> {
-    Input { field: Field::new(label, editing, value), parse: Rc::new(|text| Ok(text.to_owned())) }
+    Input {
+        field: Field::new(label, editing, value),
+        parse: Rc::new(|text| Ok(text.to_owned())),
+    }
 }
 
 pub fn line(label: &str, value: impl AsRef<str>) -> Input<String> {
@@ -58,7 +73,9 @@ pub fn line(label: &str, value: impl AsRef<str>) -> Input<String> {
 }
 
 pub fn paragraph(label: &str, rows: u16, value: &str) -> Input<String> {
-    line(label, value).rows(rows).then(|text| Ok(clean_text(&text)))
+    line(label, value)
+        .rows(rows)
+        .then(|text| Ok(clean_text(&text)))
 }
 
 /// Enter starts a new line in it.
@@ -67,7 +84,11 @@ pub fn lines(label: &str, rows: u16) -> Input<String> {
 }
 
 fn to_path(text: String) -> Result<PathBuf, String> {
-    if text.is_empty() { Err("give it a name".to_owned()) } else { Ok(typed_path(&text)) }
+    if text.is_empty() {
+        Err("give it a name".to_owned())
+    } else {
+        Ok(typed_path(&text))
+    }
 }
 
 /// A file that may exist: Tab completes its name.
@@ -86,8 +107,10 @@ pub fn list(label: &str, items: &[String]) -> Input<Vec<String>> {
 }
 
 pub fn number(label: &str, value: usize) -> Input<usize> {
-    line(label, value.to_string())
-        .then(|text| text.parse().map_err(|_| format!("\"{text}\" is not a whole number")))
+    line(label, value.to_string()).then(|text| {
+        text.parse()
+            .map_err(|_| format!("\"{text}\" is not a whole number"))
+    })
 }
 
 pub fn percentage(label: &str, share: f64) -> Input<f64> {
@@ -100,7 +123,9 @@ pub fn parsed<T: FromStr<Err: Display> + Display + 'static>(
     value: Option<T>,
 ) -> Input<Option<T>> {
     let text = value.map(|value| value.to_string()).unwrap_or_default();
-    line(label, text).then(|text| text.parse().map_err(|error: T::Err| error.to_string())).optional()
+    line(label, text)
+        .then(|text| text.parse().map_err(|error: T::Err| error.to_string()))
+        .optional()
 }
 
 /// One of some values, each with the words that stand for it.
@@ -110,10 +135,15 @@ pub fn named_choice<T: Clone + PartialEq + 'static>(
     chosen: &T,
 ) -> Input<T> {
     let names = options.iter().map(|(name, _)| name.clone()).collect();
-    let shown = options.iter().find(|(_, value)| value == chosen).map_or("", |(name, _)| name);
+    let shown = options
+        .iter()
+        .find(|(_, value)| value == chosen)
+        .map_or("", |(name, _)| name);
     edited(label, Editing::Choice(names), shown).then(move |text| {
         let found = options.iter().find(|(name, _)| *name == text);
-        found.map(|(_, value)| value.clone()).ok_or_else(|| "choose with Left and Right".to_owned())
+        found
+            .map(|(_, value)| value.clone())
+            .ok_or_else(|| "choose with Left and Right".to_owned())
     })
 }
 
@@ -122,7 +152,14 @@ pub fn choice<T: Clone + PartialEq + Display + 'static>(
     options: impl IntoIterator<Item = T>,
     chosen: &T,
 ) -> Input<T> {
-    named_choice(label, options.into_iter().map(|option| (option.to_string(), option)).collect(), chosen)
+    named_choice(
+        label,
+        options
+            .into_iter()
+            .map(|option| (option.to_string(), option))
+            .collect(),
+        chosen,
+    )
 }
 
 /// A choice that can be left open; `none` is the word for that.
@@ -133,10 +170,18 @@ pub fn optional_choice<T: Clone + PartialEq + Display + 'static>(
     chosen: Option<T>,
 ) -> Input<Option<T>> {
     let mut named = vec![(none.to_owned(), None)];
-    named.extend(options.into_iter().map(|option| (option.to_string(), Some(option))));
+    named.extend(
+        options
+            .into_iter()
+            .map(|option| (option.to_string(), Some(option))),
+    );
     named_choice(label, named, &chosen)
 }
 
 pub fn switch(label: &str, is_on: bool) -> Input<bool> {
-    named_choice(label, vec![("yes".to_owned(), true), ("no".to_owned(), false)], &is_on)
+    named_choice(
+        label,
+        vec![("yes".to_owned(), true), ("no".to_owned(), false)],
+        &is_on,
+    )
 }

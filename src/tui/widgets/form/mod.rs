@@ -44,7 +44,10 @@ pub struct Form {
 impl Form {
     pub fn add<T>(&mut self, input: Input<T>) -> Handle<T> {
         self.fields.push(input.field);
-        Handle { index: self.fields.len() - 1, parse: input.parse }
+        Handle {
+            index: self.fields.len() - 1,
+            parse: input.parse,
+        }
     }
 
     pub fn get<T>(&self, handle: &Handle<T>) -> Result<T, WrongValue> {
@@ -93,11 +96,17 @@ impl Form {
         }
         let field = &mut self.fields[self.focus];
         let mut found = field.complete();
-        if found.candidates.len() < 2 || (!found.has_grown && found.candidates.contains(&field.text())) {
+        if found.candidates.len() < 2
+            || (!found.has_grown && found.candidates.contains(&field.text()))
+        {
             found.candidates.clear();
         }
         found.candidates.truncate(CANDIDATES_SHOWN);
-        if found.has_grown || !found.candidates.is_empty() { Some(found.candidates.join("  ")) } else { None }
+        if found.has_grown || !found.candidates.is_empty() {
+            Some(found.candidates.join("  "))
+        } else {
+            None
+        }
     }
 
     pub fn focused_text(&self) -> String {
@@ -121,15 +130,32 @@ impl Form {
     /// About the field that is in use.
     pub fn hint(&self, width: u16, style: Style) -> Lines {
         let field = &self.fields[self.focus];
-        let how = if matches!(field.editing, Editing::Choice(_)) { "Left and Right choose. " } else { "" };
-        clipped(wrapped(&format!("{how}{}", field.hint), width, style), HINT_LINES, width)
+        let how = if matches!(field.editing, Editing::Choice(_)) {
+            "Left and Right choose. "
+        } else {
+            ""
+        };
+        clipped(
+            wrapped(&format!("{how}{}", field.hint), width, style),
+            HINT_LINES,
+            width,
+        )
     }
 
     pub fn draw(&self, mut area: Rect, canvas: &mut Canvas) {
-        let label_width = self.fields.iter().map(|field| field.label.width() as u16 + 4).max().unwrap_or(0);
+        let label_width = self
+            .fields
+            .iter()
+            .map(|field| field.label.width() as u16 + 4)
+            .max()
+            .unwrap_or(0);
         // In a short window the fields before the one in use give way.
         let fits = |&first: &usize| {
-            self.fields[first..=self.focus].iter().map(Field::height).sum::<u16>() <= area.height
+            self.fields[first..=self.focus]
+                .iter()
+                .map(Field::height)
+                .sum::<u16>()
+                <= area.height
         };
         let first = (0..self.focus).find(fits).unwrap_or(self.focus);
         let value_width = area.width.saturating_sub(label_width);
@@ -137,7 +163,13 @@ impl Form {
             let mut label_area = take_top(&mut area, field.height());
             let value_area = take_right(&mut label_area, value_width);
             if at == self.focus {
-                canvas.put(&[Line::styled(format!("› {}", field.label), canvas.theme.accent)], label_area);
+                canvas.put(
+                    &[Line::styled(
+                        format!("› {}", field.label),
+                        canvas.theme.accent,
+                    )],
+                    label_area,
+                );
                 draw_focused(field, value_area, canvas);
             } else {
                 canvas.put(&[Line::from(format!("  {}", field.label))], label_area);
@@ -149,7 +181,13 @@ impl Form {
 
 fn draw_focused(field: &Field, area: Rect, canvas: &mut Canvas) {
     if matches!(field.editing, Editing::Choice(_)) {
-        canvas.put(&[Line::styled(format!("‹ {} ›", field.text()), canvas.theme.accent)], area);
+        canvas.put(
+            &[Line::styled(
+                format!("‹ {} ›", field.text()),
+                canvas.theme.accent,
+            )],
+            area,
+        );
     } else if !area.is_empty() {
         field.editor.render(area, &mut canvas.buffer);
     }

@@ -37,9 +37,16 @@ impl<'a> Decided<'a> {
         let log = ledger.log(kept);
         let mut on_copies: FxHashMap<RecordId, Vec<&Decision>> = FxHashMap::default();
         let mut own = Vec::new();
-        for decision in log.iter().rev().filter(|decision| decision.origin != Origin::Resolution) {
+        for decision in log
+            .iter()
+            .rev()
+            .filter(|decision| decision.origin != Origin::Resolution)
+        {
             let on_copy = on_copies.entry(decision.record).or_default();
-            if on_copy.iter().all(|later| later.reviewer != decision.reviewer) {
+            if on_copy
+                .iter()
+                .all(|later| later.reviewer != decision.reviewer)
+            {
                 on_copy.push(decision);
                 own.push(decision);
             }
@@ -47,7 +54,11 @@ impl<'a> Decided<'a> {
         own.reverse();
         let mut cleared = Vec::new();
         if log.last().is_some_and(|last| last.verdict.is_none()) {
-            cleared.extend(log.iter().filter(|made| made.import.is_some()).filter_map(|made| made.verdict));
+            cleared.extend(
+                log.iter()
+                    .filter(|made| made.import.is_some())
+                    .filter_map(|made| made.verdict),
+            );
             cleared.dedup();
         }
         Self {
@@ -65,14 +76,21 @@ impl<'a> Decided<'a> {
     /// `vote` is one of the `row` of votes on `copy`.
     pub fn judge(&self, vote: &Vote, copy: RecordId, row: &[Vote]) -> Outcome<'a> {
         let (same, standing) = match vote.kind {
-            VoteKind::Own => (self.own_like(vote, copy), self.ledger.own_standing(self.kept, &vote.screener)),
+            VoteKind::Own => (
+                self.own_like(vote, copy),
+                self.ledger.own_standing(self.kept, &vote.screener),
+            ),
             VoteKind::Unsigned => (self.any_like(vote, copy), self.standing),
             VoteKind::Resolution => return self.judge_resolution(vote, row),
         };
         match same {
             Some(decision) => Outcome::Agrees(decision),
-            None if vote.verdict == Verdict::SetAside && self.standing.was_read() => Outcome::Outdated,
-            None if standing.was_read() || self.cleared.contains(&vote.verdict) => Outcome::Differs(standing),
+            None if vote.verdict == Verdict::SetAside && self.standing.was_read() => {
+                Outcome::Outdated
+            }
+            None if standing.was_read() || self.cleared.contains(&vote.verdict) => {
+                Outcome::Differs(standing)
+            }
             None => Outcome::New,
         }
     }
@@ -80,13 +98,24 @@ impl<'a> Decided<'a> {
     /// It stands only if whoever made it had every decision in force before them.
     fn judge_resolution(&self, vote: &Vote, row: &[Vote]) -> Outcome<'a> {
         let agrees = self.standing == vote.verdict.into();
-        if let Some(resolution) = self.in_force.iter().find(|made| made.origin == Origin::Resolution) {
-            return if agrees { Outcome::Agrees(resolution) } else { Outcome::Differs(self.standing) };
+        if let Some(resolution) = self
+            .in_force
+            .iter()
+            .find(|made| made.origin == Origin::Resolution)
+        {
+            return if agrees {
+                Outcome::Agrees(resolution)
+            } else {
+                Outcome::Differs(self.standing)
+            };
         }
         let is_in_row = |made: &Decision| {
-            let is_same = |own: &Vote| own.screener == made.reviewer && Some(own.verdict) == made.verdict;
+            let is_same =
+                |own: &Vote| own.screener == made.reviewer && Some(own.verdict) == made.verdict;
             made.origin == Origin::Automation
-                || row.iter().any(|own| own.kind == VoteKind::Own && is_same(own))
+                || row
+                    .iter()
+                    .any(|own| own.kind == VoteKind::Own && is_same(own))
         };
         let is_open = self.standing == Standing::Conflict || !self.standing.was_read();
         if (agrees || is_open)
@@ -103,7 +132,8 @@ impl<'a> Decided<'a> {
 
     /// The same screener's same verdict, on this copy or as their only one on any.
     fn own_like(&self, vote: &Vote, copy: RecordId) -> Option<&'a Decision> {
-        let is_same = |made: &&Decision| made.reviewer == vote.screener && made.verdict == Some(vote.verdict);
+        let is_same =
+            |made: &&Decision| made.reviewer == vote.screener && made.verdict == Some(vote.verdict);
         if let Some(decision) = self.on_copy(copy).find(is_same) {
             return Some(decision);
         }
@@ -115,11 +145,21 @@ impl<'a> Decided<'a> {
 
     /// Anyone's same verdict, where the record stands so, or is in conflict with this copy saying so.
     fn any_like(&self, vote: &Vote, copy: RecordId) -> Option<&'a Decision> {
-        let on_copy = self.on_copy(copy).find(|made| made.verdict == Some(vote.verdict));
-        let is_resolved = self.in_force.iter().any(|made| made.origin == Origin::Resolution);
+        let on_copy = self
+            .on_copy(copy)
+            .find(|made| made.verdict == Some(vote.verdict));
+        let is_resolved = self
+            .in_force
+            .iter()
+            .any(|made| made.origin == Origin::Resolution);
         if self.standing != vote.verdict.into() {
-            let is_own = on_copy.is_some_and(|made| made.reviewer == vote.screener && made.import.is_some());
-            return if is_own && !is_resolved { on_copy } else { None };
+            let is_own =
+                on_copy.is_some_and(|made| made.reviewer == vote.screener && made.import.is_some());
+            return if is_own && !is_resolved {
+                on_copy
+            } else {
+                None
+            };
         }
         if is_resolved {
             self.in_force_with(vote.verdict)
@@ -134,12 +174,18 @@ impl<'a> Decided<'a> {
 
     /// The last such decision.
     pub fn in_force_with(&self, verdict: Verdict) -> Option<&'a Decision> {
-        self.in_force.iter().copied().rfind(|made| made.verdict == Some(verdict))
+        self.in_force
+            .iter()
+            .copied()
+            .rfind(|made| made.verdict == Some(verdict))
     }
 
     /// Whether no resolution has followed the decision.
     pub fn counts(&self, decision: &Decision) -> bool {
-        let resolution = self.in_force.iter().find(|made| made.origin == Origin::Resolution);
+        let resolution = self
+            .in_force
+            .iter()
+            .find(|made| made.origin == Origin::Resolution);
         resolution.is_none_or(|resolution| resolution.action <= decision.action)
     }
 }

@@ -36,7 +36,10 @@ impl Plan {
 
     pub fn store(&self, import: &Import<'_>) -> Result<()> {
         for ((origin, screener), changes) in &self.actions {
-            let action = Action { import: Some(import.id), ..Action::new(screener, *origin) };
+            let action = Action {
+                import: Some(import.id),
+                ..Action::new(screener, *origin)
+            };
             import.project.append(&action, changes)?;
         }
         for &shared in &self.shared {
@@ -46,7 +49,10 @@ impl Plan {
     }
 
     fn add(&mut self, screener: &str, origin: Origin, change: Change) {
-        self.actions.entry((origin, screener.to_owned())).or_default().push(change);
+        self.actions
+            .entry((origin, screener.to_owned()))
+            .or_default()
+            .push(change);
     }
 }
 
@@ -65,16 +71,27 @@ struct Planner<'a> {
     plan: Plan,
 }
 
-pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Imported) -> Result<Plan> {
+pub fn plan(
+    import: &Import<'_>,
+    groups: &Groups,
+    rows: &[Row],
+    summary: &mut Imported,
+) -> Result<Plan> {
     let mut reader = VoteReader::new(import);
     let mut by_record: BTreeMap<RecordId, Vec<(&Row, Vec<Vote>)>> = BTreeMap::new();
     for row in rows {
         let votes = reader.votes(row)?;
         if !votes.is_empty() || !row.reason.is_empty() {
-            by_record.entry(groups.kept(row.record)).or_default().push((row, votes));
+            by_record
+                .entry(groups.kept(row.record))
+                .or_default()
+                .push((row, votes));
         }
     }
-    let mut planner = Planner { summary, plan: Plan::default() };
+    let mut planner = Planner {
+        summary,
+        plan: Plan::default(),
+    };
     if by_record.is_empty() {
         return Ok(planner.plan);
     }
@@ -86,7 +103,9 @@ pub fn plan(import: &Import<'_>, groups: &Groups, rows: &[Row], summary: &mut Im
     for (kept, rows) in by_record {
         let visible = Decided::new(&visible_ledger, kept);
         // It keeps a file from replacing a decision that the importer may not see.
-        let everyones = whole_ledger.as_ref().map(|ledger| Decided::new(ledger, kept));
+        let everyones = whole_ledger
+            .as_ref()
+            .map(|ledger| Decided::new(ledger, kept));
         let contradicted = contradicted(&rows);
         for (row, votes) in &rows {
             if contradicted.contains(&row.record) {
@@ -119,7 +138,11 @@ fn contradicted(rows: &[(&Row, Vec<Vote>)]) -> FxHashSet<RecordId> {
     let mut contradicted = FxHashSet::default();
     for (row, votes) in rows {
         for vote in votes {
-            let speaker = (row.record, &vote.screener, vote.kind == VoteKind::Resolution);
+            let speaker = (
+                row.record,
+                &vote.screener,
+                vote.kind == VoteKind::Resolution,
+            );
             if *first_said.entry(speaker).or_insert(vote.verdict) != vote.verdict {
                 contradicted.insert(row.record);
             }
@@ -132,11 +155,16 @@ impl Planner<'_> {
     fn add_row(&mut self, row: &Row, votes: &[Judged<'_>], visible: &Decided<'_>) {
         let mut is_new = false;
         let mut differs = false;
-        let mut is_reason_taken = row.reason.is_empty() || is_same_reason(visible.reason, &row.reason);
+        let mut is_reason_taken =
+            row.reason.is_empty() || is_same_reason(visible.reason, &row.reason);
         for judged in votes {
             match judged.outcome {
                 Outcome::New => {
-                    let reason = if takes_reason(row, judged) { row.reason.as_str() } else { "" };
+                    let reason = if takes_reason(row, judged) {
+                        row.reason.as_str()
+                    } else {
+                        ""
+                    };
                     self.add_vote(judged.vote, row.record, reason);
                     is_new = true;
                     is_reason_taken |= !reason.is_empty();
@@ -202,7 +230,11 @@ impl Planner<'_> {
             _ if vote.verdict == Verdict::SetAside => Origin::Automation,
             _ => Origin::Imported,
         };
-        let change = Change { record, verdict: Some(vote.verdict), reason: reason.to_owned() };
+        let change = Change {
+            record,
+            verdict: Some(vote.verdict),
+            reason: reason.to_owned(),
+        };
         self.plan.add(&vote.screener, origin, change);
     }
 
@@ -212,7 +244,11 @@ impl Planner<'_> {
             Origin::Resolution | Origin::Automation => decision.origin,
             _ => Origin::Imported,
         };
-        let change = Change { record: decision.record, verdict: decision.verdict, reason: reason.to_owned() };
+        let change = Change {
+            record: decision.record,
+            verdict: decision.verdict,
+            reason: reason.to_owned(),
+        };
         self.plan.add(&decision.reviewer, origin, change);
     }
 
@@ -234,7 +270,12 @@ impl Planner<'_> {
             _ => None,
         };
         let in_file = vote.map_or(row.standing, |vote| vote.verdict.into());
-        self.summary.differing.push(Difference { place: row.place(), screener, in_file, in_project });
+        self.summary.differing.push(Difference {
+            place: row.place(),
+            screener,
+            in_file,
+            in_project,
+        });
     }
 }
 

@@ -43,19 +43,37 @@ impl<'a> VoteReader<'a> {
         let mut votes = Vec::new();
         for (name, said) in &row.screeners {
             if let Some(verdict) = said.verdict() {
-                votes.push(Vote { screener: self.spelling(name)?, verdict, kind: VoteKind::Own });
+                votes.push(Vote {
+                    screener: self.spelling(name)?,
+                    verdict,
+                    kind: VoteKind::Own,
+                });
             }
         }
-        let Some(verdict) = row.standing.verdict() else { return Ok(votes) };
+        let Some(verdict) = row.standing.verdict() else {
+            return Ok(votes);
+        };
         if let Some(name) = &row.resolved_by
             && row.standing != Standing::SetAside
         {
-            votes.push(Vote { screener: self.spelling(name)?, verdict, kind: VoteKind::Resolution });
+            votes.push(Vote {
+                screener: self.spelling(name)?,
+                verdict,
+                kind: VoteKind::Resolution,
+            });
         } else if votes.iter().all(|vote| vote.verdict != verdict) {
             // It counts as the importer's. If their own column disagrees, the file speaks for itself.
             let Import { importer, file, .. } = *self.import;
-            let screener = if votes.iter().any(|vote| vote.screener == importer) { file } else { importer };
-            votes.push(Vote { screener: screener.to_owned(), verdict, kind: VoteKind::Unsigned });
+            let screener = if votes.iter().any(|vote| vote.screener == importer) {
+                file
+            } else {
+                importer
+            };
+            votes.push(Vote {
+                screener: screener.to_owned(),
+                verdict,
+                kind: VoteKind::Unsigned,
+            });
         }
         Ok(votes)
     }
