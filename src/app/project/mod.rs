@@ -7,4 +7,6 @@ pub mod indexing;
 pub mod job;
 pub mod review;
 pub mod versions;
+pub mod visibility;
+pub mod votes;
 pub mod wording;

@@ -1,0 +1,166 @@
+//! A project as one screener sees it, held in memory and kept up with the file.
+
+mod annotations;
+mod open;
+mod query_hits;
+mod refresh;
+
+pub use crate::store::Stamp;
+pub use annotations::Annotations;
+pub use query_hits::position_of_page;
+
+use crate::app::project::job::Job;
+use crate::app::project::votes::Votes;
+use crate::app::project::{files, indexing, versions, visibility};
+use crate::domain::decision::history::{Step, Work};
+use crate::domain::decision::{Decision, Standing};
+use crate::domain::groups::Groups;
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Ledger;
+use crate::domain::record::Document;
+use crate::domain::settings::Settings;
+use crate::store::Project;
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+use std::path::Path;
+
+const DOCUMENTS_PER_TRANSACTION: usize = 2_000;
+
+pub struct Review {
+    pub(in crate::app) project: Project,
+    pub reviewer: String,
+    pub stamp: Stamp,
+    pub settings: Settings,
+    /// The tag that this screener's queue is ranked towards.
+    pub focus_tag: Option<String>,
+    /// The kept records, oldest first.
+    pub records: Vec<RecordId>,
+    pub groups: Groups,
+    /// In a blind project this holds the screener's own decisions only.
+    pub ledger: Ledger,
+    /// The resolutions that a blind project keeps out of `ledger`.
+    pub settled: Ledger,
+    pub annotations: Annotations,
+    newest_record: RecordId,
+    next_action: i64,
+}
+
+impl Review {
+    pub fn path(&self) -> &Path {
+        self.project.path()
+    }
+
+    /// Brings duplicate matches and the search index up to date with the records.
+    pub fn index_changes(&self, job: &Job) -> Result<()> {
+        indexing::index_changes(&self.project, job)
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        self.project.change_settings(change)?;
+        self.refresh()
+    }
+
+    /// Switches blinding for everyone, as a step that the history shows.
+    pub fn set_blind(&mut self, blind: bool) -> Result<()> {
+        self.project.set_blind(&self.reviewer, blind)?;
+        self.refresh()
+    }
+
+    /// Writes a consistent copy, even while the project is in use.
+    pub fn back_up(&self, target: &Path, existing: files::Existing) -> Result<()> {
+        files::back_up(&self.project, target, existing)
+    }
+
+    /// The screener's name, where only their own work may show.
+    pub fn only_own(&self) -> Option<&str> {
+        if self.settings.blind {
+            Some(&self.reviewer)
+        } else {
+            None
+        }
+    }
+
+    pub fn may_see(&self, decision: &Decision) -> bool {
+        visibility::may_see(&self.settings, &self.reviewer, decision)
+    }
+
+    pub fn may_see_step(&self, step: &Step) -> bool {
+        let is_everyones = matches!(
+            step.work,
+            Work::Duplicates { .. } | Work::Blinding { .. } | Work::Text
+        );
+        !self.settings.blind || is_everyones || step.reviewer == self.reviewer
+    }
+
+    /// Everyone's decisions, blind or not. Only conflicts may go by this.
+    pub fn whole_ledger(&self) -> Result<Cow<'_, Ledger>> {
+        if !self.settings.blind {
+            return Ok(Cow::Borrowed(&self.ledger));
+        }
+        Ok(Cow::Owned(Ledger::new(
+            self.project.decisions_from(0)?,
+            &self.groups,
+        )))
+    }
+
+    pub fn standing(&self, record: RecordId) -> Standing {
+        self.ledger.standing(record)
+    }
+
+    pub fn is_kept(&self, id: RecordId) -> bool {
+        self.records.binary_search(&id).is_ok()
+    }
+
+    pub fn with_standing(&self, wanted: Standing) -> impl Iterator<Item = RecordId> {
+        self.records
+            .iter()
+            .copied()
+            .filter(move |&record| self.standing(record) == wanted)
+    }
+
+    pub fn records_with_text(&self) -> Result<FxHashSet<RecordId>> {
+        Ok(self
+            .project
+            .with_text()?
+            .into_iter()
+            .map(|record| self.groups.kept(record))
+            .collect())
+    }
+
+    /// The votes of the project's present model and prompt.
+    pub fn votes(&self) -> Result<Votes> {
+        match &self.settings.voter {
+            Some(voter) => Votes::read(&self.project, voter),
+            None => Ok(Votes::default()),
+        }
+    }
+
+    /// The kept record that a key, its own or a copy's, stands for.
+    pub fn kept_record(&self, key: RecordId) -> Result<RecordId> {
+        let kept = self.groups.kept(key);
+        if !self.is_kept(kept) {
+            bail!("there is no record {key}; check the key, or whether its import was taken back");
+        }
+        Ok(kept)
+    }
+
+    /// A kept record as it is read, with what it lacks taken from its copies.
+    pub fn document(&self, record: RecordId) -> Result<Document> {
+        versions::merged(&self.project, &self.groups, record)
+    }
+
+    /// Reads in short transactions, which is quicker than one each and holds up nobody.
+    pub fn documents(&self, records: &[RecordId]) -> Result<Vec<Document>> {
+        let mut documents = Vec::with_capacity(records.len());
+        for batch in records.chunks(DOCUMENTS_PER_TRANSACTION) {
+            self.project.read(|| {
+                for &record in batch {
+                    documents.push(self.document(record)?);
+                }
+                anyhow::Ok(())
+            })?;
+        }
+        Ok(documents)
+    }
+}

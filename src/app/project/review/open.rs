@@ -1,0 +1,57 @@
+//! The ways of opening a project.
+
+use super::{Annotations, Review, Stamp};
+use crate::app::project::config::Config;
+use crate::app::project::files;
+use crate::app::project::indexing;
+use crate::app::project::job::Job;
+use crate::domain::groups::Groups;
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Ledger;
+use crate::domain::settings::Settings;
+use crate::store::Project;
+use anyhow::{Context, Result};
+use std::path::Path;
+
+impl Review {
+    /// Opens a project, first finishing any indexing that was cut short.
+    pub fn open(name: &Path, config: &Config, job: &Job) -> Result<Self> {
+        let project = files::open_project(name)?;
+        indexing::index_changes(&project, job)
+            .with_context(|| project.path().display().to_string())?;
+        Self::new(project, &config.reviewer)
+    }
+
+    /// For the screens, which must not wait for indexing.
+    pub fn open_unindexed(name: &Path, config: &Config) -> Result<Self> {
+        Self::new(files::open_project(name)?, &config.reviewer)
+    }
+
+    pub fn open_or_create(name: &Path, config: &Config) -> Result<Self> {
+        Self::new(files::open_or_create_project(name)?, &config.reviewer)
+    }
+
+    /// Another view of an open project, for work that can afford to wait out a long import.
+    pub fn in_background(path: &Path, config: &Config) -> Result<Self> {
+        Self::new(Project::reopen_patiently(path)?, &config.reviewer)
+    }
+
+    pub fn new(project: Project, reviewer: &str) -> Result<Self> {
+        let mut review = Self {
+            reviewer: project.screener(reviewer)?,
+            project,
+            stamp: Stamp::default(),
+            settings: Settings::default(),
+            focus_tag: None,
+            records: Vec::new(),
+            groups: Groups::default(),
+            ledger: Ledger::default(),
+            settled: Ledger::default(),
+            annotations: Annotations::default(),
+            newest_record: RecordId(0),
+            next_action: 0,
+        };
+        review.refresh()?;
+        Ok(review)
+    }
+}

@@ -1,0 +1,57 @@
+//! Which queries found each record, and on which page of their results.
+
+use super::Review;
+use crate::domain::ids::{RecordId, SearchId};
+use crate::domain::search::QueryHits;
+use crate::store::Hit;
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+const RESULTS_ON_A_PAGE: u32 = 10;
+
+/// The first position on a page of results. Pages count from 1, and positions from 0.
+pub fn position_of_page(page: u32) -> u32 {
+    page.saturating_sub(1).saturating_mul(RESULTS_ON_A_PAGE)
+}
+
+fn page_of_position(position: u32) -> u32 {
+    position / RESULTS_ON_A_PAGE + 1
+}
+
+impl Review {
+    /// How the queries found each kept record, or the record `only`.
+    pub fn query_hits(&self, only: Option<RecordId>) -> Result<FxHashMap<RecordId, QueryHits>> {
+        let mut queries: FxHashMap<SearchId, Arc<str>> = FxHashMap::default();
+        for search in self.project.searches()? {
+            if !search.source.is_import() {
+                queries.insert(search.id, search.query.into());
+            }
+        }
+        let mut by_record: FxHashMap<RecordId, QueryHits> = FxHashMap::default();
+        for hit in self.hits(only)? {
+            if hit.position.is_none() && hit.query.is_empty() {
+                continue;
+            }
+            let query = match queries.get(&hit.search) {
+                Some(query) => Arc::clone(query),
+                None => hit.query.into(),
+            };
+            let page = hit.position.map(page_of_position);
+            let kept = self.groups.kept(hit.record);
+            by_record.entry(kept).or_default().add(&query, page);
+        }
+        Ok(by_record)
+    }
+
+    fn hits(&self, only: Option<RecordId>) -> Result<Vec<Hit>> {
+        let Some(kept) = only else {
+            return Ok(self.project.hits(None)?);
+        };
+        let mut hits = Vec::new();
+        for member in self.groups.members(kept) {
+            hits.extend(self.project.hits(Some(member))?);
+        }
+        Ok(hits)
+    }
+}

@@ -1,0 +1,86 @@
+//! Keeping up with the file, by reading only the parts that have changed.
+
+use super::{Annotations, Review};
+use crate::domain::decision::Origin;
+use crate::domain::ledger::Ledger;
+use anyhow::Result;
+
+impl Review {
+    /// Reads again whatever has changed in the file.
+    pub fn refresh(&mut self) -> Result<()> {
+        // The stamp is read first, so that a change made during the reading is read again next time.
+        let now = self.project.stamp()?;
+        let before = self.stamp;
+        let was_blind = self.settings.blind;
+        if now != before {
+            // Another window may have been the first to work under this name, in another letter case.
+            self.reviewer = self.project.screener(&self.reviewer)?;
+        }
+        if now.settings != before.settings {
+            self.settings = self.project.settings()?;
+            self.focus_tag = self.project.place(&self.reviewer)?.focus_tag;
+        }
+        let is_regrouped = now.links != before.links;
+        if is_regrouped {
+            self.groups = self.project.groups()?;
+            self.read_kept_records()?;
+        } else if now.records != before.records
+            && self.project.newest_record()? != self.newest_record
+        {
+            self.read_kept_records()?;
+        }
+        let must_read_all_work = is_regrouped || was_blind != self.settings.blind;
+        if must_read_all_work || now.undos != before.undos {
+            self.forget_decisions();
+        }
+        if self.next_action == 0 || now.actions != before.actions {
+            self.read_new_decisions()?;
+        }
+        if must_read_all_work || now.remarks != before.remarks {
+            self.annotations = Annotations::load(&self.project, &self.groups, self.only_own())?;
+        }
+        self.stamp = now;
+        Ok(())
+    }
+
+    fn read_kept_records(&mut self) -> Result<()> {
+        self.records = self.project.record_ids()?;
+        self.newest_record = self.records.last().copied().unwrap_or_default();
+        self.records.retain(|&id| self.groups.is_kept(id));
+        Ok(())
+    }
+
+    fn forget_decisions(&mut self) {
+        self.ledger = Ledger::default();
+        self.settled = Ledger::default();
+        self.next_action = 0;
+    }
+
+    fn read_new_decisions(&mut self) -> Result<()> {
+        for decision in self.project.decisions_from(self.next_action)? {
+            self.next_action = decision.action + 1;
+            if self.may_see(&decision) {
+                self.ledger.push(decision, &self.groups);
+            } else if decision.origin == Origin::Resolution {
+                self.settled.push(decision, &self.groups);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first action that this view has not read yet.
+    pub fn next_action(&self) -> i64 {
+        self.next_action
+    }
+
+    /// Whether a decision, a remark, a link or a setting has changed since the last refresh.
+    pub fn is_behind_on_work(&self) -> Result<bool> {
+        let now = self.project.stamp()?;
+        let before = self.stamp;
+        Ok(now.actions != before.actions
+            || now.undos != before.undos
+            || now.remarks != before.remarks
+            || now.links != before.links
+            || now.settings != before.settings)
+    }
+}
