@@ -67,12 +67,15 @@ impl Meter {
 
     /// "Embedding ███░░░ 96/194, 3 s left"
     pub fn text(&self, bar_width: usize) -> String {
-        let bar = bar(self.done, self.total, bar_width).concat();
+        let mut bar = bar(self.done, self.total, bar_width).concat();
+        if !bar.is_empty() {
+            bar.push(' ');
+        }
         let left = self
             .time_left()
             .map(|left| format!(", {left} left"))
             .unwrap_or_default();
-        format!("{} {bar} {}/{}{left}", self.task, self.done, self.total)
+        format!("{} {bar}{}/{}{left}", self.task, self.done, self.total)
     }
 }
 

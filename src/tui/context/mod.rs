@@ -5,7 +5,7 @@ mod project;
 mod screen;
 
 pub use activity::Activity;
-pub use screen::{Entry, Flow, Key, Opener, Place, Scope, Screen, Subject, Typing};
+pub use screen::{Entry, Flow, Key, Layer, Opener, Place, Scope, Screen, Subject, Typing};
 
 use super::keys::{Command, Keymap};
 use super::theme::Theme;

@@ -24,6 +24,16 @@ pub enum Flow {
     Close,
 }
 
+/// How much of the screen beneath a screen covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layer {
+    Whole,
+    /// The rest is faded.
+    Dialog,
+    /// The rest stays to be read, as a record is while a note is written on it.
+    Strip,
+}
+
 pub enum Typing<'a> {
     Key(KeyEvent),
     Paste(&'a str),
@@ -83,9 +93,8 @@ pub trait Screen {
         None
     }
 
-    /// Whether the screen beneath still shows around this one.
-    fn is_overlay(&self) -> bool {
-        false
+    fn layer(&self) -> Layer {
+        Layer::Whole
     }
 
     /// Whether keys are text here. Only its own commands then work, and the rest goes to [`Self::type_in`].

@@ -36,10 +36,7 @@ fn open(cx: &mut Context) -> Result<()> {
 pub fn open_form(mut filter: Filter, cx: &mut Context) {
     let shown_decision = std::mem::take(&mut filter.decisions).first().copied();
     let title = if filter == Filter::default() { "Export".to_owned() } else { format!("Export ({filter})") };
-    let hint = match cx.snapshot.settings.blind {
-        true => export::ONLY_OWN,
-        false => "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl",
-    };
+    let hint = if cx.snapshot.settings.blind { export::ONLY_OWN } else { "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl" };
     let mut form = Form::default();
     let file = form.add(input::path("File", suggested_name(".ris", cx)).hint(hint));
     let decision = form.add(input::optional_choice("Decision", "any", Standing::iter(), shown_decision));

@@ -46,10 +46,7 @@ pub fn open(filter: Filter, cx: &mut Context) -> Result<()> {
 }
 
 fn show(filter: Filter, sort: Sort, cx: &mut Context) {
-    let title = match filter == Filter::default() {
-        true => format!("Records by {sort}"),
-        false => format!("Records by {sort} ({filter})"),
-    };
+    let title = if filter == Filter::default() { format!("Records by {sort}") } else { format!("Records by {sort} ({filter})") };
     let wanted = filter.clone();
     let list = RecordList::new(DecidedIn::List, cx, move |session| session.list(&wanted, sort));
     cx.go_to(Records { title, filter, sort, list });

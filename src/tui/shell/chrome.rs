@@ -6,7 +6,7 @@ use crate::app::project::files;
 use crate::domain::decision::Standing;
 use crate::present::meter::bar;
 use crate::present::table::fit;
-use crate::tui::context::{Key, Scope};
+use crate::tui::context::{Key, Layer};
 use crate::tui::keys::common::{BACK, HELP, PALETTE};
 use crate::tui::widgets::canvas::{Canvas, WIDE, take_bottom, take_top};
 use crate::tui::widgets::text::{Lines, clipped, plain, spread, wrapped};
@@ -14,7 +14,6 @@ use crate::tui::workers::{Notice, Tone};
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
 const SMALLEST: Size = Size::new(40, 12);
 const NOTICE_LINES: usize = 4;
@@ -57,7 +56,7 @@ fn header(shell: &Shell, width: u16) -> Lines {
     let bar_width = if width + 2 >= WIDE { 16 } else { 6 };
     let work = cx
         .activity
-        .lines(bar_width)
+        .lines(if width + 2 >= WIDE { bar_width } else { 0 })
         .into_iter()
         .next()
         .unwrap_or_default();
@@ -80,11 +79,17 @@ fn header(shell: &Shell, width: u16) -> Lines {
     );
     let mut tabs = tabs(shell);
     let room = usize::from(width).saturating_sub(tabs.width() + 2);
-    let work = match work.width() <= room {
-        true => work,
-        false => fit(&cx.activity.lines(0).concat().replace("  ", " "), room),
-    };
-    tabs.push_span(format!("  {work:>room$}"));
+    if work.is_empty() {
+        let hint = cx
+            .keymap
+            .keys(NEXT_TAB)
+            .first()
+            .map(|key| format!("{key} switches"))
+            .unwrap_or_default();
+        tabs.push_span(Span::styled(format!("  {hint:>room$}"), cx.theme.quiet));
+    } else {
+        tabs.push_span(format!("  {:>room$}", fit(&work, room)));
+    }
     let mut lines = vec![
         spread(
             Span::styled(name, cx.theme.strong),
@@ -232,10 +237,7 @@ fn footer(shell: &Shell, width: u16) -> Line<'static> {
                 },
             ));
         }
-        if !screen.is_overlay() {
-            if shell.stack.scope() == Scope::Project {
-                own.push(Key::new(NEXT_TAB, "next tab"));
-            }
+        if screen.layer() == Layer::Whole {
             always.extend([Key::new(PALETTE, "commands"), Key::new(HELP, "help")]);
         }
     }

@@ -1,7 +1,7 @@
 //! The keys of a screen, by task.
 
 use crate::present::table::fit;
-use crate::tui::context::{Context, Flow, Screen};
+use crate::tui::context::{Context, Flow, Layer, Screen};
 use crate::tui::keys::common::{HELP, MOVES};
 use crate::tui::keys::{Command, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_right};
@@ -78,8 +78,8 @@ impl Screen for Help {
         Ok(Flow::Stay)
     }
 
-    fn is_overlay(&self) -> bool {
-        true
+    fn layer(&self) -> Layer {
+        Layer::Dialog
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {

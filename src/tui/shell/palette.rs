@@ -1,7 +1,7 @@
 //! Finding a command by typing part of what it does.
 
 use crate::domain::text::clean_line;
-use crate::tui::context::{Context, Flow, Key, Request, Screen, Typing};
+use crate::tui::context::{Context, Flow, Key, Layer, Request, Screen, Typing};
 use crate::tui::keys::common::{CANCEL, MOVES, OPEN, PALETTE};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_top};
@@ -13,7 +13,8 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-const SIZE: [u16; 2] = [70, 32];
+const WIDEST: u16 = 80;
+const TALLEST: u16 = 32;
 const PROMPT_ROWS: u16 = 1;
 
 pub struct Palette {
@@ -29,7 +30,7 @@ fn rank(command: Command, typed: &str) -> Option<usize> {
     let help = command.help.to_lowercase();
     let text = format!("{help} {} {}", command.name, command.group).to_lowercase();
     let starts_a_word = |part: &str| {
-        text.split(|c: char| !c.is_alphanumeric())
+        text.split(|letter: char| !letter.is_alphanumeric())
             .any(|word| word.starts_with(part))
     };
     if !typed.split([' ', '-']).all(starts_a_word) {
@@ -84,7 +85,7 @@ impl Palette {
     }
 
     fn area(within: Rect) -> Rect {
-        within.centered(Constraint::Max(SIZE[0]), Constraint::Max(SIZE[1]))
+        within.centered(Constraint::Max(WIDEST), Constraint::Max(TALLEST))
     }
 }
 
@@ -139,8 +140,8 @@ impl Screen for Palette {
         }
     }
 
-    fn is_overlay(&self) -> bool {
-        true
+    fn layer(&self) -> Layer {
+        Layer::Dialog
     }
 
     fn fit(&mut self, area: Rect, _: &Context) {

@@ -1,6 +1,6 @@
 //! The open screens, the newest on top.
 
-use crate::tui::context::{Context, Flow, Scope, Screen};
+use crate::tui::context::{Context, Flow, Layer, Scope, Screen};
 use crate::tui::keys::Command;
 use crate::tui::widgets::canvas::Canvas;
 use crate::tui::workers::Event;
@@ -97,7 +97,7 @@ impl Stack {
     fn first_visible(&self) -> usize {
         self.screens
             .iter()
-            .rposition(|screen| !screen.is_overlay())
+            .rposition(|screen| screen.layer() == Layer::Whole)
             .unwrap_or(0)
     }
 
@@ -110,6 +110,9 @@ impl Stack {
 
     pub fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
         for screen in &self.screens[self.first_visible()..] {
+            if screen.layer() == Layer::Dialog {
+                canvas.fade(area);
+            }
             screen.draw(area, canvas, cx);
         }
     }

@@ -9,6 +9,7 @@ use crossterm::{cursor, execute, queue};
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
@@ -103,7 +104,8 @@ impl Terminal {
                 .flat_map(|link| link.area.positions())
             {
                 if let Some(cell) = self.shown.cell_mut(position) {
-                    cell.set_symbol("\0");
+                    cell.reset();
+                    cell.set_style(Style::new().hidden());
                 }
             }
         }

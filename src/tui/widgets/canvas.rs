@@ -125,6 +125,11 @@ impl Canvas {
         }
     }
 
+    /// Takes the colour and emphasis out of what has been drawn, so that a dialog stands out from it.
+    pub fn fade(&mut self, area: Rect) {
+        self.buffer.set_style(area, Style::reset().dim());
+    }
+
     /// Draws a panel over whatever was there, and returns the room inside it.
     pub fn panel(&mut self, panel: &Panel<'_>, area: Rect) -> Rect {
         let room = usize::from(area.width).saturating_sub(6);

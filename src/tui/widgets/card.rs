@@ -146,7 +146,11 @@ impl WrappedCard {
         let mut top = take_top(&mut area, self.heading_height());
         canvas.put(&self.heading, take_top(&mut top, self.heading.len()));
         canvas.link(address_label(&self.address), &self.address, top);
-        canvas.put_scrolled(&self.body, scroll, area);
+        if self.style.extent == Extent::Preview {
+            canvas.put(&self.body, area);
+        } else {
+            canvas.put_scrolled(&self.body, scroll, area);
+        }
     }
 }
 

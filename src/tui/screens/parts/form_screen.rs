@@ -1,7 +1,7 @@
 //! A form as a screen: its keys, and what finishing it does.
 
 use crate::domain::text::printable;
-use crate::tui::context::{Context, Flow, Key, Screen, Typing};
+use crate::tui::context::{Context, Flow, Key, Layer, Screen, Typing};
 use crate::tui::keys::common::{CANCEL, OPEN};
 use crate::tui::keys::{Command, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_bottom, take_top};
@@ -164,8 +164,12 @@ impl Screen for FormScreen {
         self.renew_preview();
     }
 
-    fn is_overlay(&self) -> bool {
-        true
+    fn layer(&self) -> Layer {
+        if self.form.has_one_field() {
+            Layer::Strip
+        } else {
+            Layer::Dialog
+        }
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {

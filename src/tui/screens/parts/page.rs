@@ -4,7 +4,7 @@ use crate::app::project::config::Config;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
 use crate::domain::text::printable;
-use crate::tui::context::{Context, Flow, Key, Screen};
+use crate::tui::context::{Context, Flow, Key, Layer, Screen};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height};
@@ -174,8 +174,8 @@ impl Screen for Page {
         Flow::Stay
     }
 
-    fn is_overlay(&self) -> bool {
-        true
+    fn layer(&self) -> Layer {
+        Layer::Dialog
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {

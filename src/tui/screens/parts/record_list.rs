@@ -47,7 +47,6 @@ pub struct RecordList<T> {
     preview: Option<Card>,
     awaited_preview: Pending<Option<Card>>,
     wrapped: Option<WrappedCard>,
-    preview_scroll: Scroll,
 }
 
 fn areas(mut list: Rect) -> [Rect; 2] {
@@ -73,7 +72,6 @@ impl<T: RecordRow> RecordList<T> {
             preview: None,
             awaited_preview: Pending::default(),
             wrapped: None,
-            preview_scroll: Scroll::default(),
         }
     }
 
@@ -229,10 +227,8 @@ impl<T: RecordRow> RecordList<T> {
             about_text: String::new(),
         };
         self.wrapped.take_if(|wrapped| wrapped.style != style);
-        if let Some(card) = &self.preview {
-            self.wrapped
-                .get_or_insert_with(|| WrappedCard::new(card, style, &cx.theme))
-                .fit(&mut self.preview_scroll, inner);
+        if let (Some(card), None) = (&self.preview, &self.wrapped) {
+            self.wrapped = Some(WrappedCard::new(card, style, &cx.theme));
         }
     }
 
@@ -264,7 +260,7 @@ impl<T: RecordRow> RecordList<T> {
                     &Panel::side(card.kind.label()).remark(&card.text_label()),
                     preview,
                 );
-                wrapped.draw(&self.preview_scroll, inner, canvas);
+                wrapped.draw(&Scroll::default(), inner, canvas);
             }
             _ => canvas.panel_of(&Panel::default(), &[], preview),
         }
