@@ -10,6 +10,11 @@ import time
 from pathlib import Path
 
 
+def processor_seconds():
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
 def table(path):
     import pandas
 
@@ -66,6 +71,7 @@ PEERS = {
 
 if __name__ == "__main__":
     run = PEERS[sys.argv[1]](sys.argv[2])
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    wall = time.perf_counter()
+    cpu = processor_seconds()
     run()
-    print(json.dumps([time.perf_counter() - wall, sum(os.times()[:4]) - cpu]))
+    print(json.dumps([time.perf_counter() - wall, processor_seconds() - cpu]))

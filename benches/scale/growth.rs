@@ -1,11 +1,10 @@
 //! Work that must grow no faster than the job: importing many copies again, and running many queries.
 
-use crate::corpus::prose;
+use crate::corpus::{TOPICS, prose};
 use crate::measure::{command, cost, lookout};
 use anyhow::{Result, anyhow};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use std::fmt::Write;
 
 const COPIES: [usize; 3] = [1_000, 4_000, 16_000];
 const QUERIES: [usize; 2] = [100, 1_000];
@@ -72,7 +71,10 @@ fn serve_news() -> Result<String> {
     let address = format!("http://{}", server.server_addr());
     std::thread::spawn(move || {
         for (query, request) in server.incoming_requests().enumerate() {
-            let _ = request.respond(tiny_http::Response::from_string(feed(query)));
+            let response = tiny_http::Response::from_string(feed(query));
+            if let Err(error) = request.respond(response) {
+                eprintln!("query {query} was not answered: {error}");
+            }
         }
     });
     Ok(address)
@@ -82,12 +84,11 @@ fn feed(query: usize) -> String {
     let mut items = String::new();
     for number in query * HITS_PER_QUERY..(query + 1) * HITS_PER_QUERY {
         let title = prose(
-            query % 25,
+            query % TOPICS,
             10,
             &mut StdRng::seed_from_u64(number as u64 / 2),
         );
-        let _ = write!(
-            items,
+        items += &format!(
             "<item><title>{title} - Fen Post</title><link>https://news.google.com/rss/articles/id{number}</link>\
              <pubDate>Tue, 10 Mar 2026 08:00:00 GMT</pubDate><source url=\"https://fen.example\">Fen Post</source></item>"
         );

@@ -13,6 +13,21 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
+/// One cell of a table of results, with the name of its row.
+pub struct Figure {
+    pub name: String,
+    pub value: String,
+}
+
+impl Figure {
+    pub fn time(name: &str, milliseconds: f64) -> Self {
+        Self {
+            name: name.to_owned(),
+            value: format!("{milliseconds:.1} ms"),
+        }
+    }
+}
+
 /// Keeps a run inside its folder, and off the network but for the model.
 pub fn environment(folder: &Path) -> [(&'static str, String); 4] {
     let nowhere = || "http://127.0.0.1:9".to_owned();
@@ -40,6 +55,7 @@ pub fn lookout(folder: &Path, line: &str) -> Result<Cost> {
 
 pub fn cost(mut command: Command) -> Result<Cost> {
     // A child's peak memory starts from this process's, so that is brought down to what it holds now.
+    // Only Linux has this file; elsewhere the figure for memory may be too high.
     let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let id = command
@@ -47,17 +63,13 @@ pub fn cost(mut command: Command) -> Result<Cost> {
         .stdout(Stdio::null())
         .spawn()?
         .id();
-    // SAFETY: `rusage` is plain numbers, and both pointers are to live values.
-    let (status, usage) = unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        libc::wait4(id.cast_signed(), &raw mut status, 0, &raw mut usage);
-        (status, usage)
-    };
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live values.
+    unsafe { libc::wait4(id.cast_signed(), &raw mut status, 0, &raw mut usage) };
     ensure!(status == 0, "{command:?} failed");
-    let processor_seconds = [usage.ru_utime, usage.ru_stime]
-        .iter()
-        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-        .sum();
+    let processor_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
     Ok(Cost {
         seconds: start.elapsed().as_secs_f64(),
         processor_seconds,
@@ -65,9 +77,14 @@ pub fn cost(mut command: Command) -> Result<Cost> {
     })
 }
 
+fn seconds(time: libc::timeval) -> f64 {
+    time.tv_sec as f64 + time.tv_usec as f64 / 1e6
+}
+
 pub fn percentile(values: &mut [f64], share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
-    values[((values.len() as f64 * share).ceil() as usize).saturating_sub(1)]
+    let rank = (values.len() as f64 * share).ceil() as usize;
+    values[rank.saturating_sub(1)]
 }
 
 pub fn milliseconds(since: Instant) -> f64 {

@@ -1,6 +1,6 @@
 //! Ten thousand new records against thousands of reviews, embedding aside.
 
-use crate::corpus::{self, paper, store_vector};
+use crate::corpus::{self, Paper, store_vectors};
 use crate::measure::{command, cost};
 use anyhow::Result;
 use lookout::app::collect::import::import;
@@ -11,45 +11,28 @@ use lookout::formats::entry::Entry;
 use lookout::formats::import::{Format, Reading};
 use lookout::store::Project;
 use rayon::prelude::*;
+use std::path::Path;
 
 const NEW_RECORDS: usize = 10_000;
 
 pub fn run(reviews: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    ["reviews", "cache"]
-        .iter()
-        .try_for_each(|name| std::fs::create_dir(folder.join(name)))?;
-    (0..reviews).into_par_iter().try_for_each(|topic| {
-        let includes: Vec<_> = (0..5 + topic % 31)
-            .map(|at| paper(NEW_RECORDS + 100 * topic + at, topic))
-            .collect();
-        let project = Project::open_or_create(&folder.join(format!("reviews/{topic}.lookout")))?;
-        project.write(|| {
-            includes
-                .iter()
-                .try_for_each(|document| store_vector(&project, document, topic))
-        })?;
-        let entries = includes
-            .into_iter()
-            .map(|document| Entry {
-                standing: Standing::Include,
-                ..document.into()
-            })
-            .collect();
-        import(
-            &Review::new(project, "bench")?,
-            vec![("made up".into(), Reading::new(Format::Ris, entries))],
-            &Job::silent(),
-        )?;
-        anyhow::Ok(())
-    })?;
-    let batch = || (0..NEW_RECORDS).map(|number| (number, number % (2 * reviews)));
-    corpus::write_table(&folder.join("new.csv"), batch(), 0)?;
+    std::fs::create_dir(folder.join("reviews"))?;
+    std::fs::create_dir(folder.join("cache"))?;
+    (0..reviews)
+        .into_par_iter()
+        .try_for_each(|topic| create_review(folder, topic))?;
+    // There are twice as many topics as reviews, so that some records belong to none.
+    let batch: Vec<Paper> = (0..NEW_RECORDS)
+        .map(|number| Paper {
+            number,
+            topic: number % (2 * reviews),
+        })
+        .collect();
+    corpus::write_table(&folder.join("new.csv"), &batch, 0)?;
     let cache = Project::open_or_create(&folder.join("cache/vectors.sqlite"))?;
-    cache.write(|| {
-        batch().try_for_each(|(number, topic)| store_vector(&cache, &paper(number, topic), topic))
-    })?;
+    store_vectors(&cache, &batch)?;
     println!(
         "\n| {NEW_RECORDS} records against {reviews} reviews | Time | Memory |\n|---|--:|--:|"
     );
@@ -69,5 +52,29 @@ pub fn run(reviews: usize) -> Result<()> {
             cost.seconds, cost.megabytes
         );
     }
+    Ok(())
+}
+
+/// A review of one topic, with 5 to 35 includes.
+fn create_review(folder: &Path, topic: usize) -> Result<()> {
+    let first = NEW_RECORDS + 100 * topic;
+    let count = 5 + topic % 31;
+    let includes: Vec<Paper> = (first..first + count)
+        .map(|number| Paper { number, topic })
+        .collect();
+    let project = Project::open_or_create(&folder.join(format!("reviews/{topic}.lookout")))?;
+    store_vectors(&project, &includes)?;
+    let mut entries = Vec::new();
+    for paper in includes {
+        entries.push(Entry {
+            standing: Standing::Include,
+            ..corpus::document(paper).into()
+        });
+    }
+    import(
+        &Review::new(project, "bench")?,
+        vec![("made up".into(), Reading::new(Format::Ris, entries))],
+        &Job::silent(),
+    )?;
     Ok(())
 }

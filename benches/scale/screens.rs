@@ -1,7 +1,6 @@
 //! The screens, timed through a pseudo-terminal from a key to what it brings up.
 
-use crate::measure::{BINARY, environment, milliseconds, percentile};
-use crate::sizes::Figures;
+use crate::measure::{BINARY, Figure, environment, milliseconds, percentile};
 use anyhow::{Context, Result};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
@@ -9,6 +8,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+const CONTROL_C: &[u8] = b"\x03";
 const KEYS: usize = 200;
 /// As fast as the screens take verdicts.
 const BETWEEN_KEYS: Duration = Duration::from_millis(170);
@@ -21,9 +21,9 @@ struct Screen {
 
 impl Screen {
     fn text(&mut self) -> String {
-        self.output
-            .try_iter()
-            .for_each(|bytes| self.emulator.process(&bytes));
+        for bytes in self.output.try_iter() {
+            self.emulator.process(&bytes);
+        }
         self.emulator.screen().contents()
     }
 
@@ -48,84 +48,95 @@ fn record(screen: &str) -> Option<String> {
     Some(rest.split_once(" ─")?.0.to_owned())
 }
 
-pub fn run(folder: &Path) -> Result<Figures> {
-    let pair = native_pty_system().openpty(PtySize::default())?;
+pub fn run(folder: &Path) -> Result<Vec<Figure>> {
+    let terminal = native_pty_system().openpty(PtySize::default())?;
     let mut command = CommandBuilder::new(BINARY);
     command.arg("p");
     command.cwd(folder);
-    environment(folder)
-        .iter()
-        .for_each(|(name, value)| command.env(name, value));
-    let (mut source, (sender, output)) = (pair.master.try_clone_reader()?, channel());
-    std::thread::spawn(move || {
-        let mut buffer = [0; 65_536];
-        while source
-            .read(&mut buffer)
-            .is_ok_and(|count| count > 0 && sender.send(buffer[..count].to_vec()).is_ok())
-        {}
-    });
+    for (name, value) in environment(folder) {
+        command.env(name, value);
+    }
     let mut screen = Screen {
         emulator: vt100::Parser::new(24.try_into()?, 80.try_into()?, 0),
-        output,
-        keyboard: pair.master.take_writer()?,
+        output: read_in_background(terminal.master.try_clone_reader()?),
+        keyboard: terminal.master.take_writer()?,
     };
     let start = Instant::now();
-    let mut child = pair.slave.spawn_command(command)?;
+    let mut child = terminal.slave.spawn_command(command)?;
     screen.time("", |text| record(text).is_some())?;
-    let mut times = vec![("Open to the first record", milliseconds(start))];
+    let mut figures = vec![Figure::time(
+        "Open to the first record",
+        milliseconds(start),
+    )];
+    figures.extend(time_verdicts(&mut screen)?);
+    std::thread::sleep(Duration::from_secs(1));
+    figures.extend(time_record_list(&mut screen)?);
+    let memory = match child.process_id().and_then(peak_megabytes) {
+        Some(megabytes) => format!("{megabytes:.0} MB"),
+        None => "unknown".to_owned(),
+    };
+    figures.push(Figure {
+        name: "Peak memory while screening".to_owned(),
+        value: memory,
+    });
+    screen.keyboard.write_all(CONTROL_C)?;
+    child.wait()?;
+    Ok(figures)
+}
 
-    // Every other key is an include, so a full re-rank is always under way.
-    let mut keys = Vec::new();
+fn read_in_background(mut source: Box<dyn Read + Send>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 65_536];
+        while let Ok(count) = source.read(&mut buffer) {
+            if count == 0 || sender.send(buffer[..count].to_vec()).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+fn time_verdicts(screen: &mut Screen) -> Result<[Figure; 2]> {
+    let mut times = Vec::new();
     for turn in 0..KEYS {
+        // Every other key is an include, so a full re-rank is always under way.
+        let key = if turn.is_multiple_of(2) { "i" } else { "e" };
         std::thread::sleep(BETWEEN_KEYS);
         let before = record(&screen.text());
-        keys.push(screen.time(["i", "e"][turn % 2], |text| {
-            record(text).is_some_and(|now| Some(now) != before)
+        times.push(screen.time(key, |text| {
+            let shown = record(text);
+            shown.is_some() && shown != before
         })?);
     }
-    times.extend([
-        ("Key to next record, median", percentile(&mut keys, 0.5)),
-        (
+    Ok([
+        Figure::time("Key to next record, median", percentile(&mut times, 0.5)),
+        Figure::time(
             "Key to next record, 99th percentile",
-            percentile(&mut keys, 0.99),
+            percentile(&mut times, 0.99),
         ),
-    ]);
-    std::thread::sleep(Duration::from_secs(1));
-    let steps = [
-        ("Open the record list", "l", "Records by rank"),
-        ("Sort it by date", "o", "by date"),
-        ("Sort it by title", "o", "by title"),
-        ("Search it", "/kani\r", "search: kani"),
-    ];
-    for (name, keys, title) in steps {
-        times.push((
-            name,
-            screen.time(keys, |text| text.contains(title) && text.contains("1 of "))?,
-        ));
-    }
-    let facts = std::fs::read_to_string(format!(
-        "/proc/{}/status",
-        child.process_id().unwrap_or_default()
-    ))
-    .unwrap_or_default();
-    let peak = facts.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?
-            .trim()
-            .strip_suffix(" kB")?
-            .parse::<f64>()
-            .ok()
-    });
-    screen.keyboard.write_all(b"\x03")?;
-    child.wait()?;
-    let memory = (
-        "Peak memory while screening".to_owned(),
-        peak.map_or("unknown".into(), |kilobytes| {
-            format!("{:.0} MB", kilobytes / 1024.0)
-        }),
-    );
-    Ok(times
-        .into_iter()
-        .map(|(name, time)| (name.to_owned(), format!("{time:.1} ms")))
-        .chain([memory])
-        .collect())
+    ])
+}
+
+fn time_record_list(screen: &mut Screen) -> Result<[Figure; 4]> {
+    let mut step = |name: &str, keys: &str, title: &str| -> Result<Figure> {
+        let time = screen.time(keys, |text| text.contains(title) && text.contains("1 of "))?;
+        Ok(Figure::time(name, time))
+    };
+    Ok([
+        step("Open the record list", "l", "Records by rank")?,
+        step("Sort it by date", "o", "by date")?,
+        step("Sort it by title", "o", "by title")?,
+        step("Search it", "/kani\r", "search: kani")?,
+    ])
+}
+
+/// Known on Linux only.
+fn peak_megabytes(process: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kilobytes: f64 = peak.trim().strip_suffix(" kB")?.parse().ok()?;
+    Some(kilobytes / 1024.0)
 }

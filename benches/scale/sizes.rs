@@ -1,7 +1,7 @@
 //! Each feature at each size.
 
-use crate::corpus::{self, review_rows};
-use crate::measure::{lookout, milliseconds, percentile};
+use crate::corpus::{self, review_papers};
+use crate::measure::{Figure, lookout, milliseconds, percentile};
 use crate::screens;
 use anyhow::{Context, Result};
 use lookout::app::project::config::Config;
@@ -26,89 +26,92 @@ const COMMANDS: [(&str, &str); 10] = [
     ("backup", "backup p copy.lookout"),
 ];
 
-pub type Figures = Vec<(String, String)>;
+const MOST_LABELLED: usize = 2_000;
+const RERANKS: usize = 40;
 
 pub fn run(sizes: &[usize]) -> Result<()> {
-    let columns = sizes
-        .iter()
-        .map(|&size| at_size(size))
-        .collect::<Result<Vec<_>>>()?;
-    println!(
-        "| Records | {} |\n|---|{}",
-        sizes
+    let mut columns = Vec::new();
+    for &size in sizes {
+        columns.push(at_size(size)?);
+    }
+    let headings: Vec<String> = sizes.iter().map(ToString::to_string).collect();
+    println!("| Records | {} |", headings.join(" | "));
+    println!("|---|{}", "--:|".repeat(sizes.len()));
+    let first_column = columns.first().context("no size was given")?;
+    for (row, figure) in first_column.iter().enumerate() {
+        let cells: Vec<&str> = columns
             .iter()
-            .map(ToString::to_string)
-            .collect::<Vec<_>>()
-            .join(" | "),
-        "--:|".repeat(sizes.len())
-    );
-    for (row, (name, _)) in columns.first().into_iter().flatten().enumerate() {
-        println!(
-            "| {name} | {} |",
-            columns
-                .iter()
-                .map(|column| column[row].1.as_str())
-                .collect::<Vec<_>>()
-                .join(" | ")
-        );
+            .map(|column| column[row].value.as_str())
+            .collect();
+        println!("| {} | {} |", figure.name, cells.join(" | "));
     }
     Ok(())
 }
 
-fn at_size(size: usize) -> Result<Figures> {
+fn at_size(size: usize) -> Result<Vec<Figure>> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
-    let timed = |name: &str, line| {
-        lookout(folder, line).map(|cost| {
-            (
-                format!("`{name}`"),
-                format!("{:.2} s, {:.0} MB", cost.seconds, cost.megabytes),
-            )
-        })
-    };
-    corpus::write_table(
-        &folder.join("in.csv"),
-        review_rows(size),
-        (size / 2).min(2_000),
-    )?;
-    let mut figures = vec![timed("import, with de-duplication", "import p in.csv")?];
-    let project = Project::open(&folder.join("p.lookout"))?;
-    project.write(|| {
-        review_rows(size).try_for_each(|(number, topic)| {
-            corpus::store_vector(&project, &corpus::paper(number, topic), topic)
-        })
-    })?;
+    let papers = review_papers(size);
+    let labelled = (size / 2).min(MOST_LABELLED);
+    corpus::write_table(&folder.join("in.csv"), &papers, labelled)?;
+    let mut figures = vec![time_command(
+        folder,
+        "import, with de-duplication",
+        "import p in.csv",
+    )?];
+    let path = folder.join("p.lookout");
+    corpus::store_vectors(&Project::open(&path)?, &papers)?;
     for (name, line) in COMMANDS {
-        figures.push(timed(name, line)?);
+        figures.push(time_command(folder, name, line)?);
     }
     figures.extend(screens::run(folder)?);
-    figures.extend(reranking(&folder.join("p.lookout"))?);
+    figures.extend(reranking(&path)?);
     Ok(figures)
 }
 
+fn time_command(folder: &Path, name: &str, line: &str) -> Result<Figure> {
+    let cost = lookout(folder, line)?;
+    Ok(Figure {
+        name: format!("`{name}`"),
+        value: format!("{:.2} s, {:.0} MB", cost.seconds, cost.megabytes),
+    })
+}
+
 /// What the ranking thread does after each decision, timed in this process.
-fn reranking(path: &Path) -> Result<Figures> {
+fn reranking(path: &Path) -> Result<[Figure; 2]> {
     let mut session = ScreeningSession::new(Review::new(Project::open(path)?, "bench")?)?;
     let mut engine = RankEngine::synced(&session.review, &Config::load(None, None)?)?;
-    let (mut ranking, mut times) = (engine.rank(&session.review), [Vec::new(), Vec::new()]);
-    for turn in 0..40 {
-        let story = ranking
+    let mut ranking = engine.rank(&session.review);
+    let mut after_include = Vec::new();
+    let mut after_exclude = Vec::new();
+    for turn in 0..RERANKS {
+        let next = ranking
             .queue(&session.review)
             .next()
             .context("the queue ran out")?;
-        let verdict = Some([Verdict::Include, Verdict::Exclude][turn % 2]);
-        session.decide(&session.decision_on(&[story], verdict, DecidedIn::Queue)?)?;
+        let verdict = if turn.is_multiple_of(2) {
+            Verdict::Include
+        } else {
+            Verdict::Exclude
+        };
+        session.decide(&session.decision_on(&[next], Some(verdict), DecidedIn::Queue)?)?;
         let start = Instant::now();
         ranking = engine.rank(&session.review);
-        times[turn % 2].push(milliseconds(start));
+        let time = milliseconds(start);
+        if verdict == Verdict::Include {
+            after_include.push(time);
+        } else {
+            after_exclude.push(time);
+        }
     }
-    let named = ["an include", "an exclude"].into_iter().zip(times);
-    Ok(named
-        .map(|(what, mut times)| {
-            (
-                format!("Re-rank after {what}, median"),
-                format!("{:.1} ms", percentile(&mut times, 0.5)),
-            )
-        })
-        .collect())
+    Ok([
+        Figure::time(
+            "Re-rank after an include, median",
+            percentile(&mut after_include, 0.5),
+        ),
+        Figure::time(
+            "Re-rank after an exclude, median",
+            percentile(&mut after_exclude, 0.5),
+        ),
+    ])
 }
