@@ -11,12 +11,14 @@ use std::time::{Duration, Instant};
 const MOMENTS: usize = 20;
 
 fn is_sound(sandbox: &Sandbox) -> bool {
-    !sandbox.path(PROJECT).exists()
-        || sandbox
-            .database()
-            .query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))
-            .unwrap()
-            == "ok"
+    if !sandbox.path(PROJECT).exists() {
+        return true;
+    }
+    let database = sandbox.database();
+    let verdict: String = database
+        .query_row("PRAGMA integrity_check", [], |row| row.get(0))
+        .unwrap();
+    verdict == "ok"
 }
 
 /// Each time from the same start: kills `line` part of the way through, and runs it again to the end.
@@ -24,7 +26,8 @@ fn survives_kills(sandbox: &Sandbox, line: &str, after_kill: impl Fn(), at_end: 
     let start = std::fs::read(sandbox.path(PROJECT)).unwrap_or_default();
     let began = Instant::now();
     sandbox.ok(line);
-    let (whole_run, mut rng) = (began.elapsed(), StdRng::seed_from_u64(9));
+    let whole_run = began.elapsed();
+    let mut rng = StdRng::seed_from_u64(9);
     for _ in 0..MOMENTS {
         sandbox.write(PROJECT, &start);
         let mut child = sandbox
@@ -48,13 +51,11 @@ fn during_a_search() {
     let sandbox =
         News::start((0..30).map(|number| item(number, ["a", "a,b", "c"][number % 3]))).sandbox();
     let at_end = || {
-        assert_eq!(
-            column(&sandbox.exported(""), "appearances")
-                .iter()
-                .map(|count| count.parse::<u32>().unwrap())
-                .sum::<u32>(),
-            40
-        )
+        let mut appearances = 0;
+        for row in sandbox.exported("") {
+            appearances += row["appearances"].parse::<u32>().unwrap();
+        }
+        assert_eq!(appearances, 40);
     };
     survives_kills(
         &sandbox,
@@ -82,8 +83,7 @@ fn during_a_scrape() {
 
 #[test]
 fn during_an_import() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of("title,included\nEarlier,1\n");
+    let sandbox = Sandbox::with_project("title,included\nEarlier,1\n");
     sandbox.write("big.csv", labelled(100));
     let all_or_nothing = || assert!([[1, 0, 0, 0], [21, 80, 0, 0]].contains(&sandbox.counts()));
     survives_kills(&sandbox, "import PROJECT big.csv", all_or_nothing, || {
@@ -93,8 +93,7 @@ fn during_an_import() {
 
 #[test]
 fn during_an_export() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&labelled(100));
+    let sandbox = Sandbox::with_project(&labelled(100));
     let is_whole = || assert_eq!(sandbox.read("out.ris").matches("ER  - ").count(), 100);
     survives_kills(
         &sandbox,
@@ -106,8 +105,8 @@ fn during_an_export() {
 
 #[test]
 fn during_screening() {
-    let (sandbox, mut rng) = (Sandbox::new(), StdRng::seed_from_u64(9));
-    sandbox.project_of(&unlabelled(30));
+    let mut rng = StdRng::seed_from_u64(9);
+    let sandbox = Sandbox::with_project(&unlabelled(30));
     let mut saved = 0;
     for _ in 0..MOMENTS {
         let mut tui = sandbox.tui("PROJECT");
@@ -118,7 +117,10 @@ fn during_screening() {
         tui.signal(libc::SIGKILL);
         tui.exits();
         let decision = sandbox.json(&format!("show PROJECT {shown}"))["record"]["decision"].take();
-        assert!(is_sound(&sandbox) && (decision == "exclude" || !tui.screen().contains(", saved")));
+        assert!(is_sound(&sandbox));
+        if tui.screen().contains(", saved") {
+            assert_eq!(decision, "exclude");
+        }
         saved += u64::from(decision == "exclude");
         assert_eq!(sandbox.counts(), [0, saved, 0, 30 - saved]);
     }

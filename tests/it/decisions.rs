@@ -1,19 +1,7 @@
 //! A decision changes only when someone means it to, and the report claims only what happened.
 
 use crate::support::news::{News, WINDOW, item};
-use crate::support::{PROJECT, Sandbox, column, table, unlabelled};
-
-fn project(count: usize) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&unlabelled(count));
-    sandbox
-}
-
-fn run_all(sandbox: &Sandbox, lines: &[&str]) {
-    for line in lines {
-        sandbox.ok(line);
-    }
-}
+use crate::support::{PROJECT, Sandbox, assert_contains_none, column, table, unlabelled};
 
 fn methods(sandbox: &Sandbox) -> String {
     sandbox.json("report PROJECT report.html --force")["methods"]
@@ -23,14 +11,14 @@ fn methods(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn a_verdict_on_a_record_that_was_linked_after_it_was_dealt_makes_a_conflict() {
-    for (included, dealt) in [(1, 2), (2, 1)] {
-        let sandbox = project(2);
+fn a_verdict_on_a_record_that_was_linked_after_it_was_shown_makes_a_conflict() {
+    for (included, shown) in [(1, 2), (2, 1)] {
+        let sandbox = Sandbox::with_project(&unlabelled(2));
         sandbox.ok(&format!("decide PROJECT include {included}"));
-        assert_eq!(sandbox.json("show PROJECT")["record"]["key"], dealt);
+        assert_eq!(sandbox.json("show PROJECT")["record"]["key"], shown);
         sandbox.ok("duplicates PROJECT --link 1 2 --reviewer bo");
         sandbox
-            .ok(&format!("decide PROJECT exclude {dealt}"))
+            .ok(&format!("decide PROJECT exclude {shown}"))
             .says("now a conflict");
         sandbox
             .ok("decide PROJECT include 1")
@@ -41,7 +29,7 @@ fn a_verdict_on_a_record_that_was_linked_after_it_was_dealt_makes_a_conflict() {
 
 #[test]
 fn undo_and_redo_go_through_work_of_every_kind_in_order() {
-    let sandbox = project(4);
+    let sandbox = Sandbox::with_project(&unlabelled(4));
     sandbox.write("article.txt", "A fictional article.");
     let steps = [
         ("decide PROJECT include 1", "include for record 1"),
@@ -83,7 +71,7 @@ fn undo_and_redo_go_through_work_of_every_kind_in_order() {
         sandbox.ok("redo PROJECT").says(&format!("Redone: {what}"));
         assert_eq!(state(), states[at + 1], "{what}");
     }
-    run_all(&sandbox, &["undo PROJECT", "decide PROJECT maybe 2"]);
+    sandbox.all_ok(&["undo PROJECT", "decide PROJECT maybe 2"]);
     sandbox.run("redo PROJECT").exits(1).says("nothing to redo");
     sandbox
         .ok("history PROJECT")
@@ -93,7 +81,7 @@ fn undo_and_redo_go_through_work_of_every_kind_in_order() {
 
 #[test]
 fn overruling_a_colleague_takes_a_resolution() {
-    let sandbox = project(3);
+    let sandbox = Sandbox::with_project(&unlabelled(3));
     sandbox.ok("decide PROJECT include 1 2 3 --reviewer bo");
     sandbox
         .ok("decide PROJECT exclude 1")
@@ -127,46 +115,34 @@ fn names_that_an_old_project_spelt_in_two_ways_are_one_screener() {
     assert_eq!(screeners, ["decision:bo", "decision:ÅNN"]);
     assert_eq!(rows[0]["notes"], "Another.\nA fictional note.");
     let methods = methods(&sandbox);
-    assert!(
-        methods.contains("earlier version")
-            && !methods.contains("blind")
-            && !methods.contains("ranker"),
-        "{methods}"
-    );
+    assert!(methods.contains("earlier version"), "{methods}");
+    assert!(!methods.contains("blind"), "{methods}");
+    assert!(!methods.contains("ranker"), "{methods}");
 }
 
 #[test]
 fn a_blind_screener_gets_only_their_own_work_until_the_history_records_unblinding() {
-    let sandbox = project(4);
-    run_all(
-        &sandbox,
-        &[
-            "settings PROJECT --blind on",
-            "decide PROJECT include 1 --reviewer annika",
-            "annotate PROJECT 1 --note secret --tag hidden --reviewer annika",
-            "decide PROJECT exclude 2",
-        ],
-    );
+    let sandbox = Sandbox::with_project(&unlabelled(4));
+    sandbox.all_ok(&[
+        "settings PROJECT --blind on",
+        "decide PROJECT include 1 --reviewer annika",
+        "annotate PROJECT 1 --note secret --tag hidden --reviewer annika",
+        "decide PROJECT exclude 2",
+    ]);
     let written = || {
-        run_all(
-            &sandbox,
-            &[
-                "export PROJECT a.ris --force",
-                "export PROJECT a.jsonl --force",
-                "report PROJECT a.html --force",
-            ],
-        );
+        sandbox.all_ok(&[
+            "export PROJECT a.ris --force",
+            "export PROJECT a.jsonl --force",
+            "report PROJECT a.html --force",
+        ]);
         ["a.ris", "a.jsonl", "a.html"].map(|name| sandbox.read(name))
     };
-    for text in written()
-        .into_iter()
-        .chain([sandbox.ok("history PROJECT").stdout])
-    {
-        assert!(
-            ["annika", "secret", "tag:hidden", "decision:include"]
-                .iter()
-                .all(|word| !text.contains(word)),
-            "{text}"
+    let mut texts = written().to_vec();
+    texts.push(sandbox.ok("history PROJECT").stdout);
+    for text in texts {
+        assert_contains_none(
+            &text,
+            &["annika", "secret", "tag:hidden", "decision:include"],
         );
     }
     sandbox.run("rank PROJECT --tag hidden").exits(1);
@@ -176,11 +152,10 @@ fn a_blind_screener_gets_only_their_own_work_until_the_history_records_unblindin
         .says("no conflict");
     sandbox.ok("settings PROJECT --blind off --reviewer bo");
     sandbox.ok("history PROJECT --search unblinded").says("bo");
-    assert!(
-        written()
-            .iter()
-            .all(|text| text.contains("annika") && text.contains("secret"))
-    );
+    for text in written() {
+        assert!(text.contains("annika"), "{text}");
+        assert!(text.contains("secret"), "{text}");
+    }
 }
 
 #[test]
@@ -194,14 +169,11 @@ fn what_one_blind_screener_sets_aside_stays_in_the_queue_of_the_team() {
         }
     };
     sandbox.project_of(&table(450, ("label", label)));
-    run_all(
-        &sandbox,
-        &[
-            "settings PROJECT --blind on",
-            "decide PROJECT include 1 --reviewer bo",
-            "triage PROJECT --set-aside",
-        ],
-    );
+    sandbox.all_ok(&[
+        "settings PROJECT --blind on",
+        "decide PROJECT include 1 --reviewer bo",
+        "triage PROJECT --set-aside",
+    ]);
     let set_aside = || {
         sandbox.json("status PROJECT")["set_aside"]
             .as_u64()
@@ -209,26 +181,24 @@ fn what_one_blind_screener_sets_aside_stays_in_the_queue_of_the_team() {
     };
     assert!(set_aside() > 0);
     sandbox.ok("settings PROJECT --blind off");
-    assert_eq!((set_aside(), sandbox.counts()[3]), (0, 50));
+    assert_eq!(set_aside(), 0);
+    assert_eq!(sandbox.counts()[3], 50);
 }
 
 #[test]
 fn the_methods_say_who_screened_what_and_how() {
-    let sandbox = project(8);
-    run_all(
-        &sandbox,
-        &[
-            "settings PROJECT --model all-MiniLM-L6-v2",
-            "show PROJECT",
-            "decide PROJECT include 1",
-            "decide PROJECT exclude 2 --reviewer bo",
-            "settings PROJECT --blind on",
-            "decide PROJECT include 1 --reviewer bo",
-            "decide PROJECT exclude 3 4",
-            "decide PROJECT exclude 3 --reviewer bo",
-            "settings PROJECT --blind off",
-        ],
-    );
+    let sandbox = Sandbox::with_project(&unlabelled(8));
+    sandbox.all_ok(&[
+        "settings PROJECT --model all-MiniLM-L6-v2",
+        "show PROJECT",
+        "decide PROJECT include 1",
+        "decide PROJECT exclude 2 --reviewer bo",
+        "settings PROJECT --blind on",
+        "decide PROJECT include 1 --reviewer bo",
+        "decide PROJECT exclude 3 4",
+        "decide PROJECT exclude 3 --reviewer bo",
+        "settings PROJECT --blind off",
+    ]);
     let methods = methods(&sandbox);
     for claim in [
         "4 records were screened by 2 screeners (ann 3, bo 3).",
@@ -266,16 +236,13 @@ fn advice_to_stop_names_the_queries_that_were_capped_or_failed() {
 
 #[test]
 fn the_record_and_the_report_say_what_a_newer_version_changed() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(include_str!("../fixtures/fault-cases/trial_recruiting.csv"));
+    let sandbox =
+        Sandbox::with_project(include_str!("../fixtures/fault-cases/trial_recruiting.csv"));
     sandbox.write(
         "newer.csv",
         include_str!("../fixtures/fault-cases/trial_terminated.csv"),
     );
-    run_all(
-        &sandbox,
-        &["decide PROJECT include 1", "import PROJECT newer.csv"],
-    );
+    sandbox.all_ok(&["decide PROJECT include 1", "import PROJECT newer.csv"]);
     sandbox
         .ok("show PROJECT 1")
         .says("Status: Terminated")

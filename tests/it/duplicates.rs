@@ -1,6 +1,6 @@
 //! Copies are linked, different things stay apart, and newer versions are seen.
 
-use crate::support::{PROJECT, Row, Sandbox, column};
+use crate::support::{PROJECT, Row, Sandbox, column, fault_case};
 use lookout::app::project::versions;
 use lookout::domain::fields::Field;
 use lookout::domain::ids::RecordId;
@@ -27,17 +27,15 @@ fn paper(changes: &[(&str, &str)]) -> String {
         "",
         "",
     ];
-    let cell = |(name, usual)| {
-        changes
-            .iter()
-            .find(|change| change.0 == name)
-            .map_or(usual, |change| change.1)
-    };
-    let cells: Vec<_> = HEADER
-        .split(',')
-        .zip(usual)
-        .map(|pair| format!("\"{}\"", cell(pair)))
-        .collect();
+    let mut cells = Vec::new();
+    for (name, mut value) in HEADER.split(',').zip(usual) {
+        for &(changed_name, changed_value) in changes {
+            if changed_name == name {
+                value = changed_value;
+            }
+        }
+        cells.push(format!("\"{value}\""));
+    }
     cells.join(",") + "\n"
 }
 
@@ -50,14 +48,6 @@ fn project(header: &str, rows: &[String]) -> Sandbox {
 fn import(sandbox: &Sandbox, name: &str, content: &str) {
     sandbox.write(name, content);
     sandbox.ok(&format!("import PROJECT {name}"));
-}
-
-fn fixture(name: &str) -> String {
-    std::fs::read_to_string(format!(
-        "{}/tests/fixtures/fault-cases/{name}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap()
 }
 
 fn links(sandbox: &Sandbox) -> Vec<String> {
@@ -175,7 +165,7 @@ fn items_at_one_address_stay_apart_even_beside_the_bare_link() {
     import(
         &sandbox,
         "items.csv",
-        &fixture("one_address_many_stories.csv"),
+        &fault_case("one_address_many_stories.csv"),
     );
     import(
         &sandbox,
@@ -212,7 +202,7 @@ fn an_identifier_links_but_a_mention_of_one_does_not() {
     );
 
     let sandbox = Sandbox::new();
-    import(&sandbox, "trial.csv", &fixture("trial_recruiting.csv"));
+    import(&sandbox, "trial.csv", &fault_case("trial_recruiting.csv"));
     import(
         &sandbox,
         "who.csv",
@@ -276,18 +266,22 @@ fn the_newest_facts_stand_and_the_old_are_kept() {
 #[test]
 fn an_older_export_does_not_lift_a_retraction() {
     let sandbox = Sandbox::new();
-    import(&sandbox, "first.ris", &fixture("paper.ris"));
-    import(&sandbox, "retracted.ris", &fixture("paper_retracted.ris"));
-    import(&sandbox, "old.nbib", &fixture("pubmed.nbib"));
+    import(&sandbox, "first.ris", &fault_case("paper.ris"));
+    import(
+        &sandbox,
+        "retracted.ris",
+        &fault_case("paper_retracted.ris"),
+    );
+    import(&sandbox, "old.nbib", &fault_case("pubmed.nbib"));
     assert_eq!(column(&sandbox.exported(""), "retraction"), ["Retracted"]);
 }
 
 #[test]
 fn a_notice_flags_its_paper_until_it_is_taken_back() {
     let by_doi = "TY  - JOUR\nTI  - Retraction notice\nAB  - This retracts the article DOI: 10.5555/jfh.2021.101.\nER  - \n";
-    for notice in [&fixture("paper_retraction_notice.ris"), by_doi] {
+    for notice in [&fault_case("paper_retraction_notice.ris"), by_doi] {
         let sandbox = Sandbox::new();
-        import(&sandbox, "paper.ris", &fixture("paper.ris"));
+        import(&sandbox, "paper.ris", &fault_case("paper.ris"));
         import(&sandbox, "notice.ris", notice);
         assert_eq!(
             column(&sandbox.exported(""), "retraction"),

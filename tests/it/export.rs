@@ -1,24 +1,22 @@
+//! Exports, the report and the manual page.
+
 use crate::support::news::{News, item};
-use crate::support::{Sandbox, column, labelled};
+use crate::support::{Sandbox, assert_contains_none, column, labelled};
 
 #[test]
 fn a_news_record_as_reference_managers_want_it() {
     let news = News::start([item(5, "health")]);
     let sandbox = news.searched();
-    for line in [
+    sandbox.all_ok(&[
         "scrape PROJECT --delay 0",
         "decide PROJECT include 1",
         "annotate PROJECT 1 --tag device --note 'ASReview_irrelevant, or so'",
         "export PROJECT out.ris",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     let ris = sandbox.read("out.ris");
-    assert!(
-        ris.starts_with("TY  - NEWS\r\n")
-            && ris.ends_with("ER  - \r\n\r\n")
-            && !ris.contains("ASReview_irrelevant")
-    );
+    assert!(ris.starts_with("TY  - NEWS\r\n"));
+    assert!(ris.ends_with("ER  - \r\n\r\n"));
+    assert!(!ris.contains("ASReview_irrelevant"));
     let wanted = [
         "T2  - Fen Post",
         "PY  - 2026",
@@ -28,14 +26,14 @@ fn a_news_record_as_reference_managers_want_it() {
         "KW  - tag:device",
         "N1  - ASReview_relevant",
     ];
-    wanted
-        .iter()
-        .for_each(|line| assert!(ris.lines().any(|own| own == *line), "{line} in {ris}"));
+    for line in wanted {
+        assert!(ris.lines().any(|own| own == line), "{line} in {ris}");
+    }
     assert!(
         ris.lines()
             .all(|line| line.is_empty() || line[2..].starts_with("  - "))
-            && ris.contains("/story/5")
     );
+    assert!(ris.contains("/story/5"));
 }
 
 #[test]
@@ -53,11 +51,9 @@ fn cells_neither_run_nor_overflow_in_a_spreadsheet() {
         .ok("export PROJECT first.csv")
         .says("Cut 1 long value");
     let row = &sandbox.exported("")[0];
-    assert!(
-        row["title"] == "'=HYPERLINK(1)"
-            && row["authors"].encode_utf16().count() <= 30_000
-            && row["authors"].ends_with("[cut]")
-    );
+    assert_eq!(row["title"], "'=HYPERLINK(1)");
+    assert!(row["authors"].encode_utf16().count() <= 30_000);
+    assert!(row["authors"].ends_with("[cut]"));
     assert!(sandbox.read("out.csv").starts_with("\u{feff}key,"));
     sandbox.ok("export PROJECT out.ris");
     assert_eq!(sandbox.read("out.ris").matches("AU  - ").count(), 1_000);
@@ -65,8 +61,7 @@ fn cells_neither_run_nor_overflow_in_a_spreadsheet() {
 
 #[test]
 fn nothing_is_overwritten_unasked_and_a_project_never() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&labelled(5));
+    let sandbox = Sandbox::with_project(&labelled(5));
     sandbox.write("out.ris", "precious");
     sandbox
         .run("export PROJECT out.ris")
@@ -101,36 +96,23 @@ fn the_reports_numbers_add_up_and_outside_text_stays_text() {
         "in.csv",
         "title,url,included\n&lt;script&gt;alert(1)&lt;/script&gt;,javascript:alert(1),1\n",
     );
-    for line in [
+    sandbox.all_ok(&[
         "import PROJECT in.csv",
         "decide PROJECT include 1",
         "decide PROJECT exclude 2 --reason '<b>old'",
         "decide PROJECT maybe 3",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     let flow = &sandbox.json("report PROJECT report.html")["flow"];
-    assert_eq!(
-        [
-            &flow["identified"],
-            &flow["duplicates_removed"],
-            &flow["counts"]["unscreened"],
-            &flow["counts"]["excluded"],
-            &flow["counts"]["included"]
-        ],
-        [9, 0, 5, 1, 2]
-    );
+    assert_eq!(flow["identified"], 9);
+    assert_eq!(flow["duplicates_removed"], 0);
+    assert_eq!(flow["counts"]["unscreened"], 5);
+    assert_eq!(flow["counts"]["excluded"], 1);
+    assert_eq!(flow["counts"]["included"], 2);
     let page = sandbox.read("report.html");
-    assert!(
-        page.contains("&lt;script&gt;alert(1)")
-            && page.contains("Never screened")
-            && page.contains("after:2026-03-01")
-    );
-    assert!(
-        ["<script", "<b>old", "href=\"javascript", "src="]
-            .iter()
-            .all(|markup| !page.contains(markup))
-    );
+    assert!(page.contains("&lt;script&gt;alert(1)"));
+    assert!(page.contains("Never screened"));
+    assert!(page.contains("after:2026-03-01"));
+    assert_contains_none(&page, &["<script", "<b>old", "href=\"javascript", "src="]);
 }
 
 #[test]

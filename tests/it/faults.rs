@@ -1,13 +1,23 @@
 //! Projects and disks that are not as they should be, and the stated limits.
 
 use crate::support::{PROJECT, Ran, Sandbox, column, finish, labelled, unlabelled};
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
+const NOBODY: u32 = 65_534;
+/// A fresh copy of the binary cannot run (status 126) while another test's child holds it open.
+const RUN_WHEN_NOT_BUSY: &str = r#"
+    for try in 1 2 3 4 5 6 7 8 9; do
+        ./lookout "$@"
+        status=$?
+        [ $status = 126 ] || break
+        sleep 0.2
+    done
+    exit $status"#;
+
 fn project() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&labelled(10));
-    sandbox
+    Sandbox::with_project(&labelled(10))
 }
 
 /// Runs under a limit on file size, or on memory and processor time.
@@ -106,13 +116,10 @@ fn a_full_disk_loses_nothing_and_leaves_no_half_file() {
         .exits(1)
         .says("out.ris was not written");
     assert_eq!(sandbox.read("out.ris"), "precious");
-    assert!(std::fs::read_dir(sandbox.folder()).unwrap().all(|entry| {
-        !entry
-            .unwrap()
-            .file_name()
-            .to_string_lossy()
-            .starts_with('.')
-    }));
+    for entry in std::fs::read_dir(sandbox.folder()).unwrap() {
+        let name = entry.unwrap().file_name();
+        assert!(!name.to_string_lossy().starts_with('.'), "{name:?}");
+    }
 }
 
 #[test]
@@ -124,81 +131,64 @@ fn a_project_in_a_read_only_folder_can_be_read_but_says_why_it_cannot_be_written
         |mode| std::fs::set_permissions(sandbox.folder(), PermissionsExt::from_mode(mode)).unwrap();
     let run = |line| {
         let mut command = std::process::Command::new("sh");
-        command.args(["-c", "for try in 1 2 3 4 5 6 7 8 9; do ./lookout \"$@\"; s=$?; [ $s = 126 ] || break; sleep 0.2; done; exit $s", "sh"]);
+        command.args(["-c", RUN_WHEN_NOT_BUSY, "sh"]);
         command
             .args(crate::support::arguments(line))
             .current_dir(sandbox.folder())
             .envs(&sandbox.environment);
         // SAFETY: a plain system call.
         if unsafe { libc::geteuid() } == 0 {
-            command.uid(65_534);
+            command.uid(NOBODY);
         }
         finish(command)
     };
     set_mode(0o555);
-    let (read, written) = (run("list PROJECT"), run("decide PROJECT maybe 1"));
+    let read = run("list PROJECT");
+    let written = run("decide PROJECT maybe 1");
     set_mode(0o755);
     read.exits(0).says("Fictional 0");
     written.exits(1).says("cannot be written");
 }
 
+/// A small workbook that unpacks to 65 MiB.
+fn overpacked_workbook() -> Vec<u8> {
+    let mut workbook = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_level(Some(2));
+    workbook.start_file("xl/workbook.xml", options).unwrap();
+    let mut spaces = std::io::repeat(b' ').take(65 << 20);
+    std::io::copy(&mut spaces, &mut workbook).unwrap();
+    workbook.finish().unwrap().into_inner()
+}
+
+#[track_caller]
+fn assert_refused(line: &str, content: impl AsRef<[u8]>, refusal: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", content);
+    limited(&sandbox, line, None).says(refusal);
+}
+
 #[test]
 fn each_stated_limit_gives_a_quick_clear_refusal() {
+    let import = "import PROJECT file";
+    let long_table = format!("title\n{}", "a\n".repeat(1_000_100));
+    assert_refused(import, long_table, "more than 1000000 records");
+    let wide_table = format!("title{}\na\n", ",x".repeat(2_000));
+    assert_refused(import, wide_table, "more than 2000 columns");
+    let deep_feed = format!("<rss>{}", "<a>".repeat(100_000));
+    assert_refused(import, deep_feed, "64 elements deep");
+    assert_refused(import, overpacked_workbook(), "unpacks to over");
+
+    let search = "search PROJECT file";
+    let queries: String = (0..2_001).map(|number| format!("q{number}\n")).collect();
+    assert_refused(search, queries, "more than 2000 queries");
+    assert_refused(search, "a".repeat(1_001), "line 1 is longer");
+
+    let extract = "extract file";
+    assert_refused(extract, "<b>".repeat(100_000), "400 elements deep");
+    assert_refused(extract, "<br>".repeat(400_000), "more than 150000 elements");
+    assert_refused(extract, vec![b' '; 21 << 20], "larger than 20 MiB");
+
     let sandbox = Sandbox::new();
-    let (import, search, extract) = ("import PROJECT file", "search PROJECT file", "extract file");
-    let mut bomb = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    bomb.start_file(
-        "xl/workbook.xml",
-        zip::write::SimpleFileOptions::default().compression_level(Some(2)),
-    )
-    .unwrap();
-    std::io::copy(
-        &mut std::io::Read::take(std::io::repeat(b' '), 65 << 20),
-        &mut bomb,
-    )
-    .unwrap();
-    let cases: [(&str, Vec<u8>, &str); 9] = [
-        (
-            import,
-            format!("title\n{}", "a\n".repeat(1_000_100)).into(),
-            "more than 1000000 records",
-        ),
-        (
-            import,
-            format!("title{}\na\n", ",x".repeat(2_000)).into(),
-            "more than 2000 columns",
-        ),
-        (
-            import,
-            format!("<rss>{}", "<a>".repeat(100_000)).into(),
-            "64 elements deep",
-        ),
-        (
-            import,
-            bomb.finish().unwrap().into_inner(),
-            "unpacks to over",
-        ),
-        (
-            search,
-            (0..2_001)
-                .map(|at| format!("q{at}\n"))
-                .collect::<String>()
-                .into(),
-            "more than 2000 queries",
-        ),
-        (search, "a".repeat(1_001).into(), "line 1 is longer"),
-        (extract, "<b>".repeat(100_000).into(), "400 elements deep"),
-        (
-            extract,
-            "<br>".repeat(400_000).into(),
-            "more than 150000 elements",
-        ),
-        (extract, vec![b' '; 21 << 20], "larger than 20 MiB"),
-    ];
-    for (line, content, refusal) in cases {
-        sandbox.write("file", content);
-        limited(&sandbox, line, None).says(refusal);
-    }
     std::fs::File::create(sandbox.path("file"))
         .unwrap()
         .set_len(3 << 30)
@@ -229,12 +219,10 @@ fn a_project_of_format_1_opens_whole() {
         ],
         ["1", "Off topic", "exclude"]
     );
+    assert_eq!(sandbox.exported("--searches").len(), 1);
     assert_eq!(
-        (
-            sandbox.exported("--searches").len(),
-            sandbox.json("settings PROJECT")["criteria"].as_str()
-        ),
-        (1, Some("Fictional devices"))
+        sandbox.json("settings PROJECT")["criteria"].as_str(),
+        Some("Fictional devices")
     );
     sandbox
         .ok("list PROJECT --search article")

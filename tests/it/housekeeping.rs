@@ -26,8 +26,7 @@ fn a_dot_is_part_of_a_projects_name() {
 
 #[test]
 fn a_project_without_the_ending_opens_and_is_found_but_a_spare_copy_is_not() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&unlabelled(3));
+    let sandbox = Sandbox::with_project(&unlabelled(3));
     for name in ["devices-2026.1", "scan.lookout.1", "scan.bak"] {
         std::fs::copy(sandbox.path(PROJECT), sandbox.path(name)).unwrap();
     }
@@ -122,15 +121,15 @@ fn the_vote_form_refuses_an_address_that_a_variable_would_override() {
     let tui = sandbox.tui("PROJECT");
     tui.sees("record 1 ")
         .press("W\t\t\t/other\r", "LOOKOUT_LLM_URL sets");
-    assert!(server.requests("/").is_empty() && !sandbox.path("config/llm.toml").exists());
+    assert!(server.requests("/").is_empty());
+    assert!(!sandbox.path("config/llm.toml").exists());
 }
 
 #[test]
 fn votes_go_to_the_address_on_the_screen_though_the_setting_changes_meanwhile() {
     let shown = Server::start(crate::votes::sensible);
     let other = Server::start(crate::votes::sensible);
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&unlabelled(3));
+    let sandbox = Sandbox::with_project(&unlabelled(3));
     sandbox.ok("settings PROJECT --relevant Sport");
     sandbox.ok(&format!("llm --url {} --model small", shown.address));
     let tui = sandbox.tui("PROJECT");
@@ -181,8 +180,6 @@ fn a_damaged_file_of_any_model_is_fetched_again() {
     std::fs::write(folder.join("snapshots/main/tokenizer.json"), "a stand-in").unwrap();
     sandbox.run("rank PROJECT");
     let again = &hub.requests("/")[fetched..];
-    assert!(
-        again.len() == 1 && again[0].path.ends_with("/tokenizer.json"),
-        "{again:?}"
-    );
+    assert_eq!(again.len(), 1, "{again:?}");
+    assert!(again[0].path.ends_with("/tokenizer.json"), "{again:?}");
 }

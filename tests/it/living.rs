@@ -1,7 +1,9 @@
+//! Living reviews: updates, triage, OpenAlex and routing.
+
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Request, Response, Server, page, status};
 use crate::support::{PROJECT, Sandbox, column, fictional, labelled, numbers, table};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -20,17 +22,15 @@ fn an_update_shows_only_what_is_new_and_makes_up_a_missed_period() {
     sandbox.run(UPDATE).exits(3).says("made up next time");
     news.state().failing.clear();
     let digest = sandbox.json(UPDATE)["projects"][0].take();
-    assert_eq!(
-        (&digest["new"], digest["likeliest"][0]["title"].as_str()),
-        (&json!(2), Some(&*fictional(0, 15).0))
-    );
+    let (likeliest_title, _) = fictional(0, 15);
+    assert_eq!(digest["new"], 2);
+    assert_eq!(digest["likeliest"][0]["title"], likeliest_title);
     sandbox.ok(UPDATE).says("0 new records");
     let runs = sandbox.exported("--searches");
-    assert_eq!(
-        (&column(&runs, "from")[1..3], &*runs[1]["outcome"]),
-        (&["2026-03-28"; 2][..], "refused")
-    );
-    assert!(runs[3]["from"] > runs[2]["from"] && sandbox.json("status PROJECT")["with_text"] == 3);
+    assert_eq!(column(&runs, "from")[1..3], ["2026-03-28"; 2]);
+    assert_eq!(runs[1]["outcome"], "refused");
+    assert!(runs[3]["from"] > runs[2]["from"]);
+    assert_eq!(sandbox.json("status PROJECT")["with_text"], 3);
 }
 
 #[test]
@@ -65,8 +65,9 @@ fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
     sandbox.ok(&format!("search PROJECT --query health {WINDOW}"));
     let threshold = sandbox.json("triage PROJECT")["threshold"].take();
     let spared = numbers(&threshold["could_set_aside"]);
+    assert!(spared.len() > 15, "{threshold}");
     assert!(
-        spared.len() > 15 && spared.iter().all(|&key| key % 5 != 1 && key <= 130),
+        spared.iter().all(|&key| key % 5 != 1 && key <= 130),
         "{threshold}"
     );
     assert!(threshold["protected"].as_u64() > Some(0), "{threshold}");
@@ -87,8 +88,7 @@ fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
 
 #[test]
 fn what_is_set_aside_yields_to_a_label_a_link_and_taking_the_import_back() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&labelled(100));
+    let sandbox = Sandbox::with_project(&labelled(100));
     let all = table(
         130,
         ("label", |number, _| {
@@ -146,8 +146,7 @@ fn an_update_says_when_it_was_capped_and_a_replay_needs_later_records() {
 
 #[test]
 fn with_too_few_includes_no_threshold_is_offered() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&table(
+    let sandbox = Sandbox::with_project(&table(
         60,
         ("label,year", |number, relevant| {
             format!("{},{}", u8::from(relevant), 2020 + number / 40)
@@ -157,28 +156,41 @@ fn with_too_few_includes_no_threshold_is_offered() {
         .ok("triage PROJECT --set-aside")
         .says("No threshold");
     let run = sandbox.json("simulate in.csv --model none --update-after 2020")["runs"][0].take();
-    assert!(run["stop"].is_null() && numbers(&run["order"]).iter().all(|&row| row >= 40));
+    assert!(run["stop"].is_null());
+    assert!(numbers(&run["order"]).iter().all(|&row| row >= 40));
 }
 
+/// A fictional work, as OpenAlex describes it.
+fn work(number: usize) -> Value {
+    json!({
+        "id": format!("https://openalex.org/W{number}"),
+        "doi": format!("https://doi.org/10.5555/w{number}"),
+        "title": format!("Fictional work {number}"),
+        "publication_date": "2026-03-05",
+        "abstract_inverted_index": {"caps": [1, 3], "Cooling": [0], "beat": [2]},
+        "authorships": [{"author": {"id": "https://openalex.org/A1", "display_name": "Una Hesk"}}],
+        "referenced_works": ["https://openalex.org/W99"],
+    })
+}
+
+fn page_of_works(numbers: &[usize], total: usize, next_cursor: Option<&str>) -> Response {
+    let results: Vec<Value> = numbers.iter().copied().map(work).collect();
+    let body = json!({"meta": {"count": total, "next_cursor": next_cursor}, "results": results});
+    page(body.to_string())
+}
+
+/// Work 7 is found by its DOI and is cited by work 8. A search finds works 1 to 3, on two pages.
 fn works(request: &Request) -> Response {
-    let work = |number: usize| {
-        json!({
-            "id": format!("https://openalex.org/W{number}"), "doi": format!("https://doi.org/10.5555/w{number}"), "title": format!("Fictional work {number}"),
-            "publication_date": "2026-03-05", "abstract_inverted_index": {"caps": [1, 3], "Cooling": [0], "beat": [2]},
-            "authorships": [{"author": {"id": "https://openalex.org/A1", "display_name": "Una Hesk"}}], "referenced_works": ["https://openalex.org/W99"],
-        })
-    };
-    let (filter, is_first) = (
-        request.parameter("filter"),
-        request.parameter("cursor") == "*",
-    );
-    let (numbers, count, next) = match () {
-        () if filter.starts_with("doi:") => (vec![7], 1, None),
-        () if filter.ends_with("cites:W7") => (vec![8], 1, None),
-        () if is_first => (vec![1, 2], 3, Some("page+2=")),
-        () => (vec![3], 3, None),
-    };
-    page(json!({"meta": {"count": count, "next_cursor": next}, "results": numbers.into_iter().map(work).collect::<Vec<_>>()}).to_string())
+    let filter = request.parameter("filter");
+    if filter.starts_with("doi:") {
+        page_of_works(&[7], 1, None)
+    } else if filter.ends_with("cites:W7") {
+        page_of_works(&[8], 1, None)
+    } else if request.parameter("cursor") == "*" {
+        page_of_works(&[1, 2], 3, Some("page+2="))
+    } else {
+        page_of_works(&[3], 3, None)
+    }
 }
 
 #[test]
@@ -198,7 +210,8 @@ fn an_openalex_search_goes_on_from_its_cursor_once_the_budget_is_back() {
     sandbox.run(&search).exits(3).says("budget is spent");
     is_spent.store(false, Ordering::Relaxed);
     sandbox.ok(&search);
-    let (rows, requests) = (sandbox.exported(""), server.requests("/works"));
+    let rows = sandbox.exported("");
+    let requests = server.requests("/works");
     assert_eq!(
         requests
             .iter()
@@ -210,10 +223,8 @@ fn an_openalex_search_goes_on_from_its_cursor_once_the_budget_is_back() {
         ["abstract", "author_ids", "referenced_works", "doi"].map(|name| &*rows[2][name]),
         ["Cooling caps beat caps", "A1", "W99", "10.5555/w3"]
     );
-    assert!(
-        requests[0].headers.contains("bearer free-key")
-            && !sandbox.read(PROJECT).contains("free-key")
-    );
+    assert!(requests[0].headers.contains("bearer free-key"));
+    assert!(!sandbox.read(PROJECT).contains("free-key"));
 }
 
 #[test]
@@ -225,38 +236,29 @@ fn records_are_filled_in_from_their_dois_and_citing_works_are_found() {
     sandbox.ok(&format!("search PROJECT --citing {WINDOW}"));
     let rows = sandbox.exported("");
     assert_eq!(
-        (column(&rows, "title"), &*rows[0]["abstract"]),
-        (
-            vec!["My own title", "Fictional work 8"],
-            "Cooling caps beat caps"
-        )
+        column(&rows, "title"),
+        vec!["My own title", "Fictional work 8"]
     );
+    assert_eq!(rows[0]["abstract"], "Cooling caps beat caps");
+}
+
+fn table_of_includes(numbers: impl Iterator<Item = usize>) -> String {
+    let mut table = String::from("title,abstract,included\n");
+    for number in numbers {
+        let (title, text) = fictional(number % 5, number);
+        table += &format!("{title},{text},1\n");
+    }
+    table
 }
 
 /// Four reviews with five includes each and no excludes, and a batch with three new records for each topic.
 pub fn reviews(sandbox: &Sandbox) {
-    let rows = |numbers: Vec<usize>| {
-        numbers
-            .into_iter()
-            .map(|number| fictional(number % 5, number))
-            .map(|(title, text)| format!("{title},{text},1\n"))
-            .collect::<String>()
-    };
     std::fs::create_dir(sandbox.path("reviews")).unwrap();
     for topic in 0..4 {
-        sandbox.write(
-            "in.csv",
-            format!(
-                "title,abstract,included\n{}",
-                rows((0..5).map(|at| 5 * at + topic).collect())
-            ),
-        );
+        sandbox.write("in.csv", table_of_includes((topic..25).step_by(5)));
         sandbox.ok(&format!("import reviews/{topic}.lookout in.csv"));
     }
-    sandbox.write(
-        "new.csv",
-        format!("title,abstract,included\n{}", rows((100..115).collect())),
-    );
+    sandbox.write("new.csv", table_of_includes(100..115));
 }
 
 #[test]
@@ -267,12 +269,10 @@ fn routed_records_land_once_in_the_right_queues_and_a_damaged_project_stops_no_o
         .json("route new.csv reviews/1.lookout reviews/2.lookout reviews/3.lookout --dry-run");
     let mut recommended = numbers(&dry["recommended"]["reviews/2.lookout"]);
     recommended.sort_unstable();
+    assert_eq!(recommended, vec![2, 7, 12]);
     assert_eq!(
-        (
-            recommended,
-            dry["scores"]["reviews/2.lookout"].as_array().unwrap().len()
-        ),
-        (vec![2, 7, 12], 15)
+        dry["scores"]["reviews/2.lookout"].as_array().unwrap().len(),
+        15
     );
     sandbox.write(
         "reviews/damaged.lookout",
@@ -283,11 +283,10 @@ fn routed_records_land_once_in_the_right_queues_and_a_damaged_project_stops_no_o
         .exits(3)
         .says("damaged.lookout: this is not a Lookout project");
     let again = sandbox.run("route new.csv reviews --json").exits(3).json();
-    let (first, second) = (&again["projects"][0], &again["projects"][1]);
-    assert!(
-        first["recommended"].as_u64() >= Some(3) && first["delivered"] == 0,
-        "{first}"
-    );
+    let first = &again["projects"][0];
+    let second = &again["projects"][1];
+    assert!(first["recommended"].as_u64() >= Some(3), "{first}");
+    assert_eq!(first["delivered"], 0, "{first}");
     sandbox
         .ok("show reviews/0.lookout")
         .says("routing, with a score of")
@@ -296,12 +295,7 @@ fn routed_records_land_once_in_the_right_queues_and_a_damaged_project_stops_no_o
         sandbox.json("projects reviews")["projects"][1]["new"],
         second["recommended"]
     );
-    assert_eq!(
-        numbers(
-            &sandbox.json("route new.csv reviews/0.lookout --dry-run")["recommended"]["reviews/0.lookout"]
-        )
-        .len(),
-        3,
-        "one review alone"
-    );
+    let alone = sandbox.json("route new.csv reviews/0.lookout --dry-run");
+    let recommended = numbers(&alone["recommended"]["reviews/0.lookout"]);
+    assert_eq!(recommended.len(), 3, "one review alone");
 }

@@ -1,13 +1,11 @@
 //! Exports that come back, files that are imported again, and imports that are taken back.
 
-use crate::support::{PROJECT, Row, Sandbox, column};
-use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
-use serde_json::{Value, json};
-use std::collections::BTreeSet;
+mod taking_back;
 
-const FOUR: &str = "title,abstract,authors,date
+use crate::support::{Row, Sandbox, column, fault_case};
+use serde_json::{Value, json};
+
+const FOUR_PAPERS: &str = "title,abstract,authors,date
 Trial of alpha for migraine in adults,Alpha helped.,\"Marlow, A\",2020-03-04
 Cohort study of beta blockers and sleep,Sleep was shorter.,\"Quist, P\",2019-05-06
 Gamma knife surgery in trigeminal neuralgia,Pain eased.,\"Okafor, N\",2018-07-08
@@ -15,12 +13,6 @@ Delta waves in paediatric epilepsy monitoring,Waves were slow.,\"Lind, K\",2017-
 ";
 const CITATION: &str = "Cooling caps after a first stroke in adults,\"Hesk, U.\",2020,Care,4,10-19";
 const CITATION_HEADER: &str = "title,authors,year,journal,volume,pages";
-
-fn four() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(FOUR);
-    sandbox
-}
 
 /// Imports a file, and returns its summary.
 fn import(sandbox: &Sandbox, name: &str, content: &str) -> Value {
@@ -43,26 +35,24 @@ fn sheet(rows: &[Row], columns: &[&str]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(&columns).unwrap();
     for row in rows {
-        writer
-            .write_record(
-                columns
-                    .iter()
-                    .map(|name| row.get(*name).map_or("", String::as_str)),
-            )
-            .unwrap();
+        let cells = columns.iter().map(|name| cell(row, name));
+        writer.write_record(cells).unwrap();
     }
     String::from_utf8(writer.into_inner().unwrap()).unwrap()
+}
+
+/// Empty where the export has no such column.
+fn cell<'a>(row: &'a Row, name: &str) -> &'a str {
+    row.get(name).map_or("", String::as_str)
 }
 
 fn set(row: &mut Row, name: &str, value: &str) {
     row.insert(name.to_owned(), value.to_owned());
 }
 
-fn exported(sandbox: &Sandbox, name: &str) -> Vec<String> {
+fn exported_column(sandbox: &Sandbox, name: &str) -> Vec<String> {
     let rows = sandbox.exported("--duplicates");
-    rows.iter()
-        .map(|row| row.get(name).cloned().unwrap_or_default())
-        .collect()
+    rows.iter().map(|row| cell(row, name).to_owned()).collect()
 }
 
 fn flow(sandbox: &Sandbox) -> Value {
@@ -71,7 +61,7 @@ fn flow(sandbox: &Sandbox) -> Value {
 
 #[test]
 fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     sandbox.ok("decide PROJECT exclude 1");
     sandbox.ok("decide PROJECT include 2");
     let searches = sandbox.exported("--searches");
@@ -97,16 +87,16 @@ fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
         json!([{"line": 4, "key": 2, "screener": null, "in_file": "exclude", "in_project": "include"}])
     );
     assert_eq!(
-        exported(&sandbox, "decision"),
+        exported_column(&sandbox, "decision"),
         ["exclude", "include", "maybe", ""]
     );
-    assert_eq!(exported(&sandbox, "reason"), ["animals", "", "", ""]);
+    assert_eq!(exported_column(&sandbox, "reason"), ["animals", "", "", ""]);
     let last = &sandbox.exported("")[3];
     assert_eq!(
         [&last["notes"], &last["tags"], &last["cost"]],
         ["ask Bo", "sleep", "9"]
     );
-    assert_eq!(exported(&sandbox, "date")[2], "2018-07-08");
+    assert_eq!(exported_column(&sandbox, "date")[2], "2018-07-08");
     assert_eq!(sandbox.exported("--searches"), searches);
     assert_eq!(sandbox.exported("--new").len(), 4);
     assert_eq!(flow(&sandbox)["identified"], 4);
@@ -119,17 +109,17 @@ fn an_edited_export_comes_back_to_its_records_and_identifies_nothing() {
 
     take_back(&sandbox, &summary);
     assert_eq!(
-        exported(&sandbox, "decision"),
+        exported_column(&sandbox, "decision"),
         ["exclude", "include", "", ""]
     );
     for name in ["reason", "notes", "tags", "cost"] {
-        assert_eq!(exported(&sandbox, name), [""; 4], "{name}");
+        assert_eq!(exported_column(&sandbox, name), [""; 4], "{name}");
     }
 }
 
 #[test]
 fn a_sheet_cut_down_to_keys_and_titles_comes_back_with_its_corrections() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     let mut rows = sandbox.exported("");
     set(
         &mut rows[3],
@@ -158,7 +148,7 @@ fn a_sheet_cut_down_to_keys_and_titles_comes_back_with_its_corrections() {
         ],
         [4, 1, 0]
     );
-    assert_eq!(exported(&sandbox, "decision"), ["include"; 5]);
+    assert_eq!(exported_column(&sandbox, "decision"), ["include"; 5]);
     assert_eq!(
         column(&sandbox.exported("--searches"), "retrieved"),
         ["4", "1"]
@@ -167,7 +157,7 @@ fn a_sheet_cut_down_to_keys_and_titles_comes_back_with_its_corrections() {
 
 #[test]
 fn a_screeners_own_summaries_are_not_taken_for_other_abstracts() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     let mut rows = sandbox.exported("");
     for row in &mut rows {
         set(row, "summary", "In my own words.");
@@ -180,12 +170,12 @@ fn a_screeners_own_summaries_are_not_taken_for_other_abstracts() {
         )["returned"],
         4
     );
-    assert_eq!(exported(&sandbox, "abstract")[0], "Alpha helped.");
+    assert_eq!(exported_column(&sandbox, "abstract")[0], "Alpha helped.");
 }
 
 #[test]
 fn an_untouched_export_changes_nothing_in_any_format() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     import(
         &sandbox,
         "a.csv",
@@ -196,26 +186,21 @@ fn an_untouched_export_changes_nothing_in_any_format() {
         "b.csv",
         &format!("{CITATION_HEADER},abstract,doi\n{CITATION},Caps helped.,10.5555/caps\n"),
     );
-    for line in [
+    sandbox.all_ok(&[
         "decide PROJECT exclude 1 --reason animals",
         "decide PROJECT include 2",
         "decide PROJECT exclude 2 --reviewer bo",
         "annotate PROJECT 1 --note 'Small study.\nAsk the authors' --tag pilot",
         "annotate PROJECT 1 --note '<paywall> no' --reviewer bo",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     let before = sandbox.exported("--duplicates");
     assert_eq!(column(&before, "duplicate_of")[5], "5");
     for name in ["back.csv", "back.xlsx", "back.jsonl", "back.ris"] {
         for options in ["", "--duplicates"] {
             sandbox.ok(&format!("export PROJECT {name} --force {options}"));
             let summary = &sandbox.json(&format!("import PROJECT {name}"))["files"][0];
-            assert_eq!(
-                (&summary["import"], &summary["warnings"]),
-                (&Value::Null, &json!([])),
-                "{summary}"
-            );
+            assert!(summary["import"].is_null(), "{summary}");
+            assert_eq!(summary["warnings"], json!([]), "{summary}");
             assert_eq!(sandbox.exported("--duplicates"), before, "{name} {options}");
         }
     }
@@ -223,7 +208,7 @@ fn an_untouched_export_changes_nothing_in_any_format() {
 
 #[test]
 fn only_the_new_part_of_a_note_is_added_and_a_removed_one_stays_away() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     sandbox.ok("annotate PROJECT 1 --note 'not relevant'");
     sandbox.ok("annotate PROJECT 2 --note 'Small study.'");
     sandbox.ok("annotate PROJECT 3 --note outdated");
@@ -233,7 +218,7 @@ fn only_the_new_part_of_a_note_is_added_and_a_removed_one_stays_away() {
     set(&mut rows[1], "notes", "Small study. Ask Bo");
     import(&sandbox, "edited.csv", &sheet(&rows, &[]));
     assert_eq!(
-        exported(&sandbox, "notes"),
+        exported_column(&sandbox, "notes"),
         ["not relevant\nno", "Small study.\nAsk Bo", "rewritten", ""]
     );
 }
@@ -247,8 +232,7 @@ fn another_projects_keys_decide_nothing_here() {
         "key,title,abstract,decision\n1,Sleep survey of adults 2020,A survey.,exclude\n",
         "key,title,decision\n1,Harbour dues,exclude\n2,Ferry times,exclude\n4,Editorial.,exclude\n",
     ] {
-        let sandbox = Sandbox::new();
-        sandbox.project_of(
+        let sandbox = Sandbox::with_project(
             "title,abstract\nSleep survey of adults 2024,A survey.\nSleep survey of adults 2025,A survey.\n\
              Insomnia treatment in males,A trial.\nEditorial,On sleep.\n",
         );
@@ -257,13 +241,17 @@ fn another_projects_keys_decide_nothing_here() {
             0,
             "{theirs}"
         );
-        assert_eq!(exported(&sandbox, "decision")[..4], [""; 4], "{theirs}");
+        assert_eq!(
+            exported_column(&sandbox, "decision")[..4],
+            [""; 4],
+            "{theirs}"
+        );
     }
 }
 
 #[test]
 fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     sandbox.ok("decide PROJECT exclude 1");
     let mut rows = sandbox.exported("");
     set(&mut rows[0], "decision:Bo", "include");
@@ -281,7 +269,7 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
         &sheet(&rows, &["key", "title", "decision:BO"]),
     );
     assert_eq!(
-        exported(&sandbox, "decision:Bo"),
+        exported_column(&sandbox, "decision:Bo"),
         ["include", "include", "", ""]
     );
 
@@ -291,10 +279,10 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
         import(&sandbox, "meeting.csv", &sheet(&rows, &[]))["differing"][0]["key"],
         1
     );
-    assert_eq!(exported(&sandbox, "decision")[0], "conflict");
+    assert_eq!(exported_column(&sandbox, "decision")[0], "conflict");
     set(&mut rows[0], "resolved_by", "cy");
     import(&sandbox, "meeting.csv", &sheet(&rows, &[]));
-    assert_eq!(exported(&sandbox, "decision")[0], "include");
+    assert_eq!(exported_column(&sandbox, "decision")[0], "include");
 
     for name in ["resolved.csv", "resolved.ris"] {
         sandbox.ok(&format!("export PROJECT {name}"));
@@ -315,7 +303,7 @@ fn a_second_screeners_column_makes_a_conflict_which_only_a_named_resolution_ends
 
 #[test]
 fn two_rows_that_disagree_about_one_record_decide_nothing() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     let title = "Trial of alpha for migraine in adults";
     let summary = import(
         &sandbox,
@@ -323,198 +311,21 @@ fn two_rows_that_disagree_about_one_record_decide_nothing() {
         &format!("key,title,decision\n1,{title},include\n1,{title},exclude\n"),
     );
     assert_eq!(summary["contradictory"].as_array().unwrap().len(), 2);
-    assert_eq!(exported(&sandbox, "decision"), [""; 4]);
+    assert_eq!(exported_column(&sandbox, "decision"), [""; 4]);
 }
 
 #[test]
 fn a_set_aside_reads_back_as_one_and_gives_way_to_a_person() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(
+    let sandbox = Sandbox::with_project(
         "title,decision\nSkin patch tracks sepsis,set-aside\nBlood test finds dementia,set-aside\n",
     );
     let mut rows = sandbox.exported("");
     set(&mut rows[1], "decision", "include");
     import(&sandbox, "edited.csv", &sheet(&rows, &[]));
-    assert_eq!(exported(&sandbox, "decision"), ["set-aside", "include"]);
-}
-
-#[test]
-fn what_two_imports_brought_goes_with_the_second_to_be_taken_back() {
-    for first_goes_first in [true, false] {
-        let sandbox = four();
-        let first = import(
-            &sandbox,
-            "first.csv",
-            "title,decision,reason,notes,tags,site,cost\nBlood test,exclude,animals,seen,a; b,Leeds,9\nSkin patch,include,,,,,\n",
-        );
-        let second = import(
-            &sandbox,
-            "second.csv",
-            "title,decision,notes,tags,site\nBlood test,exclude,seen,b,Leeds\n",
-        );
-        let state = || {
-            let names = ["decision", "reason", "notes", "tags", "site", "cost"];
-            names.map(|name| exported(&sandbox, name)[4..].join("|"))
-        };
-        if first_goes_first {
-            take_back(&sandbox, &first);
-            assert_eq!(state(), ["exclude", "", "seen", "b", "Leeds", ""]);
-            let searches = sandbox.exported("--searches");
-            assert_eq!(column(&searches, "query"), ["in.csv", "second.csv"]);
-            assert_eq!(column(&searches, "new_unique"), ["4", "1"]);
-            take_back(&sandbox, &second);
-        } else {
-            take_back(&sandbox, &second);
-            assert_eq!(
-                state(),
-                [
-                    "exclude|include",
-                    "animals|",
-                    "seen|",
-                    "a; b|",
-                    "Leeds|",
-                    "9|"
-                ]
-            );
-            take_back(&sandbox, &first);
-        }
-        assert_eq!(sandbox.counts(), [0, 0, 0, 4]);
-        assert_eq!(
-            sandbox.json("queries PROJECT --runs")["searches"]
-                .as_array()
-                .unwrap()
-                .len(),
-            1
-        );
-    }
-}
-
-/// Some of six records, each with some of the work that any file has on it.
-fn random_file(rng: &mut StdRng) -> String {
-    let mut table = String::from("title,decision,reason,notes,tags,site\n");
-    for (number, title) in [
-        "Blood test",
-        "Skin patch",
-        "Saliva kit",
-        "Ear scan",
-        "Ferry times",
-        "Bus lanes",
-    ]
-    .iter()
-    .enumerate()
-    {
-        if number > 0 && rng.random_bool(0.3) {
-            continue;
-        }
-        let decision = ["", "exclude", "exclude"][rng.random_range(0..3)];
-        let mut some = |value: &'static str| if rng.random_bool(0.5) { value } else { "" };
-        let reason = if decision.is_empty() {
-            ""
-        } else {
-            some("animals")
-        };
-        let remarks = format!(
-            "\"{}\n{}\",{};{}",
-            some("small"),
-            some("old"),
-            some("a"),
-            some("b")
-        );
-        table.push_str(&format!(
-            "{title},{decision},{reason},{remarks},{}\n",
-            some("Leeds")
-        ));
-    }
-    table
-}
-
-/// What the project holds, whatever the order in which it came.
-fn contents(sandbox: &Sandbox) -> BTreeSet<(String, &'static str, String)> {
-    sandbox.ok("settings PROJECT --model none");
-    let mut contents = BTreeSet::new();
-    for row in sandbox.exported("--duplicates") {
-        for name in [
-            "title",
-            "duplicate_of",
-            "decision",
-            "reason",
-            "notes",
-            "tags",
-            "site",
-        ] {
-            for value in row
-                .get(name)
-                .into_iter()
-                .flat_map(|cell| cell.split(['\n', ';']))
-            {
-                if !value.is_empty() {
-                    contents.insert((row["title"].clone(), name, value.trim().to_owned()));
-                }
-            }
-        }
-    }
-    contents
-}
-
-#[test]
-fn taking_imports_back_in_any_order_leaves_what_the_others_would_have_brought() {
-    for seed in 0..8 {
-        let rng = &mut StdRng::seed_from_u64(seed);
-        let sandbox = Sandbox::new();
-        let mut imports = Vec::new();
-        for number in 0..4 {
-            let file = random_file(rng);
-            imports.push((import(&sandbox, &format!("{number}.csv"), &file), file));
-        }
-        imports.shuffle(rng);
-        for (summary, _) in imports.split_off(rng.random_range(1..4)) {
-            take_back(&sandbox, &summary);
-        }
-        let fresh = Sandbox::new();
-        for (summary, file) in &imports {
-            import(&fresh, summary["file"].as_str().unwrap(), file);
-        }
-        assert_eq!(contents(&sandbox), contents(&fresh), "seed {seed}");
-        let flow = flow(&sandbox);
-        assert_eq!(flow["by_source"]["file"], flow["identified"], "seed {seed}");
-    }
-}
-
-#[test]
-fn taking_an_import_back_leaves_what_screeners_did_since() {
-    let sandbox = Sandbox::new();
-    let table = "title,decision:bo,decision:cy\nBlood test,include,exclude\nSkin patch,,\nSaliva kit,,\nEar scan,,\nEye scan,,\n";
-    sandbox.project_of(table);
-    import(
-        &sandbox,
-        "again.csv",
-        "title,decision:bo,decision:cy\nBlood test,include,exclude\n",
+    assert_eq!(
+        exported_column(&sandbox, "decision"),
+        ["set-aside", "include"]
     );
-    sandbox.ok("decide PROJECT include 1 --resolve");
-    sandbox.ok("duplicates PROJECT --link 2 3");
-    sandbox.ok("annotate PROJECT 4 --tag later");
-    sandbox
-        .ok("import PROJECT --undo 1")
-        .says("1 record removed; 4 kept");
-    assert_eq!(exported(&sandbox, "decision"), ["include", "", "", ""]);
-    assert_eq!(exported(&sandbox, "decision:cy")[0], "exclude");
-    assert_eq!(exported(&sandbox, "duplicate_of"), ["", "", "2", ""]);
-}
-
-#[test]
-fn an_imported_link_goes_with_the_last_import_that_has_it() {
-    let source = four();
-    source.ok("duplicates PROJECT --link 1 2");
-    source.exported("--duplicates");
-    let sandbox = Sandbox::new();
-    sandbox.project_of("title\nFerry times\nHarbour dues\nBus lanes\nBin days\n");
-    let first = import(&sandbox, "first.csv", &source.read("out.csv"));
-    let second = import(&sandbox, "second.csv", &source.read("out.csv"));
-    sandbox.ok("annotate PROJECT 5 --tag mine");
-    take_back(&sandbox, &first);
-    assert_eq!(sandbox.json("status PROJECT")["duplicates"], 1);
-    take_back(&sandbox, &second);
-    assert_eq!(exported(&sandbox, "duplicate_of"), [""; 5]);
 }
 
 #[test]
@@ -522,7 +333,7 @@ fn a_blind_import_tells_nothing_of_a_colleagues_work() {
     let file = "key,title,decision,notes,tags,decision:ANN\n1,Trial of alpha for migraine in adults,,small,pilot,include\n\
                 2,Cohort study of beta blockers and sleep,include,,,\n";
     let told = |has_worked: bool| {
-        let sandbox = four();
+        let sandbox = Sandbox::with_project(FOUR_PAPERS);
         sandbox.ok("settings PROJECT --blind true");
         sandbox.ok("decide PROJECT include 4");
         if has_worked {
@@ -532,7 +343,7 @@ fn a_blind_import_tells_nothing_of_a_colleagues_work() {
         sandbox.write("bo.csv", file);
         let summary = sandbox.json("import PROJECT bo.csv --reviewer bo");
         sandbox.ok("settings PROJECT --blind false");
-        (summary, exported(&sandbox, "decision"))
+        (summary, exported_column(&sandbox, "decision"))
     };
     let (summary, decisions) = told(true);
     assert_eq!(summary, told(false).0);
@@ -541,9 +352,9 @@ fn a_blind_import_tells_nothing_of_a_colleagues_work() {
 
 #[test]
 fn status_and_the_flow_count_duplicates_alike() {
-    let sandbox = four();
+    let sandbox = Sandbox::with_project(FOUR_PAPERS);
     let more = format!(
-        "{FOUR}Breath sensor for asthma,It worked.,,\nBreath sensor for asthma,It worked.,,\n"
+        "{FOUR_PAPERS}Breath sensor for asthma,It worked.,,\nBreath sensor for asthma,It worked.,,\n"
     );
     import(&sandbox, "more.csv", &more);
     sandbox.ok("duplicates PROJECT --link 5 6");
@@ -561,22 +372,15 @@ fn status_and_the_flow_count_duplicates_alike() {
 
 #[test]
 fn the_summary_names_an_include_that_changed() {
-    let case = |name: &str| {
-        std::fs::read_to_string(format!(
-            "{}/tests/fixtures/fault-cases/{name}",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .unwrap()
-    };
     for (old, new, word) in [
         ("paper.ris", "paper_retracted.ris", "Retracted"),
         ("pubmed.nbib", "pubmed_retracted.nbib", "Retracted"),
         ("trial_recruiting.csv", "trial_terminated.csv", "Terminated"),
     ] {
         let sandbox = Sandbox::new();
-        import(&sandbox, old, &case(old));
+        import(&sandbox, old, &fault_case(old));
         sandbox.ok("decide PROJECT include 1");
-        sandbox.write("update", case(new));
+        sandbox.write("update", fault_case(new));
         sandbox
             .ok("import PROJECT update")
             .says("key 1 (included)")
@@ -600,10 +404,7 @@ fn a_row_that_format_1_read_with_its_markup_is_recognised() {
     let as_format_1 = "UPDATE searches SET format = 1;
         UPDATE records SET source_key = 'content:0/0', title = 'Caps &amp; <i>collars</i>',
                            abstract = 'Condition: Stroke<br>Fever'";
-    rusqlite::Connection::open(sandbox.path(PROJECT))
-        .unwrap()
-        .execute_batch(as_format_1)
-        .unwrap();
+    sandbox.database().execute_batch(as_format_1).unwrap();
     let summary = import(&sandbox, "renamed.csv", &table("Recruiting"));
     assert_eq!([&summary["added"], &summary["filled_in"]], [0, 0]);
     assert_eq!(import(&sandbox, "in.csv", &table("Terminated"))["added"], 1);

@@ -1,6 +1,9 @@
+//! Resolving links and fetching articles, from servers that behave and servers that do not.
+
 use crate::support::news::{Item, News, article, item};
-use crate::support::server::{Response, Server, page, redirect, status};
+use crate::support::server::{Response, Server, hang, page, redirect, status};
 use crate::support::{Sandbox, column};
+use lookout::app::project::job::Job;
 use lookout::net::client::{Client, NetError, Policy};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,20 +18,17 @@ fn newsroom(count: usize) -> News {
 #[test]
 fn each_link_gets_its_own_text_though_replies_come_out_of_order_and_one_is_rejected() {
     let news = newsroom(9);
-    (news.state().rejected, news.state().asks_consent) = (vec!["id4"], true);
+    news.state().rejected = vec!["id4"];
+    news.state().asks_consent = true;
     let sandbox = news.searched();
     sandbox.ok(SCRAPE);
     for (number, row) in sandbox.exported("").iter().enumerate() {
         let has_own_text = row["url"].ends_with(&format!("/story/{number}"))
             && row["fulltext"].contains(&format!("of article {number},"));
-        assert_eq!(
-            (has_own_text, &*row["text_status"]),
-            if number == 4 {
-                (false, "failed")
-            } else {
-                (true, "full")
-            }
-        );
+        let was_rejected = number == 4;
+        assert_eq!(has_own_text, !was_rejected, "{number}");
+        let expected = if was_rejected { "failed" } else { "full" };
+        assert_eq!(row["text_status"], expected);
     }
     let asked = news.server.requests("/").len();
     sandbox.ok(SCRAPE);
@@ -57,13 +57,8 @@ fn a_refusal_ends_the_asking_but_held_signatures_are_used_and_the_pause_is_kept(
     );
     news.state().allowance = None;
     sandbox.run(SCRAPE).exits(3).says("refused earlier");
-    assert_eq!(
-        (
-            news.server.requests("/rss/articles").len(),
-            news.server.requests("/sorry").len()
-        ),
-        (6, 0)
-    );
+    assert_eq!(news.server.requests("/rss/articles").len(), 6);
+    assert_eq!(news.server.requests("/sorry").len(), 0);
     sandbox.ok(&format!("{SCRAPE} --now"));
     assert_eq!(sandbox.json("status PROJECT")["with_text"], 9);
 }
@@ -124,8 +119,8 @@ fn texts_link_one_address_and_part_one_headline() {
     );
 }
 
-/// A project of these pages of one server.
-fn of_pages(sandbox: &Sandbox, server: &Server, paths: &str) {
+/// Imports the addresses of these pages, given with spaces between them.
+fn import_pages(sandbox: &Sandbox, server: &Server, paths: &str) {
     sandbox.write(
         "urls.txt",
         paths
@@ -147,7 +142,7 @@ fn robots_txt_and_retry_after_are_obeyed() {
         _ => page(article(1)),
     });
     let sandbox = Sandbox::new();
-    of_pages(&sandbox, &site, "private moved busy down");
+    import_pages(&sandbox, &site, "private moved busy down");
     sandbox.ok(SCRAPE);
     assert_eq!(
         column(&sandbox.exported(""), "text_status"),
@@ -166,7 +161,7 @@ fn links_lead_to_loopback_only_while_the_news_service_is_there() {
     let site = Server::start(|_| page(article(1)));
     // No record has a Google link, so this address is never asked.
     let sandbox = Sandbox::new().with("LOOKOUT_NEWS_URL", "https://news.invalid");
-    of_pages(&sandbox, &site, "story");
+    import_pages(&sandbox, &site, "story");
     sandbox.ok(SCRAPE);
     sandbox
         .ok("show PROJECT 1")
@@ -195,7 +190,7 @@ fn one_bad_page_costs_that_page_only() {
         _ => status(404),
     });
     let sandbox = Sandbox::new();
-    of_pages(
+    import_pages(
         &sandbox,
         &site,
         "loop file bomb deep short broken.pdf image paper good",
@@ -210,14 +205,14 @@ fn one_bad_page_costs_that_page_only() {
 #[test]
 fn a_server_that_hangs_or_drips_runs_out_of_time() {
     let site = Server::start(|request| match request.path.as_str() {
-        "/hang" => Response::Raw(|stream| std::io::copy(stream, &mut std::io::sink()).map(drop)),
+        "/hang" => hang(),
         _ => Response::Raw(|stream| {
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
-            (0..2_000).try_for_each(|_| {
-                stream
-                    .write_all(b"a")
-                    .map(|()| std::thread::sleep(Duration::from_millis(20)))
-            })
+            for _ in 0..2_000 {
+                stream.write_all(b"a")?;
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            Ok(())
         }),
     });
     let client = Client::new(Policy {
@@ -231,19 +226,16 @@ fn a_server_that_hangs_or_drips_runs_out_of_time() {
             client.get(format!("{}/drip", site.address).parse()?).await,
         ])
     };
-    assert!(
-        lookout::app::project::job::Job::silent()
-            .block_on(both)
-            .unwrap()
-            .iter()
-            .all(|answer| matches!(answer, Err(NetError::TimedOut(_))))
-    );
+    for answer in Job::silent().block_on(both).unwrap() {
+        assert!(matches!(answer, Err(NetError::TimedOut(_))));
+    }
 }
 
 #[test]
 fn the_doctor_names_the_live_step_that_fails() {
     let news = newsroom(1);
-    (news.state().ignores_dates, news.state().rejected) = (true, vec!["id0"]);
+    news.state().ignores_dates = true;
+    news.state().rejected = vec!["id0"];
     news.sandbox()
         .with_model()
         .run("doctor --live")

@@ -1,13 +1,8 @@
 //! Screening from the command line, alone and in pairs.
 
-use crate::support::{Sandbox, column, unlabelled};
+use crate::support::news::{News, WINDOW, item};
+use crate::support::{Sandbox, assert_contains_none, column, unlabelled};
 use serde_json::Value;
-
-fn project(count: usize) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&unlabelled(count));
-    sandbox
-}
 
 fn keys(sandbox: &Sandbox, options: &str) -> Vec<u64> {
     let key = |row: &Value| row["key"].as_u64().unwrap();
@@ -21,14 +16,12 @@ fn keys(sandbox: &Sandbox, options: &str) -> Vec<u64> {
 
 #[test]
 fn undo_is_unlimited_and_the_history_keeps_every_change() {
-    let sandbox = project(6);
-    for line in [
+    let sandbox = Sandbox::with_project(&unlabelled(6));
+    sandbox.all_ok(&[
         "decide PROJECT include 1",
         "decide PROJECT exclude 1 --reason old",
         "decide PROJECT maybe 2 3 4",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     for expected in [[0, 1, 0, 5], [1, 0, 0, 5], [0, 0, 0, 6]] {
         sandbox.ok("undo PROJECT");
         assert_eq!(sandbox.counts(), expected);
@@ -53,7 +46,7 @@ fn undo_is_unlimited_and_the_history_keeps_every_change() {
 
 #[test]
 fn lists_filter_search_and_find_more_like_one() {
-    let sandbox = project(20);
+    let sandbox = Sandbox::with_project(&unlabelled(20));
     sandbox.ok("annotate PROJECT 3 --tag 'sport; cup' --note 'ask the zebra'");
     assert_eq!(
         [
@@ -63,7 +56,8 @@ fn lists_filter_search_and_find_more_like_one() {
         [[3], [3]]
     );
     assert_eq!(keys(&sandbox, "--search '\"fictional 7\" strik (*'"), [8]);
-    assert!(keys(&sandbox, "--to 2025").is_empty() && keys(&sandbox, "--from 2026-06").len() == 20);
+    assert!(keys(&sandbox, "--to 2025").is_empty());
+    assert_eq!(keys(&sandbox, "--from 2026-06").len(), 20);
     assert!(
         keys(&sandbox, "--like 2 --limit 3")
             .iter()
@@ -75,30 +69,25 @@ fn lists_filter_search_and_find_more_like_one() {
 
 #[test]
 fn search_takes_or_and_not_and_finds_words_in_unspaced_scripts() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of("title\nHepatitis B in men\nHepatitis C in women\n家庭用検査キット\n");
+    let sandbox = Sandbox::with_project(
+        "title\nHepatitis B in men\nHepatitis C in women\n家庭用検査キット\n",
+    );
     let found = |words| {
         let mut found = keys(&sandbox, &format!("--search '{words}'"));
         found.sort_unstable();
         found
     };
-    assert_eq!(
-        [
-            "men OR women",
-            "hepat -B",
-            "hepatitis AND NOT men",
-            "-hepatitis",
-            "検査",
-            "査検"
-        ]
-        .map(found),
-        [&[1, 2][..], &[2], &[2], &[3], &[3], &[]]
-    );
+    assert_eq!(found("men OR women"), [1, 2]);
+    assert_eq!(found("hepat -B"), [2]);
+    assert_eq!(found("hepatitis AND NOT men"), [2]);
+    assert_eq!(found("-hepatitis"), [3]);
+    assert_eq!(found("検査"), [3]);
+    assert!(found("査検").is_empty());
 }
 
 #[test]
 fn a_bulk_decision_stays_the_screeners_own_and_overrides_nobody() {
-    let sandbox = project(5);
+    let sandbox = Sandbox::with_project(&unlabelled(5));
     sandbox.ok("decide PROJECT include 1 --reviewer bo");
     sandbox.ok("decide PROJECT exclude 1 2 --reason 1");
     sandbox.ok("decide PROJECT exclude 2 --reviewer bo");
@@ -128,16 +117,14 @@ fn a_bulk_decision_stays_the_screeners_own_and_overrides_nobody() {
 
 #[test]
 fn copies_in_conflict_read_back_so_and_separating_one_pair_keeps_other_links() {
-    let sandbox = project(4);
-    for line in [
+    let sandbox = Sandbox::with_project(&unlabelled(4));
+    sandbox.all_ok(&[
         "decide PROJECT include 1",
         "decide PROJECT exclude 2",
         "duplicates PROJECT --link 1 2",
         "export PROJECT all.ris --duplicates",
         "import copy all.ris",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     sandbox
         .ok("conflicts copy")
         .says("ann: include, ann: exclude");
@@ -151,7 +138,7 @@ fn copies_in_conflict_read_back_so_and_separating_one_pair_keeps_other_links() {
 
 #[test]
 fn a_backup_never_takes_over_its_projects_name() {
-    let sandbox = project(2);
+    let sandbox = Sandbox::with_project(&unlabelled(2));
     sandbox
         .run("backup PROJECT scan")
         .exits(1)
@@ -161,7 +148,7 @@ fn a_backup_never_takes_over_its_projects_name() {
 
 #[test]
 fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
-    let sandbox = project(20);
+    let sandbox = Sandbox::with_project(&unlabelled(20));
     sandbox.ok("settings PROJECT --blind on");
     let before = keys(&sandbox, "");
     for line in [
@@ -171,19 +158,12 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
     ] {
         sandbox.ok(&format!("{line} --reviewer bo"));
     }
-    assert_eq!(
-        (keys(&sandbox, ""), sandbox.counts()),
-        (before, [0, 0, 0, 20])
-    );
+    assert_eq!(keys(&sandbox, ""), before);
+    assert_eq!(sandbox.counts(), [0, 0, 0, 20]);
     let seen = ["show PROJECT 6", "history PROJECT", "conflicts PROJECT"]
         .map(|line| sandbox.ok(line).stdout)
         .concat();
-    assert!(
-        ["secret", "hidden", "bo:", "include"]
-            .iter()
-            .all(|word| !seen.contains(word)),
-        "{seen}"
-    );
+    assert_contains_none(&seen, &["secret", "hidden", "bo:", "include"]);
     sandbox.ok("decide PROJECT include 6");
     sandbox.ok("decide PROJECT exclude 2 3 11");
     sandbox
@@ -209,7 +189,6 @@ fn blind_screeners_see_nothing_of_each_other_until_they_conflict() {
 
 #[test]
 fn each_querys_yield_and_the_terms_that_none_has() {
-    use crate::support::news::{News, WINDOW, item};
     let sandbox = News::start((0..20).map(|number| {
         item(
             number,
@@ -221,21 +200,17 @@ fn each_querys_yield_and_the_terms_that_none_has() {
         )
     }))
     .searched();
-    for line in [
+    sandbox.all_ok(&[
         &format!("search PROJECT --query sensor {WINDOW}"),
         "scrape PROJECT --delay 0",
         "decide PROJECT include 1 6 11",
-    ] {
-        sandbox.ok(line);
-    }
+    ]);
     let found = sandbox.json("queries PROJECT");
     assert_eq!(
         ["hits", "includes", "includes_only_this"].map(|name| found["queries"][0][name].clone()),
         [20, 3, 2]
     );
     let terms = found["suggested_terms"].to_string();
-    assert!(
-        terms.contains("glucose") && !terms.contains("sensor"),
-        "{terms}"
-    );
+    assert!(terms.contains("glucose"), "{terms}");
+    assert!(!terms.contains("sensor"), "{terms}");
 }

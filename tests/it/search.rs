@@ -1,11 +1,13 @@
+//! Searching the news, other feeds and OpenAlex.
+
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Server, page};
-use crate::support::{PROJECT, Sandbox, column};
+use crate::support::{PROJECT, Ran, Sandbox, column};
 use serde_json::json;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-fn search(sandbox: &Sandbox, queries: &str, options: &str) -> crate::support::Ran {
+fn search(sandbox: &Sandbox, queries: &str, options: &str) -> Ran {
     sandbox.write("queries.txt", queries);
     sandbox.run(&format!("search PROJECT queries.txt {WINDOW} {options}"))
 }
@@ -28,19 +30,12 @@ fn records_come_in_scanars_order_and_a_second_run_inflates_nothing() {
     let mut rows = sandbox.exported("");
     rows.sort_by_key(|row| row["rank"].parse::<u32>().unwrap());
     assert_eq!(column(&rows, "key")[..4], ["4", "13", "1", "2"]);
-    assert_eq!(
-        (
-            rows.len(),
-            &*rows[1]["min_page"],
-            &*rows[1]["appearances"],
-            &*rows[14]["min_page"]
-        ),
-        (15, "1", "2", "2")
-    );
-    assert_eq!(
-        (&*rows[0]["journal"], rows[0]["title"].contains("Fen Post")),
-        ("Fen Post", false)
-    );
+    assert_eq!(rows.len(), 15);
+    assert_eq!(rows[1]["min_page"], "1");
+    assert_eq!(rows[1]["appearances"], "2");
+    assert_eq!(rows[14]["min_page"], "2");
+    assert_eq!(rows[0]["journal"], "Fen Post");
+    assert!(!rows[0]["title"].contains("Fen Post"));
     assert_eq!(
         column(&sandbox.exported("--searches"), "new_unique"),
         ["15", "0", "0", "0"]
@@ -87,19 +82,12 @@ fn a_capped_query_is_split_and_what_only_a_slice_found_ranks_behind() {
         .iter()
         .map(|page| page.parse().unwrap())
         .collect();
-    assert_eq!(
-        (
-            pages.len(),
-            pages.iter().filter(|&&page| page <= 10).count()
-        ),
-        (250, 100)
-    );
+    assert_eq!(pages.len(), 250);
+    assert_eq!(pages.iter().filter(|&&page| page <= 10).count(), 100);
     search(&sandbox, "busy", "--max 150").exits(0);
     let rows = sandbox.exported("--searches");
-    assert_eq!(
-        (column(&rows, "outcome"), column(&rows, "retrieved")),
-        (vec!["ok", "capped"], vec!["250", "150"])
-    );
+    assert_eq!(column(&rows, "outcome"), vec!["ok", "capped"]);
+    assert_eq!(column(&rows, "retrieved"), vec!["250", "150"]);
 }
 
 #[test]
@@ -108,7 +96,8 @@ fn wrong_dates_a_wrong_edition_and_an_overlong_query_are_pointed_out() {
         day: jiff::civil::date(2019, 1, 1),
         ..item(1, "a")
     }]);
-    (news.state().ignores_dates, news.state().edition) = (true, Some("US:en"));
+    news.state().ignores_dates = true;
+    news.state().edition = Some("US:en");
     let sandbox = news.sandbox();
     let ran = search(
         &sandbox,

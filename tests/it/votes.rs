@@ -1,5 +1,7 @@
-use crate::support::server::{Request, Response, Server, page, status};
-use crate::support::{PROJECT, Sandbox, column, unlabelled};
+//! An LLM's votes, from a stand-in on loopback.
+
+use crate::support::server::{Request, Response, Server, hang, page, reply, status};
+use crate::support::{PROJECT, Sandbox, assert_contains_none, column, unlabelled};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -38,8 +40,7 @@ pub fn asking(server: &Server, table: &str) -> Sandbox {
 
 #[test]
 fn nothing_is_sent_until_an_endpoint_is_set_up() {
-    let sandbox = Sandbox::new();
-    sandbox.project_of(&unlabelled(3));
+    let sandbox = Sandbox::with_project(&unlabelled(3));
     sandbox
         .run("vote PROJECT")
         .exits(1)
@@ -64,13 +65,12 @@ fn votes_move_the_queue_decide_nothing_and_are_paid_for_once() {
     sandbox.ok("vote PROJECT");
     sandbox.ok("vote PROJECT").says("0 requests");
     let requests = server.requests("/v1/chat/completions");
-    assert!(requests.len() == 20 && requests[0].headers.contains(&format!("bearer {KEY}")));
+    assert_eq!(requests.len(), 20);
+    assert!(requests[0].headers.contains(&format!("bearer {KEY}")));
     let next = sandbox.json("show PROJECT")["record"].take();
-    assert!(
-        next["key"].as_u64().unwrap() % 5 == 3
-            && next["vote"].is_null()
-            && sandbox.counts() == [0, 1, 0, 19]
-    );
+    assert_eq!(next["key"].as_u64().unwrap() % 5, 3);
+    assert!(next["vote"].is_null());
+    assert_eq!(sandbox.counts(), [0, 1, 0, 19]);
     sandbox.ok("decide PROJECT include 3");
     sandbox
         .ok("show PROJECT 3")
@@ -84,38 +84,32 @@ fn votes_move_the_queue_decide_nothing_and_are_paid_for_once() {
     );
     sandbox.ok("report PROJECT report.html");
     assert!(sandbox.read("report.html").contains("Relevant: Sport"));
-    assert!(
-        [PROJECT, "out.csv", "report.html"]
-            .iter()
-            .all(|file| !sandbox.read(file).contains(KEY)
-                && !sandbox.read(file).contains(&server.address))
-    );
+    for file in [PROJECT, "out.csv", "report.html"] {
+        assert_contains_none(&sandbox.read(file), &[KEY, &server.address]);
+    }
 }
 
 #[test]
 fn a_wrong_key_is_sent_once_and_never_shown() {
-    let server =
-        Server::start(|_| Response::Whole(401, Vec::new(), format!("bad key {KEY}").into()));
+    let server = Server::start(|_| reply(401, format!("bad key {KEY}")));
     let ran = asking(&server, &unlabelled(9))
         .run("vote PROJECT")
         .exits(1)
         .says("LOOKOUT_LLM_KEY");
-    assert!(server.requests("/").len() == 1 && !ran.stderr.contains(KEY));
+    assert_eq!(server.requests("/").len(), 1);
+    assert!(!ran.stderr.contains(KEY));
 }
 
 #[test]
 fn rate_limits_long_texts_odd_answers_and_time_outs_cost_only_their_own_record() {
-    let (was_limited, has_hung) = (AtomicBool::new(false), AtomicBool::new(false));
+    let was_limited = AtomicBool::new(false);
+    let has_hung = AtomicBool::new(false);
     let server = Server::start(move |request| match record_text(request) {
         text if text.contains("limited") && !was_limited.swap(true, Ordering::Relaxed) => {
             status(429).with("Retry-After: 1")
         }
-        text if text.contains("slow") && !has_hung.swap(true, Ordering::Relaxed) => {
-            Response::Raw(|stream| std::io::copy(stream, &mut std::io::sink()).map(drop))
-        }
-        text if text.len() > 2_000 => {
-            Response::Whole(400, Vec::new(), "maximum context length exceeded".into())
-        }
+        text if text.contains("slow") && !has_hung.swap(true, Ordering::Relaxed) => hang(),
+        text if text.len() > 2_000 => reply(400, "maximum context length exceeded"),
         text if text.contains("odd") => says("It depends."),
         _ => says("Yes."),
     });

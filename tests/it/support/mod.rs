@@ -2,7 +2,10 @@
 
 pub mod news;
 pub mod pty;
+mod samples;
 pub mod server;
+
+pub use samples::*;
 
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -15,6 +18,7 @@ pub const PROJECT: &str = "scan.lookout";
 /// A loopback port that nothing listens on.
 const NOWHERE: &str = "http://127.0.0.1:9";
 
+/// A row of an exported table, by column name.
 pub type Row = BTreeMap<String, String>;
 
 pub struct Sandbox {
@@ -54,14 +58,18 @@ impl Ran {
 
 /// Splits a command line at spaces, except inside single quotes.
 pub fn arguments(line: &str) -> Vec<String> {
-    let part = |(at, text): (usize, &str)| match at % 2 {
-        0 => text
-            .split_whitespace()
-            .map(|word| word.replace("PROJECT", PROJECT))
-            .collect(),
-        _ => vec![text.to_owned()],
-    };
-    line.split('\'').enumerate().flat_map(part).collect()
+    let mut arguments = Vec::new();
+    for (index, part) in line.split('\'').enumerate() {
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            arguments.push(part.to_owned());
+        } else {
+            for word in part.split_whitespace() {
+                arguments.push(word.replace("PROJECT", PROJECT));
+            }
+        }
+    }
+    arguments
 }
 
 impl Sandbox {
@@ -93,12 +101,21 @@ impl Sandbox {
         }
     }
 
+    /// A new sandbox with a project made from this table.
+    pub fn with_project(table: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.project_of(table);
+        sandbox
+    }
+
     /// Uses the real model from the user's cache, where it is downloaded once.
     pub fn with_model(mut self) -> Self {
         static FETCHED: std::sync::Once = std::sync::Once::new();
         self.environment
             .retain(|name, _| !["LOOKOUT_CACHE_DIR", "HF_ENDPOINT"].contains(name));
-        FETCHED.call_once(|| drop(self.run("doctor").exits(0)));
+        FETCHED.call_once(|| {
+            self.ok("doctor");
+        });
         self
     }
 
@@ -141,6 +158,14 @@ impl Sandbox {
     #[track_caller]
     pub fn ok(&self, line: &str) -> Ran {
         self.run(line).exits(0)
+    }
+
+    /// Runs the command lines in order; each must succeed.
+    #[track_caller]
+    pub fn all_ok(&self, lines: &[&str]) {
+        for line in lines {
+            self.ok(line);
+        }
     }
 
     #[track_caller]
@@ -215,57 +240,9 @@ pub fn eventually(mut holds: impl FnMut() -> bool, what: impl Fn() -> String) {
     }
 }
 
-pub const TOPICS: [&str; 5] = [
-    "wearable sensor patch monitors glucose patients home diagnosis",
-    "council budget road repairs parking vote residents tax",
-    "football league striker goal match season coach injury",
-    "shares profit merger investors quarterly revenue bank dividend",
-    "festival film orchestra tickets theatre premiere audience gallery",
-];
-
-/// A fictional title and abstract on one of the topics, the same for the same number.
-pub fn fictional(topic: usize, number: usize) -> (String, String) {
-    use rand::seq::IndexedRandom;
-    let rng = &mut <rand::rngs::StdRng as rand::SeedableRng>::seed_from_u64(number as u64);
-    let words: Vec<_> = TOPICS[topic]
-        .split(' ')
-        .chain("report local week said people plan town group".split(' '))
-        .collect();
-    let mut some = |count| {
-        (0..count)
-            .map(|_| *words.choose(rng).unwrap())
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    (
-        format!("Fictional {number}: {}", some(3)),
-        format!("{}.", some(25)),
-    )
-}
-
-/// A table in which every fifth record is on the first topic. `extra` names and fills further columns.
-pub fn table(count: usize, extra: (&str, fn(usize, bool) -> String)) -> String {
-    let row = |number: usize| {
-        let (title, text) = fictional(number % 5, number);
-        format!(
-            "{title},{text},{}\n",
-            extra.1(number, number.is_multiple_of(5))
-        )
-    };
-    format!(
-        "title,abstract,{}\n{}",
-        extra.0,
-        (0..count).map(row).collect::<String>()
-    )
-}
-
-pub fn unlabelled(count: usize) -> String {
-    table(count, ("year", |_, _| "2026".into()))
-}
-
-pub fn labelled(count: usize) -> String {
-    table(
-        count,
-        ("label", |_, relevant| u8::from(relevant).to_string()),
-    )
+#[track_caller]
+pub fn assert_contains_none(text: &str, unwanted: &[&str]) {
+    for part in unwanted {
+        assert!(!text.contains(part), "\"{part}\" in:\n{text}");
+    }
 }

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub const WINDOW: &str = "--from 2026-03-01 --to 2026-03-31 --delay 0";
+/// Where Google cuts a feed off.
+const MOST_HITS: usize = 100;
 
 #[derive(Clone)]
 pub struct Item {
@@ -50,14 +52,11 @@ pub struct News {
 }
 
 pub fn article(number: usize) -> String {
-    let paragraphs: String = (0..4)
-        .map(|part| {
-            format!(
-                "<p>Part {part} of article {number}, {}</p>",
-                fictional(number % 5, 1_000 * number + part).1
-            )
-        })
-        .collect();
+    let mut paragraphs = String::new();
+    for part in 0..4 {
+        let (_, text) = fictional(number % 5, 1_000 * number + part);
+        paragraphs += &format!("<p>Part {part} of article {number}, {text}</p>");
+    }
     format!(
         "<html><head><meta name=author content='Pell Ashgrove'></head><body><nav>Home</nav><article>{paragraphs}</article></body></html>"
     )
@@ -118,15 +117,16 @@ impl State {
         if let Some(&(_, code)) = self.failing.iter().find(|(failing, _)| *failing == query) {
             return status(code);
         }
-        let [after, before]: [Date; 2] =
-            [after, before].map(|part| part.split_once(':').unwrap().1.parse().unwrap());
+        let after = operator_date(after);
+        let before = operator_date(before);
         // Like Google, it lets the day named by `before:` through.
         let is_found = |item: &&Item| {
             item.queries.split(',').any(|own| own == query)
                 && (self.ignores_dates || (after..=before).contains(&item.day))
         };
         let entry = |item: &Item| {
-            let (Item { id, title, day, .. }, base) = (item, &request.base);
+            let Item { id, title, day, .. } = item;
+            let base = &request.base;
             let date = day.strftime("%a, %d %b %Y 08:00:00 GMT");
             format!(
                 "<item><title>{title} - Fen Post</title><link>{base}/rss/articles/{id}?oc=5</link><pubDate>{date}</pubDate><source url='x'>Fen Post</source></item>"
@@ -136,7 +136,7 @@ impl State {
             .items
             .iter()
             .filter(is_found)
-            .take(100)
+            .take(MOST_HITS)
             .map(entry)
             .collect();
         let edition = self.edition.map_or(request.parameter("ceid"), String::from);
@@ -154,7 +154,8 @@ impl State {
                 &format!("/consent/m?continue={}{}", request.base, request.path),
             )
             .with("Set-Cookie: SOCS=undecided");
-        } else if self.allowance == Some(0) {
+        }
+        if self.allowance == Some(0) {
             return redirect(302, "/sorry/index?continue=x");
         }
         self.allowance = self.allowance.map(|left| left - 1);
@@ -167,32 +168,33 @@ impl State {
 
     /// Answers in reverse order.
     fn batch(&self, request: &Request) -> Response {
-        let row = |call: &Value| {
-            let asked: Value = serde_json::from_str(call[1].as_str().unwrap()).unwrap();
-            let id = asked[2].as_str().unwrap();
-            let is_good =
-                asked[3] == 17 && asked[4] == format!("sg-{id}") && !self.rejected.contains(&id);
-            let found = self.items.iter().find(|item| item.id == id && is_good);
-            let payload = found.map(|item| {
-                json!([
-                    "garturlres",
-                    format!("{}/story/{}", request.base, item.page),
-                    1
-                ])
-                .to_string()
-            });
-            json!(["wrb.fr", "Fbv4je", payload, null, null, null, call[3]])
-        };
         let calls: Value = serde_json::from_str(&request.form("f.req")).unwrap();
-        page(format!(
-            ")]}}'\n\n{}",
-            calls[0]
-                .as_array()
-                .unwrap()
-                .iter()
-                .rev()
-                .map(row)
-                .collect::<Value>()
-        ))
+        let mut answers = Vec::new();
+        for call in calls[0].as_array().unwrap().iter().rev() {
+            let payload = self.resolve(call, &request.base);
+            answers.push(json!([
+                "wrb.fr", "Fbv4je", payload, null, null, null, call[3]
+            ]));
+        }
+        page(format!(")]}}'\n\n{}", Value::Array(answers)))
     }
+
+    /// The publisher's address, if the call has the signature that the article's page gave.
+    fn resolve(&self, call: &Value, base: &str) -> Option<String> {
+        let asked: Value = serde_json::from_str(call[1].as_str().unwrap()).unwrap();
+        let id = asked[2].as_str().unwrap();
+        let is_signed = asked[3] == 17 && asked[4] == format!("sg-{id}");
+        if !is_signed || self.rejected.contains(&id) {
+            return None;
+        }
+        let item = self.items.iter().find(|item| item.id == id)?;
+        let address = format!("{base}/story/{}", item.page);
+        Some(json!(["garturlres", address, 1]).to_string())
+    }
+}
+
+/// The date in `after:2026-03-01`.
+fn operator_date(operator: &str) -> Date {
+    let (_, date) = operator.split_once(':').unwrap();
+    date.parse().unwrap()
 }

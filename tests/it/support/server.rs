@@ -1,6 +1,6 @@
 //! A small HTTP server on loopback that can also misbehave.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -35,17 +35,37 @@ impl Request {
 }
 
 pub enum Response {
-    Whole(u16, Vec<String>, Vec<u8>),
+    Whole {
+        code: u16,
+        headers: Vec<String>,
+        body: Vec<u8>,
+    },
     /// Takes over the connection.
-    Raw(fn(&mut TcpStream) -> std::io::Result<()>),
+    Raw(fn(&mut TcpStream) -> io::Result<()>),
+}
+
+pub fn reply(code: u16, body: impl Into<Vec<u8>>) -> Response {
+    Response::Whole {
+        code,
+        headers: Vec::new(),
+        body: body.into(),
+    }
 }
 
 pub fn page(body: impl Into<Vec<u8>>) -> Response {
-    Response::Whole(200, Vec::new(), body.into())
+    reply(200, body)
 }
 
 pub fn status(code: u16) -> Response {
-    Response::Whole(code, Vec::new(), Vec::new())
+    reply(code, "")
+}
+
+/// Never answers, until the client gives up.
+pub fn hang() -> Response {
+    Response::Raw(|stream| {
+        io::copy(stream, &mut io::sink())?;
+        Ok(())
+    })
 }
 
 pub fn redirect(code: u16, to: &str) -> Response {
@@ -54,13 +74,32 @@ pub fn redirect(code: u16, to: &str) -> Response {
 
 impl Response {
     pub fn with(mut self, header: &str) -> Self {
-        if let Self::Whole(_, headers, _) = &mut self {
+        if let Self::Whole { headers, .. } = &mut self {
             headers.push(format!("{header}\r\n"));
         }
         self
     }
+
+    fn send(self, stream: &mut TcpStream) -> io::Result<()> {
+        match self {
+            Self::Raw(write) => write(stream),
+            Self::Whole {
+                code,
+                headers,
+                body,
+            } => {
+                let head = format!(
+                    "HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n",
+                    body.len(),
+                    headers.concat()
+                );
+                stream.write_all(&[head.into_bytes(), body].concat())
+            }
+        }
+    }
 }
 
+#[derive(Clone)]
 pub struct Server {
     pub address: String,
     requests: Arc<Mutex<Vec<Request>>>,
@@ -73,24 +112,17 @@ impl Server {
             address: format!("http://{}", listener.local_addr().unwrap()),
             requests: Arc::default(),
         };
-        let shared = Arc::new((answer, server.address.clone(), server.requests.clone()));
+        let answer = Arc::new(answer);
+        let accepting = server.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let shared = shared.clone();
+                let answer = answer.clone();
+                let server = accepting.clone();
+                // A failure here means that the client has gone, which some tests intend.
                 std::thread::spawn(move || {
-                    let request = read(&stream, &shared.1)?;
-                    shared.2.lock().unwrap().push(request.clone());
-                    match shared.0(&request) {
-                        Response::Raw(write) => write(&mut stream),
-                        Response::Whole(code, headers, body) => {
-                            let head = format!(
-                                "HTTP/1.1 {code} X\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n",
-                                body.len(),
-                                headers.concat()
-                            );
-                            stream.write_all(&[head.into_bytes(), body].concat())
-                        }
-                    }
+                    let request = read_request(&stream, &server.address)?;
+                    server.requests.lock().unwrap().push(request.clone());
+                    answer(&request).send(&mut stream)
                 });
             }
         });
@@ -109,15 +141,13 @@ impl Server {
     }
 }
 
-fn read(stream: &TcpStream, base: &str) -> std::io::Result<Request> {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
-    while reader.read_line(&mut head)? > 2 {}
-    let (target, headers) = (
-        head.split(' ')
-            .nth(1)
-            .ok_or(std::io::ErrorKind::UnexpectedEof)?,
-        head.to_lowercase(),
-    );
+fn read_request(stream: &TcpStream, base: &str) -> io::Result<Request> {
+    let mut reader = BufReader::new(stream);
+    let mut head = String::new();
+    // The head ends with an empty line.
+    while reader.read_line(&mut head)? > "\r\n".len() {}
+    let target = head.split(' ').nth(1).ok_or(io::ErrorKind::UnexpectedEof)?;
+    let headers = head.to_lowercase();
     let length = headers
         .lines()
         .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
