@@ -1,13 +1,13 @@
 //! Triage and routing keep their promises.
 
-use crate::support::{Sandbox, fictional, numbers, table};
+use crate::support::{Fictional, Sandbox, fictional, numbers, table};
 use std::ops::Range;
 
 /// The fictional records with these numbers on one topic, as lines of a table, all included.
 fn lines_on(topic: usize, numbers: Range<usize>) -> String {
     let mut lines = String::new();
     for number in numbers {
-        let (title, text) = fictional(topic, 1_000 * topic + number);
+        let Fictional { title, text } = fictional(topic, 1_000 * topic + number);
         lines += &format!("{title},{text},1\n");
     }
     lines
@@ -46,7 +46,7 @@ fn triage_expects_no_more_than_was_asked_for_and_spares_less_for_more() {
             String::new()
         }
     };
-    sandbox.project_of(&table(200, ("included", label)));
+    sandbox.project_of(&table(200, "included", label));
     sandbox
         .ok("triage PROJECT")
         .says("Expected sensitivity   98% (");
@@ -75,7 +75,7 @@ fn triage_sets_nothing_aside_where_the_decisions_follow_no_topic() {
         0..150 => u8::from(number.is_multiple_of(7)).to_string(),
         _ => String::new(),
     };
-    sandbox.project_of(&table(250, ("included", label)));
+    sandbox.project_of(&table(250, "included", label));
     sandbox
         .ok("triage PROJECT")
         .says("100 of 100 unscreened records need reading");

@@ -168,7 +168,7 @@ fn what_one_blind_screener_sets_aside_stays_in_the_queue_of_the_team() {
             String::new()
         }
     };
-    sandbox.project_of(&table(450, ("label", label)));
+    sandbox.project_of(&table(450, "label", label));
     sandbox.all_ok(&[
         "settings PROJECT --blind on",
         "decide PROJECT include 1 --reviewer bo",

@@ -2,7 +2,7 @@
 
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Request, Response, Server, page, status};
-use crate::support::{PROJECT, Sandbox, column, fictional, labelled, numbers, table};
+use crate::support::{Fictional, PROJECT, Sandbox, column, fictional, labelled, numbers, table};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,7 +22,7 @@ fn an_update_shows_only_what_is_new_and_makes_up_a_missed_period() {
     sandbox.run(UPDATE).exits(3).says("made up next time");
     news.state().failing.clear();
     let digest = sandbox.json(UPDATE)["projects"][0].take();
-    let (likeliest_title, _) = fictional(0, 15);
+    let likeliest_title = fictional(0, 15).title;
     assert_eq!(digest["new"], 2);
     assert_eq!(digest["likeliest"][0]["title"], likeliest_title);
     sandbox.ok(UPDATE).says("0 new records");
@@ -47,21 +47,18 @@ fn two_updates_never_overlap_but_screening_goes_on() {
 #[test]
 fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
     let off_topic = |number| Item {
-        title: fictional(number % 5, number).1,
+        title: fictional(number % 5, number).text,
         ..item(number, "health")
     };
     let news = News::start((201..205).chain(206..210).map(off_topic));
     let sandbox = news.sandbox();
-    sandbox.project_of(&table(
-        130,
-        ("included", |number, relevant| {
-            if number < 100 {
-                u8::from(relevant).to_string()
-            } else {
-                String::new()
-            }
-        }),
-    ));
+    sandbox.project_of(&table(130, "included", |number, relevant| {
+        if number < 100 {
+            u8::from(relevant).to_string()
+        } else {
+            String::new()
+        }
+    }));
     sandbox.ok(&format!("search PROJECT --query health {WINDOW}"));
     let threshold = sandbox.json("triage PROJECT")["threshold"].take();
     let spared = numbers(&threshold["could_set_aside"]);
@@ -89,16 +86,13 @@ fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
 #[test]
 fn what_is_set_aside_yields_to_a_label_a_link_and_taking_the_import_back() {
     let sandbox = Sandbox::with_project(&labelled(100));
-    let all = table(
-        130,
-        ("label", |number, _| {
-            if number == 101 {
-                "1".into()
-            } else {
-                String::new()
-            }
-        }),
-    );
+    let all = table(130, "label", |number, _| {
+        if number == 101 {
+            "1".into()
+        } else {
+            String::new()
+        }
+    });
     sandbox.write("labels.csv", &all);
     sandbox.ok("import PROJECT labels.csv --no-labels");
     sandbox.ok("triage PROJECT --set-aside");
@@ -146,12 +140,9 @@ fn an_update_says_when_it_was_capped_and_a_replay_needs_later_records() {
 
 #[test]
 fn with_too_few_includes_no_threshold_is_offered() {
-    let sandbox = Sandbox::with_project(&table(
-        60,
-        ("label,year", |number, relevant| {
-            format!("{},{}", u8::from(relevant), 2020 + number / 40)
-        }),
-    ));
+    let sandbox = Sandbox::with_project(&table(60, "label,year", |number, relevant| {
+        format!("{},{}", u8::from(relevant), 2020 + number / 40)
+    }));
     sandbox
         .ok("triage PROJECT --set-aside")
         .says("No threshold");
@@ -245,7 +236,7 @@ fn records_are_filled_in_from_their_dois_and_citing_works_are_found() {
 fn table_of_includes(numbers: impl Iterator<Item = usize>) -> String {
     let mut table = String::from("title,abstract,included\n");
     for number in numbers {
-        let (title, text) = fictional(number % 5, number);
+        let Fictional { title, text } = fictional(number % 5, number);
         table += &format!("{title},{text},1\n");
     }
     table

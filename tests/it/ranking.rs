@@ -154,12 +154,9 @@ fn good_votes_help_where_the_words_cannot() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "in.csv",
-        table(
-            140,
-            ("label,vote", |number, _| {
-                format!("{0},{0}", u8::from(number % 7 == 0))
-            }),
-        ),
+        table(140, "label,vote", |number, _| {
+            format!("{0},{0}", u8::from(number % 7 == 0))
+        }),
     );
     let loss = |options| {
         sandbox.json(&format!(
@@ -204,12 +201,9 @@ fn a_model_download_that_is_cut_short_or_corrupt_leaves_the_words_to_rank() {
         let sandbox = Sandbox::new().with("HF_ENDPOINT", &hub.address);
         sandbox.write(
             "in.csv",
-            table(
-                20,
-                ("included", |number, _| {
-                    if number == 2 { "1" } else { "" }.into()
-                }),
-            ),
+            table(20, "included", |number, _| {
+                if number == 2 { "1" } else { "" }.into()
+            }),
         );
         sandbox.ok("import PROJECT in.csv");
         let ran = sandbox

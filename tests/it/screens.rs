@@ -106,12 +106,9 @@ fn the_screens_before_a_project() {
     crate::living::reviews(&sandbox);
     sandbox.write(
         "calls.csv",
-        table(
-            3,
-            ("Verdict", |_, relevant| {
-                if relevant { "fund" } else { "pass" }.into()
-            }),
-        ),
+        table(3, "Verdict", |_, relevant| {
+            if relevant { "fund" } else { "pass" }.into()
+        }),
     );
     let tui = sandbox.tui("");
     check("start", tui.sees("Demo"));

@@ -25,7 +25,7 @@ pub fn item(number: usize, queries: &'static str) -> Item {
     let day = jiff::civil::date(2026, 3, 1 + (number % 31) as i8);
     Item {
         id: format!("id{number}"),
-        title: fictional(number % 5, number).0,
+        title: fictional(number % 5, number).title,
         day,
         queries,
         page: number,
@@ -54,7 +54,7 @@ pub struct News {
 pub fn article(number: usize) -> String {
     let mut paragraphs = String::new();
     for part in 0..4 {
-        let (_, text) = fictional(number % 5, 1_000 * number + part);
+        let text = fictional(number % 5, 1_000 * number + part).text;
         paragraphs += &format!("<p>Part {part} of article {number}, {text}</p>");
     }
     format!(

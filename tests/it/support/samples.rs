@@ -17,12 +17,17 @@ const COMMON_WORDS: &str = "report local week said people plan town group";
 /// Fills the further cells of a row, from its number and whether it is relevant.
 type ExtraCells = fn(usize, bool) -> String;
 
+pub struct Fictional {
+    pub title: String,
+    pub text: String,
+}
+
 /// A fictional title and abstract on one of the topics, the same for the same number.
-pub fn fictional(topic: usize, number: usize) -> (String, String) {
+pub fn fictional(topic: usize, number: usize) -> Fictional {
     let rng = &mut StdRng::seed_from_u64(number as u64);
     let title = format!("Fictional {number}: {}", random_words(topic, 3, rng));
     let text = format!("{}.", random_words(topic, 25, rng));
-    (title, text)
+    Fictional { title, text }
 }
 
 fn random_words(topic: usize, count: usize, rng: &mut StdRng) -> String {
@@ -38,11 +43,11 @@ fn random_words(topic: usize, count: usize, rng: &mut StdRng) -> String {
 }
 
 /// A table whose records take the topics in turn. Those on the first topic are relevant.
-pub fn table(count: usize, (extra_header, extra_cells): (&str, ExtraCells)) -> String {
+pub fn table(count: usize, extra_header: &str, extra_cells: ExtraCells) -> String {
     let mut table = format!("title,abstract,{extra_header}\n");
     for number in 0..count {
         let topic = number % TOPICS.len();
-        let (title, text) = fictional(topic, number);
+        let Fictional { title, text } = fictional(topic, number);
         let extra = extra_cells(number, topic == 0);
         table += &format!("{title},{text},{extra}\n");
     }
@@ -50,14 +55,11 @@ pub fn table(count: usize, (extra_header, extra_cells): (&str, ExtraCells)) -> S
 }
 
 pub fn unlabelled(count: usize) -> String {
-    table(count, ("year", |_, _| "2026".into()))
+    table(count, "year", |_, _| "2026".into())
 }
 
 pub fn labelled(count: usize) -> String {
-    table(
-        count,
-        ("label", |_, relevant| u8::from(relevant).to_string()),
-    )
+    table(count, "label", |_, relevant| u8::from(relevant).to_string())
 }
 
 /// One of the files in `tests/fixtures/fault-cases`.
