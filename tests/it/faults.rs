@@ -5,6 +5,9 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
+const MEMORY_BYTES: u64 = 1 << 30;
+const PROCESSOR_SECONDS: u64 = 20;
+const ANY_SIZE: u64 = libc::RLIM_INFINITY;
 const NOBODY: u32 = 65_534;
 /// A fresh copy of the binary cannot run (status 126) while another test's child holds it open.
 const RUN_WHEN_NOT_BUSY: &str = r#"
@@ -20,28 +23,23 @@ fn project() -> Sandbox {
     Sandbox::with_project(&labelled(10))
 }
 
-/// Runs under a limit on file size, or on memory and processor time.
-fn limited(sandbox: &Sandbox, line: &str, file_bytes: Option<u64>) -> Ran {
+/// Runs with little memory and processor time, and no file larger than `file_bytes`.
+fn limited(sandbox: &Sandbox, line: &str, file_bytes: u64) -> Ran {
     let mut command = sandbox.command(line);
     let limits = [
-        (
-            libc::RLIMIT_FSIZE,
-            file_bytes.unwrap_or(libc::RLIM_INFINITY),
-        ),
-        (libc::RLIMIT_DATA, 1 << 30),
-        (libc::RLIMIT_CPU, 20),
+        (libc::RLIMIT_FSIZE, file_bytes),
+        (libc::RLIMIT_DATA, MEMORY_BYTES),
+        (libc::RLIMIT_CPU, PROCESSOR_SECONDS),
     ];
     // SAFETY: only system calls are made between fork and exec.
     unsafe {
         command.pre_exec(move || {
-            for (resource, limit) in limits {
-                libc::setrlimit(
-                    resource,
-                    &libc::rlimit {
-                        rlim_cur: limit,
-                        rlim_max: limit,
-                    },
-                );
+            for (resource, most) in limits {
+                let limit = libc::rlimit {
+                    rlim_cur: most,
+                    rlim_max: most,
+                };
+                libc::setrlimit(resource, &limit);
             }
             Ok(())
         })
@@ -107,12 +105,12 @@ fn a_full_disk_loses_nothing_and_leaves_no_half_file() {
     let sandbox = project();
     sandbox.write("big.csv", unlabelled(1_000));
     let size = sandbox.path(PROJECT).metadata().unwrap().len();
-    limited(&sandbox, "import PROJECT big.csv", Some(size + 8_192))
+    limited(&sandbox, "import PROJECT big.csv", size + 8_192)
         .exits(1)
         .says("free some disk space");
     assert_eq!(sandbox.counts(), [2, 8, 0, 0]);
     sandbox.write("out.ris", "precious");
-    limited(&sandbox, "export PROJECT out.ris --force", Some(500))
+    limited(&sandbox, "export PROJECT out.ris --force", 500)
         .exits(1)
         .says("out.ris was not written");
     assert_eq!(sandbox.read("out.ris"), "precious");
@@ -164,7 +162,7 @@ fn overpacked_workbook() -> Vec<u8> {
 fn assert_refused(line: &str, content: impl AsRef<[u8]>, refusal: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("file", content);
-    limited(&sandbox, line, None).says(refusal);
+    limited(&sandbox, line, ANY_SIZE).says(refusal);
 }
 
 #[test]
@@ -193,7 +191,7 @@ fn each_stated_limit_gives_a_quick_clear_refusal() {
         .unwrap()
         .set_len(3 << 30)
         .unwrap();
-    limited(&sandbox, import, None)
+    limited(&sandbox, import, ANY_SIZE)
         .exits(1)
         .says("larger than 2048 MiB");
 }

@@ -2,7 +2,9 @@
 
 use crate::support::news::{Item, News, WINDOW, item};
 use crate::support::server::{Request, Response, Server, page, status};
-use crate::support::{Fictional, PROJECT, Sandbox, column, fictional, labelled, numbers, table};
+use crate::support::{
+    Fictional, PROJECT, Sandbox, TOPICS, column, fictional, labelled, numbers, table,
+};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,7 +49,7 @@ fn two_updates_never_overlap_but_screening_goes_on() {
 #[test]
 fn triage_is_advice_until_asked_spares_the_unknown_and_can_be_taken_back() {
     let off_topic = |number| Item {
-        title: fictional(number % 5, number).text,
+        title: fictional(number % TOPICS.len(), number).text,
         ..item(number, "health")
     };
     let news = News::start((201..205).chain(206..210).map(off_topic));
@@ -236,7 +238,7 @@ fn records_are_filled_in_from_their_dois_and_citing_works_are_found() {
 fn table_of_includes(numbers: impl Iterator<Item = usize>) -> String {
     let mut table = String::from("title,abstract,included\n");
     for number in numbers {
-        let Fictional { title, text } = fictional(number % 5, number);
+        let Fictional { title, text } = fictional(number % TOPICS.len(), number);
         table += &format!("{title},{text},1\n");
     }
     table

@@ -1,7 +1,7 @@
 //! A stand-in for Google News and its publishers, with the real service's quirks. The news is fictional.
 
 use super::server::{Request, Response, Server, page, redirect, status};
-use super::{Sandbox, fictional};
+use super::{Sandbox, TOPICS, fictional};
 use jiff::civil::Date;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -25,7 +25,7 @@ pub fn item(number: usize, queries: &'static str) -> Item {
     let day = jiff::civil::date(2026, 3, 1 + (number % 31) as i8);
     Item {
         id: format!("id{number}"),
-        title: fictional(number % 5, number).title,
+        title: fictional(number % TOPICS.len(), number).title,
         day,
         queries,
         page: number,
@@ -54,7 +54,7 @@ pub struct News {
 pub fn article(number: usize) -> String {
     let mut paragraphs = String::new();
     for part in 0..4 {
-        let text = fictional(number % 5, 1_000 * number + part).text;
+        let text = fictional(number % TOPICS.len(), 1_000 * number + part).text;
         paragraphs += &format!("<p>Part {part} of article {number}, {text}</p>");
     }
     format!(
