@@ -79,7 +79,7 @@ fn undo_on_a_doubtful_pair_makes_it_doubtful_again() {
 fn undo_takes_back_a_tag_or_a_skip_before_an_earlier_verdict_and_redo_brings_it_back() {
     let (sandbox, tui) = screening(5);
     tui.press("i", "Included, saved")
-        .press("t", "─ Tags")
+        .press("t", "╭ Tags")
         .press("device\r", "Tags saved");
     let record = tui.record().unwrap();
     tui.press("s", "Skipped")
@@ -128,7 +128,7 @@ fn a_write_that_can_never_succeed_is_reported_once_and_screening_goes_on() {
     let (sandbox, tui) = screening(1);
     sandbox.write("more.csv", "title\nFictional harbour dues\n");
     sandbox.ok("import PROJECT more.csv");
-    tui.press("n", "─ Note").send("ask the library");
+    tui.press("n", "╭ Note").send("ask the library");
     sandbox.ok("import PROJECT --undo 1");
     tui.press("\r", "the note \"ask the library\" was not saved")
         .sees("harbour dues");

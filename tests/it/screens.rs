@@ -49,9 +49,12 @@ fn scan() -> Sandbox {
         "decide PROJECT include 11",
         "settings PROJECT --blind off",
         "import PROJECT in.csv",
+        "annotate PROJECT 6 --tag device",
         "rank PROJECT",
     ];
-    steps.iter().for_each(|line| drop(sandbox.ok(line)));
+    for line in steps {
+        sandbox.ok(line);
+    }
     sandbox
 }
 
@@ -62,17 +65,18 @@ fn the_screens_of_a_project() {
     check("screening", tui.sees("record 1 "));
     check("why", tui.press("w", "Like:"));
     let screens = [
-        ("note", "wn", "─ Note"),
-        ("help", "?", "─ Keys"),
-        ("menu", ":", "─ Menu"),
-        ("progress", "p", "─ Progress"),
+        ("note", "wn", "╭ Note"),
+        ("help", "?", "╭ Keys"),
+        ("palette", ":", "╭ Commands"),
+        ("progress", "p", "╭ Progress"),
         ("records", "l", "Records by rank"),
-        ("history", "h", "─ History"),
+        ("history", "h", "╭ History"),
         ("queries", "Y", "yield"),
         ("runs", "H", "Searches and imports"),
         ("doubtful", "=", "Record 15"),
         ("linked", "+", "Record 13"),
         ("conflicts", "K", "kappa"),
+        ("tags", "#", "device"),
     ];
     visit(&tui, &screens);
 }
@@ -116,13 +120,13 @@ fn the_screens_before_a_project() {
     check("overview", tui.press("oreviews\r", "3.lookout"));
     check("route", tui.press("r", "Dry run"));
     tui.press("new.csv\r", "Recommended")
-        .press("q", "─ Projects")
-        .press("q", "─ Start");
+        .press("q", "╭ Projects")
+        .press("q", "╭ Start");
     check(
         "import",
         tui.press("icalls.csv\r", "Preview")
             .press("\t\t\x1b[D\tfund", "[include]"),
     );
-    tui.press("\r", "1 in · 2 out");
+    tui.press("\r", "1 in · 2 out").settles().send("\r");
     check("finished", tui.sees("Nothing is left"));
 }

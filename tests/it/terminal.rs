@@ -94,9 +94,9 @@ fn a_note_wipes_no_tag_and_typing_it_decides_nothing() {
     ));
     let tui = sandbox.tui("PROJECT");
     tui.sees("Ear clip")
-        .press("t", "─ Tags")
+        .press("t", "╭ Tags")
         .press("device\r", "Tags saved")
-        .press("n", "─ Note")
+        .press("n", "╭ Note")
         .press("inquire re: exclusion, maybe\r", "Note saved");
     tui.press("i", "Included, saved")
         .press("P", "Paste the article")
@@ -124,10 +124,10 @@ fn nothing_is_decided_while_the_window_is_too_small_to_show_it() {
 }
 
 #[test]
-fn a_backup_from_the_menu_is_named_as_a_project() {
+fn a_backup_from_the_palette_is_named_as_a_project() {
     let (sandbox, tui) = session(3);
-    tui.press(":", "─ Menu")
-        .press("Gk\r", "─ Back up")
+    tui.press(":", "╭ Commands")
+        .press("back up\r", "╭ Back up")
         .press("\x15copy\r", "Wrote copy.lookout");
     assert_eq!(sandbox.json("status copy")["records"], 3);
 }
@@ -223,15 +223,15 @@ fn a_dropped_connection_saves_and_ends_the_program_even_without_the_signal() {
     let sandbox = Sandbox::new();
     sandbox.project_of(&unlabelled(5));
     let without_signal = ["-c", &format!("trap '' HUP; '{BINARY}' scan.lookout")].map(String::from);
-    for (count, start) in [
-        (1, &(|| sandbox.tui("PROJECT")) as &dyn Fn() -> Tui),
-        (2, &|| sandbox.on_terminal("sh", without_signal.to_vec())),
-    ] {
-        let mut tui = start();
+    let include_and_hang_up = |mut tui: Tui| {
         tui.sees("record ").press("i", "Included");
         tui.hang_up();
-        assert_eq!((tui.exits(), sandbox.counts()[0]), (0, count));
-    }
+        assert_eq!(tui.exits(), 0);
+    };
+    include_and_hang_up(sandbox.tui("PROJECT"));
+    assert_eq!(sandbox.counts()[0], 1);
+    include_and_hang_up(sandbox.on_terminal("sh", without_signal.to_vec()));
+    assert_eq!(sandbox.counts()[0], 2);
 }
 
 #[test]

@@ -13,9 +13,13 @@ use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use ratatui::layout::{Margin, Rect};
 
-pub const LIST: Command = Command::new("conflicts", "K", "Conflicts and agreement").in_group(Group::Review);
+pub const LIST: Command =
+    Command::new("conflicts", "K", "Conflicts and agreement").in_group(Group::Review);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(LIST, open).under("Records", "Conflicts")], commands: &record_list::COMMANDS };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(LIST, open).under("Records", "Conflicts")],
+    commands: &record_list::COMMANDS,
+};
 
 impl RecordRow for ConflictRow {
     fn shown(&self) -> Option<Shown> {
@@ -25,13 +29,21 @@ impl RecordRow for ConflictRow {
 
 fn open(cx: &mut Context) -> Result<()> {
     let list = RecordList::new(DecidedIn::Conflicts, cx, |session| session.conflicts());
-    cx.go_to(Conflicts { list, agreement: String::new(), awaited: ask_agreement(cx), lines: Vec::new() });
+    cx.go_to(Conflicts {
+        list,
+        agreement: String::new(),
+        awaited: ask_agreement(cx),
+        lines: Vec::new(),
+    });
     Ok(())
 }
 
 fn ask_agreement(cx: &Context) -> Pending<String> {
     cx.ask(|session| {
-        let lines: Vec<_> = conflicts::agreements(&session.review)?.iter().map(ToString::to_string).collect();
+        let lines: Vec<_> = conflicts::agreements(&session.review)?
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         Ok(lines.join("\n"))
     })
 }
@@ -84,8 +96,16 @@ impl Screen for Conflicts {
     }
 
     fn draw(&self, mut area: Rect, canvas: &mut Canvas, _: &Context) {
-        canvas.put(&self.lines, take_bottom(&mut area, self.lines.len()).inner(Margin::new(1, 0)));
+        canvas.put(
+            &self.lines,
+            take_bottom(&mut area, self.lines.len()).inner(Margin::new(1, 0)),
+        );
         let when_empty = "There are no conflicts among the records that you have screened.";
-        self.list.draw("Conflicts: a decision here is the agreed one", when_empty, area, canvas);
+        self.list.draw(
+            "Conflicts: a decision here is the agreed one",
+            when_empty,
+            area,
+            canvas,
+        );
     }
 }

@@ -6,20 +6,37 @@ use crate::tui::keys::{Command, Group};
 use crate::tui::widgets::form::{Form, input};
 use anyhow::Result;
 
-pub const EDIT: Command = Command::new("criteria", "c", "Criteria, highlighted terms and reasons").in_group(Group::Screen);
+pub const EDIT: Command = Command::new("criteria", "c", "Criteria, highlighted terms and reasons")
+    .in_group(Group::Screen);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(EDIT, open)], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(EDIT, open)],
+    commands: &[],
+};
 
 fn open(cx: &mut Context) -> Result<()> {
     let settings = &cx.snapshot.settings;
     let shown_terms = cx.snapshot.include_terms.clone();
     let mut form = Form::default();
-    let criteria = form.add(
-        input::paragraph("Criteria", 4, &settings.criteria).hint("What you are looking for. It helps to order the queue until there are includes."),
+    let criteria =
+        form.add(input::paragraph("Criteria", 4, &settings.criteria).hint(
+            "What you are looking for. It helps to order the queue until there are includes.",
+        ));
+    let terms_for = form.add(
+        input::list("Terms for", &shown_terms)
+            .rows(3)
+            .hint("Underlined. Separate with ; or , Each matches the start of a word."),
     );
-    let terms_for = form.add(input::list("Terms for", &shown_terms).rows(3).hint("Underlined. Separate with ; or , Each matches the start of a word."));
-    let terms_against = form.add(input::list("Terms against", &settings.exclude_terms).rows(2).hint("Highlighted in reverse"));
-    let reasons = form.add(input::list("Reasons", &settings.reasons).rows(2).hint("For excluding with the keys 1 to 9, in this order"));
+    let terms_against = form.add(
+        input::list("Terms against", &settings.exclude_terms)
+            .rows(2)
+            .hint("Highlighted in reverse"),
+    );
+    let reasons = form.add(
+        input::list("Reasons", &settings.reasons)
+            .rows(2)
+            .hint("For excluding with the keys 1 to 9, in this order"),
+    );
     cx.open(FormScreen::new("Criteria", form, move |form, cx| {
         let criteria = form.get(&criteria)?;
         let terms_for = form.get(&terms_for)?;

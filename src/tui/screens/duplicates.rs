@@ -14,14 +14,21 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 
 pub const COPIES: Command = Command::new("copies", "d", "Compare this record's copies");
-const DOUBTFUL: Command = Command::new("duplicates", "=", "Doubtful duplicates").in_group(Group::Review);
+const DOUBTFUL: Command =
+    Command::new("duplicates", "=", "Doubtful duplicates").in_group(Group::Review);
 const LINKED: Command = Command::new("linked", "+", "Linked duplicates").in_group(Group::Review);
-const SAME: Command = Command::new("same", "d", "These are duplicates: link them").in_footer("duplicates").guarded(Guarded::Verdict);
-const DIFFERENT: Command =
-    Command::new("different", "s", "These are different: keep them apart").in_footer("separate").guarded(Guarded::Verdict);
+const SAME: Command = Command::new("same", "d", "These are duplicates: link them")
+    .in_footer("duplicates")
+    .guarded(Guarded::Verdict);
+const DIFFERENT: Command = Command::new("different", "s", "These are different: keep them apart")
+    .in_footer("separate")
+    .guarded(Guarded::Verdict);
 
 pub const ENTRY: Entry = Entry {
-    openers: &[Opener::new(DOUBTFUL, open_doubtful).under("Records", "Doubtful"), Opener::new(LINKED, open_linked).under("Records", "Linked")],
+    openers: &[
+        Opener::new(DOUBTFUL, open_doubtful).under("Records", "Doubtful"),
+        Opener::new(LINKED, open_linked).under("Records", "Linked"),
+    ],
     commands: &[&[SAME, DIFFERENT], MOVES],
 };
 
@@ -58,14 +65,23 @@ struct Pairs {
 
 impl Pairs {
     fn new(view: Command, pairs: LoadedTable<PairRow>) -> Self {
-        Self { view, pairs, sides: None, awaited_sides: Pending::default() }
+        Self {
+            view,
+            pairs,
+            sides: None,
+            awaited_sides: Pending::default(),
+        }
     }
 
     /// A pair can be judged only once both its records are on the screen.
     fn shown_pair(&self) -> Option<Pair> {
         let [first, second] = self.sides.as_ref()?;
         let pair = self.pairs.table.current()?.pair;
-        if pair == Pair(first.key, second.key) { Some(pair) } else { None }
+        if pair == Pair(first.key, second.key) {
+            Some(pair)
+        } else {
+            None
+        }
     }
 
     fn load_sides(&mut self, cx: &Context) {
@@ -75,10 +91,15 @@ impl Pairs {
     }
 
     fn judge(&mut self, likeness: Likeness, cx: &mut Context) {
-        let Some(pair) = self.shown_pair() else { return };
+        let Some(pair) = self.shown_pair() else {
+            return;
+        };
         cx.write(move |session| {
             duplicates::judge(session, pair, likeness)?;
-            Ok(Saved::saying(format!("Records {} and {} are {likeness}, saved.", pair.0, pair.1)))
+            Ok(Saved::saying(format!(
+                "Records {} and {} are {likeness}, saved.",
+                pair.0, pair.1
+            )))
         });
         self.pairs.table.move_by(DOWN);
     }
@@ -86,7 +107,10 @@ impl Pairs {
     fn list_area(&self, rest: &mut Rect) -> Rect {
         match self.pairs.table.rows().len() {
             0 => take_top(rest, rest.height),
-            rows => take_top(rest, rows.min(usize::from(rest.height / 5)) + LIST_FRAME_ROWS),
+            rows => take_top(
+                rest,
+                rows.min(usize::from(rest.height / 5)) + LIST_FRAME_ROWS,
+            ),
         }
     }
 }
@@ -134,8 +158,17 @@ impl Screen for Pairs {
     }
 
     fn draw(&self, mut area: Rect, canvas: &mut Canvas, _: &Context) {
-        let when_empty = if self.view == DOUBTFUL { "No doubtful pair is waiting." } else { "No copies are linked." };
-        self.pairs.table.draw(self.view.help, when_empty, self.list_area(&mut area), canvas);
+        let when_empty = if self.view == DOUBTFUL {
+            "No doubtful pair is waiting."
+        } else {
+            "No copies are linked."
+        };
+        self.pairs.table.draw(
+            self.view.help,
+            when_empty,
+            self.list_area(&mut area),
+            canvas,
+        );
         if let Some(sides) = &self.sides {
             compare::draw(sides, area, canvas);
         }

@@ -14,10 +14,15 @@ use crate::tui::widgets::form::{Form, input};
 use anyhow::Result;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-pub const EXPORT: Command = Command::new("export", "x", "Export to RIS or a table").in_footer("export").in_group(Group::Finish);
+pub const EXPORT: Command = Command::new("export", "x", "Export to RIS or a table")
+    .in_footer("export")
+    .in_group(Group::Finish);
 const BACKUP: Command = Command::new("backup", "", "Back up the project").in_group(Group::Project);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(EXPORT, open), Opener::new(BACKUP, backup_form)], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(EXPORT, open), Opener::new(BACKUP, backup_form)],
+    commands: &[],
+};
 
 #[derive(Clone, Copy, PartialEq, Display, EnumIter)]
 enum Contents {
@@ -35,23 +40,53 @@ fn open(cx: &mut Context) -> Result<()> {
 /// Exports what `filter` lets through. Its decision can be changed in the form.
 pub fn open_form(mut filter: Filter, cx: &mut Context) {
     let shown_decision = std::mem::take(&mut filter.decisions).first().copied();
-    let title = if filter == Filter::default() { "Export".to_owned() } else { format!("Export ({filter})") };
-    let hint = if cx.snapshot.settings.blind { export::ONLY_OWN } else { "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl" };
+    let title = if filter == Filter::default() {
+        "Export".to_owned()
+    } else {
+        format!("Export ({filter})")
+    };
+    let hint = if cx.snapshot.settings.blind {
+        export::ONLY_OWN
+    } else {
+        "The ending chooses the format: .ris, .csv, .xlsx, .tsv or .jsonl"
+    };
     let mut form = Form::default();
     let file = form.add(input::path("File", suggested_name(".ris", cx)).hint(hint));
-    let decision = form.add(input::optional_choice("Decision", "any", Standing::iter(), shown_decision));
-    let duplicates = form.add(input::switch("Duplicates", false).hint("Write each record's copies too"));
-    let contents = form.add(input::choice("Contents", Contents::iter(), &Contents::Records));
+    let decision = form.add(input::optional_choice(
+        "Decision",
+        "any",
+        Standing::iter(),
+        shown_decision,
+    ));
+    let duplicates =
+        form.add(input::switch("Duplicates", false).hint("Write each record's copies too"));
+    let contents = form.add(input::choice(
+        "Contents",
+        Contents::iter(),
+        &Contents::Records,
+    ));
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new(title, form, move |form, cx| {
         let path = form.get(&file)?;
         export::file_type(&path)?;
         let existing = overwriting.check(&path)?;
-        let filter = Filter { decisions: form.get(&decision)?.into_iter().collect(), ..filter.clone() };
-        let selection = Selection { filter, duplicates: form.get(&duplicates)? };
+        let filter = Filter {
+            decisions: form.get(&decision)?.into_iter().collect(),
+            ..filter.clone()
+        };
+        let selection = Selection {
+            filter,
+            duplicates: form.get(&duplicates)?,
+        };
         let contents = form.get(&contents)?;
         cx.run_project_job("Exporting", move |review, config, _| match contents {
-            Contents::Records => export::records(review, &Ranking::current(review, config)?, &selection, &path, existing),
+            Contents::Records => export::records(
+                review,
+                &Ranking::current(review, config)?,
+                &selection,
+                &path,
+                existing,
+            ),
             Contents::Searches => export::searches(review, &path, existing),
         });
         Ok(())
@@ -60,7 +95,10 @@ pub fn open_form(mut filter: Filter, cx: &mut Context) {
 
 fn backup_form(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
-    let file = form.add(input::path("Copy", suggested_name(&format!("-{}.lookout", today()), cx)));
+    let file = form.add(input::path(
+        "Copy",
+        suggested_name(&format!("-{}.lookout", today()), cx),
+    ));
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new("Back up", form, move |form, cx| {
         let path = files::project_path(&form.get(&file)?);

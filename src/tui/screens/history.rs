@@ -14,11 +14,17 @@ use crate::tui::workers::Event;
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-const HISTORY: Command = Command::new("history", "h", "History of decisions, notes and links").in_group(Group::Review);
+const HISTORY: Command =
+    Command::new("history", "h", "History of decisions, notes and links").in_group(Group::Review);
 
 pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(HISTORY, open).under("Records", "History")],
-    commands: &[record_list::COMMANDS[0], record_list::COMMANDS[1], &[SEARCH], record_list::COMMANDS[2]],
+    commands: &[
+        record_list::COMMANDS[0],
+        record_list::COMMANDS[1],
+        &[SEARCH],
+        record_list::COMMANDS[2],
+    ],
 };
 
 impl RecordRow for HistoryRow {
@@ -53,7 +59,14 @@ impl Screen for History {
     }
 
     fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN, SEARCH.in_footer("search"), UNDO, INCLUDE, EXCLUDE, MAYBE])
+        Key::of(&[
+            OPEN,
+            SEARCH.in_footer("search"),
+            UNDO,
+            INCLUDE,
+            EXCLUDE,
+            MAYBE,
+        ])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -84,10 +97,17 @@ impl Screen for History {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
         match self.words.as_str() {
-            "" => self.list.draw("History", "Nothing has been done yet.", area, canvas),
+            "" => self
+                .list
+                .draw("History", "Nothing has been done yet.", area, canvas),
             words => {
                 let when_empty = format!("Nothing matches. {} changes the search.", cx.key(SEARCH));
-                self.list.draw(&format!("History (search: {words})"), &when_empty, area, canvas);
+                self.list.draw(
+                    &format!("History (search: {words})"),
+                    &when_empty,
+                    area,
+                    canvas,
+                );
             }
         }
     }

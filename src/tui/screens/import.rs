@@ -16,10 +16,20 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use strum::IntoEnumIterator;
 
-pub const IMPORT: Command = Command::new("import", "I", "Import a file").in_footer("import").in_group(Group::Collect);
-pub const IMPORT_NEW: Command = Command::new("import-new", "i", "Import a file into a new project").in_footer("import").in_group(Group::Collect);
+pub const IMPORT: Command = Command::new("import", "I", "Import a file")
+    .in_footer("import")
+    .in_group(Group::Collect);
+pub const IMPORT_NEW: Command = Command::new("import-new", "i", "Import a file into a new project")
+    .in_footer("import")
+    .in_group(Group::Collect);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(IMPORT, open), Opener::new(IMPORT_NEW, open).without_project()], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[
+        Opener::new(IMPORT, open),
+        Opener::new(IMPORT_NEW, open).without_project(),
+    ],
+    commands: &[],
+};
 
 const ROWS_READ_FOR_PREVIEW: usize = 300;
 const RECORDS_SHOWN: usize = 3;
@@ -33,18 +43,43 @@ struct Source {
 }
 
 fn open(cx: &mut Context) -> Result<()> {
-    let open_project = cx.project_path().map(|path| path.display().to_string()).unwrap_or_default();
+    let open_project = cx
+        .project_path()
+        .map(|path| path.display().to_string())
+        .unwrap_or_default();
     let mut form = Form::default();
-    let file = form.add(input::path("File", "").hint("RIS, PubMed, Web of Science, CSV, TSV, XLSX, a feed or a list of URLs"));
-    let project = form.add(input::path("Project", open_project).optional().hint("Empty makes a project named after the file"));
+    let file = form.add(
+        input::path("File", "")
+            .hint("RIS, PubMed, Web of Science, CSV, TSV, XLSX, a feed or a list of URLs"),
+    );
+    let project = form.add(
+        input::path("Project", open_project)
+            .optional()
+            .hint("Empty makes a project named after the file"),
+    );
     cx.open(FormScreen::new("Import a file", form, move |form, cx| {
         let file = form.get(&file)?;
-        ensure!(file.is_file(), "File: there is no file {}; Tab completes names", file.display());
+        ensure!(
+            file.is_file(),
+            "File: there is no file {}; Tab completes names",
+            file.display()
+        );
         let name = files::short_name(&file);
-        let project = form.get(&project)?.unwrap_or_else(|| Path::new(&name).with_extension(files::PROJECT_EXTENSION));
+        let project = form
+            .get(&project)?
+            .unwrap_or_else(|| Path::new(&name).with_extension(files::PROJECT_EXTENSION));
         Page::of_job("Reading the file", cx, move |_, _| {
             let parsed = import::parse_file(&file, &Choices::default())?;
-            Ok(Findings::leading_to(move |cx| show_preview(Source { name, project, parsed }, cx)))
+            Ok(Findings::leading_to(move |cx| {
+                show_preview(
+                    Source {
+                        name,
+                        project,
+                        parsed,
+                    },
+                    cx,
+                )
+            }))
         });
         Ok(())
     }));
@@ -57,7 +92,10 @@ fn show_preview(source: Source, cx: &mut Context) -> Result<()> {
     let total = source.parsed.record_count();
     let Some(table) = source.parsed.table() else {
         let findings = Findings::new(preview(&sample, total, &Choices::default()));
-        cx.open(Page::new(&title, findings.offering("import", |cx| start(source, Choices::default(), cx))));
+        cx.open(Page::new(
+            &title,
+            findings.offering("import", |cx| start(source, Choices::default(), cx)),
+        ));
         return Ok(());
     };
     let mut form = Form::default();
@@ -69,20 +107,36 @@ fn show_preview(source: Source, cx: &mut Context) -> Result<()> {
         if let Some(source) = &source {
             source.parsed.check(&choices)?;
         }
-        start(source.take().context("the file must be read again")?, choices, cx)
+        start(
+            source.take().context("the file must be read again")?,
+            choices,
+            cx,
+        )
     });
-    cx.open(screen.with_preview(move |form| match previewed.choices(form) {
-        Ok(choices) => preview(&sample, total, &choices),
-        Err(wrong) => wrong.to_string(),
-    }));
+    cx.open(
+        screen.with_preview(move |form| match previewed.choices(form) {
+            Ok(choices) => preview(&sample, total, &choices),
+            Err(wrong) => wrong.to_string(),
+        }),
+    );
     Ok(())
 }
 
-fn start(Source { name, project, parsed }: Source, choices: Choices, cx: &mut Context) -> Result<()> {
+fn start(
+    Source {
+        name,
+        project,
+        parsed,
+    }: Source,
+    choices: Choices,
+    cx: &mut Context,
+) -> Result<()> {
     Review::open_or_create(&project, &cx.config)?;
     cx.open_project(&project)?;
     Page::of_project_job("Importing", cx, move |review, _, job| {
-        let reading = parsed.into_reading(&choices).with_context(|| name.clone())?;
+        let reading = parsed
+            .into_reading(&choices)
+            .with_context(|| name.clone())?;
         let mut text = String::new();
         for file in import::import(review, vec![(name, reading)], job)? {
             text += &file.to_string();
@@ -109,7 +163,14 @@ struct ColumnFields {
 
 /// Names and values may hold commas, so only semicolons separate them.
 fn names(label: &str, items: &[String]) -> input::Input<Vec<String>> {
-    input::line(label, items.join("; ")).then(|text| Ok(text.split(';').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()))
+    input::line(label, items.join("; ")).then(|text| {
+        Ok(text
+            .split(';')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect())
+    })
 }
 
 impl ColumnFields {
@@ -118,11 +179,17 @@ impl ColumnFields {
         let header = &table.header;
         let found = Choices {
             title_column: layout.title().map(|column| header[column].clone()),
-            text_columns: layout.text.iter().map(|&column| header[column].clone()).collect(),
+            text_columns: layout
+                .text
+                .iter()
+                .map(|&column| header[column].clone())
+                .collect(),
             label_column: layout.label().map(|column| header[column].clone()),
             ..Choices::default()
         };
-        let column = |label, chosen: &Option<String>| input::optional_choice(label, "(none)", header.clone(), chosen.clone());
+        let column = |label, chosen: &Option<String>| {
+            input::optional_choice(label, "(none)", header.clone(), chosen.clone())
+        };
         Self {
             title: form.add(column("Title", &found.title_column)),
             text: form.add(
@@ -166,7 +233,10 @@ impl ColumnFields {
 fn label_values(sample: &Parsed, choices: &Choices) -> Option<String> {
     let table = sample.table()?;
     let column = Layout::new(table, choices).ok()?.label()?;
-    Some(format!("Values in the label column: {}", shortened(&table.values(column).join("; "), CHARS_SHOWN)))
+    Some(format!(
+        "Values in the label column: {}",
+        shortened(&table.values(column).join("; "), CHARS_SHOWN)
+    ))
 }
 
 fn preview(sample: &Parsed, total: usize, choices: &Choices) -> String {
@@ -174,10 +244,22 @@ fn preview(sample: &Parsed, total: usize, choices: &Choices) -> String {
     match sample.clone().into_reading(choices) {
         Ok(reading) => {
             lines.insert(0, format!("{total} records, {}.", reading.format));
-            lines.extend(reading.warnings.iter().map(|warning| format!("Note: {warning}")));
+            lines.extend(
+                reading
+                    .warnings
+                    .iter()
+                    .map(|warning| format!("Note: {warning}")),
+            );
             for entry in reading.entries.iter().take(RECORDS_SHOWN) {
-                lines.push(format!("[{}] {}", entry.agreed(), shortened(entry.document.record.heading(), CHARS_SHOWN)));
-                lines.push(format!("    {}", shortened(&entry.document.body().replace('\n', " "), CHARS_SHOWN)));
+                lines.push(format!(
+                    "[{}] {}",
+                    entry.agreed(),
+                    shortened(entry.document.record.heading(), CHARS_SHOWN)
+                ));
+                lines.push(format!(
+                    "    {}",
+                    shortened(&entry.document.body().replace('\n', " "), CHARS_SHOWN)
+                ));
             }
         }
         Err(error) => lines.push(format!("Problem: {error}")),

@@ -1,41 +1,57 @@
-//! The screens, one to a file. To add one, write its file and name it below.
+//! The screens, one to a file. To add one, declare its file and put its `ENTRY` in the list.
 
+pub mod conflicts;
+pub mod criteria;
+pub mod duplicates;
+pub mod export;
+pub mod fetching;
+pub mod history;
+pub mod import;
 pub mod parts;
+pub mod progress;
+pub mod projects;
+pub mod queue;
+pub mod ranking;
+pub mod record;
+pub mod records;
+pub mod report;
+pub mod scan;
+pub mod searches;
+pub mod settings;
+pub mod start;
+pub mod tags;
+pub mod triage;
+pub mod undo;
+pub mod update;
+pub mod votes;
+pub mod yields;
 
 use super::context::Entry;
 
-/// Declares each module, and lists its `ENTRY`.
-macro_rules! screens {
-    ($($module:ident,)*) => {
-        $(pub mod $module;)*
-        pub const ENTRIES: &[Entry] = &[$($module::ENTRY),*];
-    };
-}
-
-// Tabs, views and the palette follow this order.
-screens! {
-    searches,
-    yields,
-    scan,
-    import,
-    fetching,
-    queue,
-    record,
-    undo,
-    criteria,
-    records,
-    tags,
-    duplicates,
-    conflicts,
-    history,
-    progress,
-    ranking,
-    votes,
-    update,
-    triage,
-    report,
-    export,
-    settings,
-    start,
-    projects,
-}
+/// Tabs, views and the palette follow this order.
+pub const ENTRIES: &[Entry] = &[
+    searches::ENTRY,
+    yields::ENTRY,
+    scan::ENTRY,
+    import::ENTRY,
+    fetching::ENTRY,
+    queue::ENTRY,
+    record::ENTRY,
+    undo::ENTRY,
+    criteria::ENTRY,
+    records::ENTRY,
+    tags::ENTRY,
+    duplicates::ENTRY,
+    conflicts::ENTRY,
+    history::ENTRY,
+    progress::ENTRY,
+    ranking::ENTRY,
+    votes::ENTRY,
+    update::ENTRY,
+    triage::ENTRY,
+    report::ENTRY,
+    export::ENTRY,
+    settings::ENTRY,
+    start::ENTRY,
+    projects::ENTRY,
+];

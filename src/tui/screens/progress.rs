@@ -8,7 +8,9 @@ use crate::present::{chart, table};
 use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen};
 use crate::tui::keys::common::{MOVES, OPEN, PROGRESS};
 use crate::tui::keys::{Command, Press};
-use crate::tui::widgets::canvas::{Canvas, Panel, WIDE, inside, panel_height, take_right, take_top};
+use crate::tui::widgets::canvas::{
+    Canvas, Panel, WIDE, inside, panel_height, take_right, take_top,
+};
 use crate::tui::widgets::scroll::Scroll;
 use crate::tui::widgets::text::{Lines, plain, wrapped};
 use crate::tui::workers::Tone;
@@ -17,7 +19,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(PROGRESS, open).under("Progress", "Progress")], commands: &[&[OPEN], MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(PROGRESS, open).under("Progress", "Progress")],
+    commands: &[&[OPEN], MOVES],
+};
 
 const BAR_WIDTH: usize = 24;
 const SECONDS_IN_AN_HOUR: f64 = 3_600.0;
@@ -37,35 +42,74 @@ struct Progress {
 fn summary(width: u16, cx: &Context) -> Lines {
     let status = &cx.snapshot.status;
     let counts = status.counts;
-    let size = format!("{} and {}: {counts}.", counted(counts.records, "record"), counted(counts.duplicates, "duplicate"));
-    [plain(&size, width), plain(&status.recall_line(), width), wrapped(&status.advice(), width, cx.theme.strong)].concat()
+    let size = format!(
+        "{} and {}: {counts}.",
+        counted(counts.records, "record"),
+        counted(counts.duplicates, "duplicate")
+    );
+    [
+        plain(&size, width),
+        plain(&status.recall_line(), width),
+        wrapped(&status.advice(), width, cx.theme.strong),
+    ]
+    .concat()
 }
 
 fn pace(cx: &Context) -> String {
     let status = &cx.snapshot.status;
-    let Some(pace) = status.decisions_per_hour else { return String::new() };
+    let Some(pace) = status.decisions_per_hour else {
+        return String::new();
+    };
     let rest = rough_duration(SECONDS_IN_AN_HOUR * status.counts.unscreened as f64 / pace);
     format!("{pace} an hour; {rest} for the rest")
 }
 
 fn work(width: u16, cx: &Context) -> Lines {
     let activity = &cx.activity;
-    let mut lines: Lines = activity.lines(BAR_WIDTH).into_iter().map(Line::from).collect();
-    let lasting: Vec<_> = activity.model_failure.iter().chain(&activity.fetch_failure).collect();
+    let mut lines: Lines = activity
+        .lines(BAR_WIDTH)
+        .into_iter()
+        .map(Line::from)
+        .collect();
+    let lasting: Vec<_> = activity
+        .model_failure
+        .iter()
+        .chain(&activity.fetch_failure)
+        .collect();
     for failure in &lasting {
         lines.extend(wrapped(failure, width, cx.theme.attention));
     }
-    for note in activity.notes.iter().rev().filter(|note| !lasting.contains(&&note.text)) {
-        let style = if note.tone == Tone::Attention { cx.theme.attention } else { Style::new() };
+    for note in activity
+        .notes
+        .iter()
+        .rev()
+        .filter(|note| !lasting.contains(&&note.text))
+    {
+        let style = if note.tone == Tone::Attention {
+            cx.theme.attention
+        } else {
+            Style::new()
+        };
         lines.extend(wrapped(&note.text, width, style));
     }
-    if activity.notes.iter().any(|note| note.tone == Tone::Attention) {
-        let text = format!("Failures are logged in {}", failures::log_file(&cx.config).display());
+    if activity
+        .notes
+        .iter()
+        .any(|note| note.tone == Tone::Attention)
+    {
+        let text = format!(
+            "Failures are logged in {}",
+            failures::log_file(&cx.config).display()
+        );
         lines.extend(wrapped(&text, width, cx.theme.quiet));
     }
     if !cx.snapshot.last_searches.is_empty() {
         let mut searches = table::lines(&cx.snapshot.last_searches, width.into()).into_iter();
-        lines.extend(searches.next().map(|header| Line::styled(header, cx.theme.quiet)));
+        lines.extend(
+            searches
+                .next()
+                .map(|header| Line::styled(header, cx.theme.quiet)),
+        );
         lines.extend(searches.map(Line::from));
     }
     lines
@@ -91,7 +135,12 @@ impl Screen for Progress {
     }
 
     fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN.in_footer("screen"), scan::ADD_QUERIES, update::UPDATE, export::EXPORT])
+        Key::of(&[
+            OPEN.in_footer("screen"),
+            scan::ADD_QUERIES,
+            update::UPDATE,
+            export::EXPORT,
+        ])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -115,12 +164,23 @@ impl Screen for Progress {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
         let [top, chart_area, work_area] = areas(&self.summary, area, cx);
-        canvas.panel_of(&Panel::main("Progress").remark(&pace(cx)), &self.summary, top);
+        canvas.panel_of(
+            &Panel::main("Progress").remark(&pace(cx)),
+            &self.summary,
+            top,
+        );
         if !chart_area.is_empty() {
-            let inner = canvas.panel(&Panel::side("Includes against records screened").remark("dots: at random"), chart_area);
+            let inner = canvas.panel(
+                &Panel::side("Includes against records screened").remark("dots: at random"),
+                chart_area,
+            );
             chart::draw(&cx.snapshot.status.chart(), inner, &mut canvas.buffer);
         }
-        let state = if cx.activity.lines(0).is_empty() { "idle" } else { "" };
+        let state = if cx.activity.lines(0).is_empty() {
+            "idle"
+        } else {
+            ""
+        };
         let inner = canvas.panel(&Panel::side("Background work").remark(state), work_area);
         canvas.put_scrolled(&self.work, &self.scroll, inner);
     }

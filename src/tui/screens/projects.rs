@@ -20,9 +20,16 @@ use anyhow::{Result, ensure};
 use ratatui::layout::Rect;
 use std::path::{Path, PathBuf};
 
-pub const LIST: Command = Command::new("overview", "a", "All projects in this folder, and what is new").in_group(Group::Project);
-const ROUTE: Command = Command::new("route", "r", "Offer new records to these projects").in_footer("route new records");
-const UPDATE_ALL: Command = Command::new("update-all", "U", "Update these projects").in_footer("update all");
+pub const LIST: Command = Command::new(
+    "overview",
+    "a",
+    "All projects in this folder, and what is new",
+)
+.in_group(Group::Project);
+const ROUTE: Command = Command::new("route", "r", "Offer new records to these projects")
+    .in_footer("route new records");
+const UPDATE_ALL: Command =
+    Command::new("update-all", "U", "Update these projects").in_footer("update all");
 
 pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(LIST, |cx| open_folder(Path::new("."), cx)).without_project()],
@@ -34,31 +41,57 @@ const RESULT_WIDTH: usize = 1_000;
 
 pub fn open_folder(folder: &Path, cx: &mut Context) -> Result<()> {
     let paths = files::projects_in(&[folder.to_owned()])?;
-    cx.open(Projects { paths, table: Table::default(), loading: Pending::default() });
+    cx.open(Projects {
+        paths,
+        table: Table::default(),
+        loading: Pending::default(),
+    });
     Ok(())
 }
 
 fn run_updates(paths: Vec<PathBuf>, cx: &mut Context) {
     Page::of_job("Update", cx, move |config, job| {
-        let lines: Vec<_> = update_all(&paths, config, job).iter().map(ToString::to_string).collect();
+        let lines: Vec<_> = update_all(&paths, config, job)
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         Ok(Findings::new(lines.join("\n")))
     });
 }
 
 fn route_form(paths: Vec<PathBuf>, cx: &mut Context) {
     let mut form = Form::default();
-    let file = form.add(input::path("File", "").optional().hint("The new records, in any format that can be imported"));
-    let query = form.add(input::line("Or OpenAlex", "").hint("A query for OpenAlex instead, between the dates below"));
+    let file = form.add(
+        input::path("File", "")
+            .optional()
+            .hint("The new records, in any format that can be imported"),
+    );
+    let query = form.add(
+        input::line("Or OpenAlex", "")
+            .hint("A query for OpenAlex instead, between the dates below"),
+    );
     let window = WindowFields::add(&mut form, "1m", None);
-    let recall = form.add(input::percentage("Recall", DEFAULT_RECALL).hint("The share of a review's new includes to recommend"));
-    let dry_run = form.add(input::switch("Dry run", false).hint("Count the recommendations, and deliver nothing"));
+    let recall = form.add(
+        input::percentage("Recall", DEFAULT_RECALL)
+            .hint("The share of a review's new includes to recommend"),
+    );
+    let dry_run = form.add(
+        input::switch("Dry run", false).hint("Count the recommendations, and deliver nothing"),
+    );
     let title = format!("Offer new records to {}", counted(paths.len(), "project"));
     cx.open(FormScreen::new(title, form, move |form, cx| {
         let file = form.get(&file)?;
         let query = form.get(&query)?;
-        ensure!(file.is_some() == query.is_empty(), "give either a file or an OpenAlex query");
+        ensure!(
+            file.is_some() == query.is_empty(),
+            "give either a file or an OpenAlex query"
+        );
         let window = window.get(form)?;
-        let options = route::Options { recall: form.get(&recall)?, dry_run: form.get(&dry_run)?, ..route::Options::default() };
+        let options = route::Options {
+            recall: form.get(&recall)?,
+            dry_run: form.get(&dry_run)?,
+            ..route::Options::default()
+        };
         let paths = paths.clone();
         Page::of_job("Routing", cx, move |config, job| {
             let batch = match file {
@@ -66,7 +99,9 @@ fn route_form(paths: Vec<PathBuf>, cx: &mut Context) {
                 None => Batch::from_openalex(&query, window, DEFAULT_OPENALEX_MAX, config, job)?,
             };
             let routing = route::route(&batch, &paths, &options, config, job)?;
-            Ok(Findings::new(table::lines(&routing.projects, RESULT_WIDTH).join("\n")))
+            Ok(Findings::new(
+                table::lines(&routing.projects, RESULT_WIDTH).join("\n"),
+            ))
         });
         Ok(())
     }));
@@ -99,7 +134,11 @@ impl Screen for Projects {
         }
         if matches!(event, Event::Shown) {
             let paths = self.paths.clone();
-            self.loading = cx.start_job("Reading the projects", move |config, _| Ok(overview(&paths, config)), |_| String::new());
+            self.loading = cx.start_job(
+                "Reading the projects",
+                move |config, _| Ok(overview(&paths, config)),
+                |_| String::new(),
+            );
         }
         Flow::Stay
     }

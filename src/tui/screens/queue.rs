@@ -21,13 +21,25 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 use std::collections::VecDeque;
 
-pub const SKIP: Command = Command::new("skip", "s", "Skip for now").in_footer("skip").guarded(Guarded::Verdict);
-const LAST_RECORD: Command = Command::new("last-record", "v", "View the record just decided, with its vote");
+pub const SKIP: Command = Command::new("skip", "s", "Skip for now")
+    .in_footer("skip")
+    .guarded(Guarded::Verdict);
+const LAST_RECORD: Command = Command::new(
+    "last-record",
+    "v",
+    "View the record just decided, with its vote",
+);
 const MAYBES: Command = Command::new("maybes", "M", "Switch between the queue and the maybes");
 
 pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(QUEUE, open).under("Screen", "Queue")],
-    commands: &[deciding::COMMANDS, &[SKIP], reader::COMMANDS, &[records::LIKE, duplicates::COPIES, LAST_RECORD, MAYBES], MOVES],
+    commands: &[
+        deciding::COMMANDS,
+        &[SKIP],
+        reader::COMMANDS,
+        &[records::LIKE, duplicates::COPIES, LAST_RECORD, MAYBES],
+        MOVES,
+    ],
 };
 
 fn open(cx: &mut Context) -> Result<()> {
@@ -84,7 +96,10 @@ impl Queue {
     fn pass(&mut self, records: &[RecordId], cx: &Context) {
         self.prefetched.retain(|card| !records.contains(&card.key));
         self.asked.gone.extend(records);
-        if self.showing().is_some_and(|record| records.contains(&record)) {
+        if self
+            .showing()
+            .is_some_and(|record| records.contains(&record))
+        {
             self.show_next(cx);
         }
     }
@@ -105,8 +120,16 @@ impl Queue {
         } else if let Some(workers) = cx.workers() {
             let showing = self.showing();
             let prefetched = self.prefetched.iter().map(|card| card.key).collect();
-            let answer = workers.session.next_records(NextRequest { kind: self.kind, showing, prefetched });
-            self.asked = Asked { answer, showing, ..Asked::default() };
+            let answer = workers.session.next_records(NextRequest {
+                kind: self.kind,
+                showing,
+                prefetched,
+            });
+            self.asked = Asked {
+                answer,
+                showing,
+                ..Asked::default()
+            };
         }
     }
 
@@ -114,7 +137,9 @@ impl Queue {
         if let Some(reader) = &mut self.current {
             reader.take_answers();
         }
-        let Some(outcome) = self.asked.answer.take_outcome() else { return };
+        let Some(outcome) = self.asked.answer.take_outcome() else {
+            return;
+        };
         if let Ok(next) = outcome {
             self.take_next(next, cx);
         }
@@ -135,8 +160,16 @@ impl Queue {
         }
         let showing = self.showing();
         let is_to_come = |record| Some(record) != showing && !self.asked.gone.contains(&record);
-        self.prefetched = next.cards.into_iter().filter(|card| is_to_come(card.key)).collect();
-        self.ahead = next.ahead.into_iter().filter(|row| is_to_come(row.key)).collect();
+        self.prefetched = next
+            .cards
+            .into_iter()
+            .filter(|card| is_to_come(card.key))
+            .collect();
+        self.ahead = next
+            .ahead
+            .into_iter()
+            .filter(|row| is_to_come(row.key))
+            .collect();
         if showing.is_none() {
             self.show_next(cx);
         }
@@ -155,7 +188,9 @@ impl Queue {
     }
 
     fn run_on_record(&mut self, press: Press, cx: &mut Context) -> Result<()> {
-        let Some(reader) = &mut self.current else { return Ok(()) };
+        let Some(reader) = &mut self.current else {
+            return Ok(());
+        };
         let record = reader.shown.record;
         match press.command {
             SKIP => {
@@ -166,7 +201,10 @@ impl Queue {
                 });
             }
             command if command.guarded == Guarded::Verdict => {
-                deciding::save(deciding::decision_for(press, vec![reader.shown], reader.place, cx)?, cx);
+                deciding::save(
+                    deciding::decision_for(press, vec![reader.shown], reader.place, cx)?,
+                    cx,
+                );
             }
             records::LIKE => records::open_like(reader.card.key, cx),
             duplicates::COPIES => duplicates::open_copies(reader.card.key, cx),
@@ -188,7 +226,13 @@ impl Screen for Queue {
         if self.current.is_none() {
             return Key::of(&[UNDO]);
         }
-        Key::of(&[deciding::COMMANDS, &[SKIP, UNDO, annotating::NOTE, annotating::TAGS, reader::WHY]].concat())
+        Key::of(
+            &[
+                deciding::COMMANDS,
+                &[SKIP, UNDO, annotating::NOTE, annotating::TAGS, reader::WHY],
+            ]
+            .concat(),
+        )
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -196,7 +240,11 @@ impl Screen for Queue {
             (LAST_RECORD, Some(last)) => record::open(last, DecidedIn::List, cx),
             (LAST_RECORD, None) => cx.say("Nothing has been decided in this sitting."),
             (MAYBES, _) => {
-                self.kind = if self.kind == QueueKind::Maybes { QueueKind::Unscreened } else { QueueKind::Maybes };
+                self.kind = if self.kind == QueueKind::Maybes {
+                    QueueKind::Unscreened
+                } else {
+                    QueueKind::Maybes
+                };
                 self.start_afresh();
                 self.ask_for_next(cx);
             }
@@ -230,7 +278,9 @@ impl Screen for Queue {
     }
 
     fn subject(&self) -> Option<Subject> {
-        self.current.as_ref().map(|reader| Subject::Record(reader.card.key))
+        self.current
+            .as_ref()
+            .map(|reader| Subject::Record(reader.card.key))
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {

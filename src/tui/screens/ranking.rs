@@ -12,43 +12,91 @@ use crate::tui::workers::Saved;
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
-pub const TOWARDS_TAG: Command = Command::new("rank-towards-tag", "T", "Rank towards a tag").in_group(Group::Rank);
-const SIMULATE: Command = Command::new("simulate", "", "Simulate a ranker on these decisions").in_group(Group::Rank);
+pub const TOWARDS_TAG: Command =
+    Command::new("rank-towards-tag", "T", "Rank towards a tag").in_group(Group::Rank);
+const SIMULATE: Command =
+    Command::new("simulate", "", "Simulate a ranker on these decisions").in_group(Group::Rank);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(TOWARDS_TAG, tag_form), Opener::new(SIMULATE, simulation_form)], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[
+        Opener::new(TOWARDS_TAG, tag_form),
+        Opener::new(SIMULATE, simulation_form),
+    ],
+    commands: &[],
+};
 
 const USUAL_RUNS: usize = 5;
 
 fn tag_form(cx: &mut Context) -> Result<()> {
     let in_use = cx.snapshot.tags.clone();
-    let hint = format!("Empty ranks towards the includes again. In use: {}", in_use.join("; "));
+    let hint = format!(
+        "Empty ranks towards the includes again. In use: {}",
+        in_use.join("; ")
+    );
     let mut form = Form::default();
-    let tag = form.add(input::line("Tag", cx.snapshot.focus_tag.clone().unwrap_or_default()).suggesting(in_use).optional().hint(hint));
-    cx.open(FormScreen::new("Rank towards a tag", form, move |form, cx| {
-        let tag = form.get(&tag)?;
-        cx.write(move |session| {
-            session.focus(tag.clone())?;
-            let aim = tag.as_ref().map_or("the includes".to_owned(), |tag| format!("\"{tag}\""));
-            Ok(Saved::saying(format!("The next records are ranked towards {aim}.")))
-        });
-        Ok(())
-    }));
+    let tag = form.add(
+        input::line("Tag", cx.snapshot.focus_tag.clone().unwrap_or_default())
+            .suggesting(in_use)
+            .optional()
+            .hint(hint),
+    );
+    cx.open(FormScreen::new(
+        "Rank towards a tag",
+        form,
+        move |form, cx| {
+            let tag = form.get(&tag)?;
+            cx.write(move |session| {
+                session.focus(tag.clone())?;
+                let aim = tag
+                    .as_ref()
+                    .map_or("the includes".to_owned(), |tag| format!("\"{tag}\""));
+                Ok(Saved::saying(format!(
+                    "The next records are ranked towards {aim}."
+                )))
+            });
+            Ok(())
+        },
+    ));
     Ok(())
 }
 
 fn simulation_form(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
-    let ranker = form.add(input::choice("Ranker", Ranker::iter(), &cx.snapshot.settings.ranker));
+    let ranker = form.add(input::choice(
+        "Ranker",
+        Ranker::iter(),
+        &cx.snapshot.settings.ranker,
+    ));
     let runs = form.add(input::number("Runs", USUAL_RUNS));
-    let known = form.add(input::number("Known includes", 1).hint("Drawn at random, and known at the start of each run"));
-    cx.open(FormScreen::new("Simulate on what has been screened", form, move |form, cx| {
-        let settings = Settings { ranker: form.get(&ranker)?, ..cx.snapshot.settings.clone() };
-        let options = Options { runs: form.get(&runs)?, prior_includes: form.get(&known)?, ..Options::new(settings) };
-        Page::of_project_job("Simulation", cx, move |review, config, job| {
-            let simulation = simulate::simulate(&Dataset::from_project(review)?, &options, Some(review), config, job)?;
-            Ok(Findings::new(simulation_text(&simulation)))
-        });
-        Ok(())
-    }));
+    let known = form.add(
+        input::number("Known includes", 1)
+            .hint("Drawn at random, and known at the start of each run"),
+    );
+    cx.open(FormScreen::new(
+        "Simulate on what has been screened",
+        form,
+        move |form, cx| {
+            let settings = Settings {
+                ranker: form.get(&ranker)?,
+                ..cx.snapshot.settings.clone()
+            };
+            let options = Options {
+                runs: form.get(&runs)?,
+                prior_includes: form.get(&known)?,
+                ..Options::new(settings)
+            };
+            Page::of_project_job("Simulation", cx, move |review, config, job| {
+                let simulation = simulate::simulate(
+                    &Dataset::from_project(review)?,
+                    &options,
+                    Some(review),
+                    config,
+                    job,
+                )?;
+                Ok(Findings::new(simulation_text(&simulation)))
+            });
+            Ok(())
+        },
+    ));
     Ok(())
 }

@@ -9,17 +9,33 @@ use crate::domain::ids::RecordId;
 use crate::tui::context::{Context, Entry, Flow, Screen, Subject};
 use crate::tui::keys::common::MOVES;
 use crate::tui::keys::{Command, Guarded, Press};
-use crate::tui::widgets::canvas::{Canvas, Panel, WIDE, inside, panel_height, take_bottom, take_right, take_top};
+use crate::tui::widgets::canvas::{
+    Canvas, Panel, WIDE, inside, panel_height, take_bottom, take_right, take_top,
+};
 use crate::tui::widgets::card::Extent;
 use crate::tui::widgets::text::{Lines, wrapped};
 use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use ratatui::layout::{Margin, Rect};
 
-pub const ENTRY: Entry = Entry { openers: &[], commands: &[deciding::COMMANDS, &[CLEAR], reader::COMMANDS, &[duplicates::COPIES], MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[],
+    commands: &[
+        deciding::COMMANDS,
+        &[CLEAR],
+        reader::COMMANDS,
+        &[duplicates::COPIES],
+        MOVES,
+    ],
+};
 
 pub fn open(record: RecordId, place: DecidedIn, cx: &mut Context) {
-    let mut screen = Record { record, place, reader: None, loading: Pending::default() };
+    let mut screen = Record {
+        record,
+        place,
+        reader: None,
+        loading: Pending::default(),
+    };
     screen.load(cx);
     cx.open(screen);
 }
@@ -46,7 +62,11 @@ impl Record {
 }
 
 fn news(reader: &Reader, width: u16, cx: &Context) -> Lines {
-    wrapped(&reader.news().unwrap_or_default(), width, cx.theme.attention)
+    wrapped(
+        &reader.news().unwrap_or_default(),
+        width,
+        cx.theme.attention,
+    )
 }
 
 fn areas(reader: &Reader, area: Rect, cx: &Context) -> Areas {
@@ -55,10 +75,20 @@ fn areas(reader: &Reader, area: Rect, cx: &Context) -> Areas {
     let news = take_top(&mut card, news(reader, width, cx).len()).inner(Margin::new(1, 0));
     if area.width >= WIDE {
         let side = take_right(&mut card, area.width / 3);
-        return Areas { news, card, why: Rect::ZERO, side };
+        return Areas {
+            news,
+            card,
+            why: Rect::ZERO,
+            side,
+        };
     }
     let why = take_bottom(&mut card, panel_height(&reader.why_lines(width, cx)));
-    Areas { news, card, why, side: Rect::ZERO }
+    Areas {
+        news,
+        card,
+        why,
+        side: Rect::ZERO,
+    }
 }
 
 impl Screen for Record {
@@ -67,10 +97,15 @@ impl Screen for Record {
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
-        let Some(reader) = &mut self.reader else { return Ok(Flow::Stay) };
+        let Some(reader) = &mut self.reader else {
+            return Ok(Flow::Stay);
+        };
         match press.command {
             command if command.guarded == Guarded::Verdict => {
-                deciding::save(deciding::decision_for(press, vec![reader.shown], self.place, cx)?, cx);
+                deciding::save(
+                    deciding::decision_for(press, vec![reader.shown], self.place, cx)?,
+                    cx,
+                );
                 return Ok(Flow::Close);
             }
             duplicates::COPIES => duplicates::open_copies(reader.card.key, cx),
@@ -97,13 +132,23 @@ impl Screen for Record {
     }
 
     fn subject(&self) -> Option<Subject> {
-        self.reader.as_ref().map(|reader| Subject::Record(reader.card.key))
+        self.reader
+            .as_ref()
+            .map(|reader| Subject::Record(reader.card.key))
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {
         if let Some(reader) = &mut self.reader {
             let areas = areas(reader, area, cx);
-            reader.fit(areas.card, if areas.side.is_empty() { Extent::Whole } else { Extent::WithoutFacts }, cx);
+            reader.fit(
+                areas.card,
+                if areas.side.is_empty() {
+                    Extent::Whole
+                } else {
+                    Extent::WithoutFacts
+                },
+                cx,
+            );
         }
     }
 
@@ -111,10 +156,18 @@ impl Screen for Record {
         let Some(reader) = &self.reader else { return };
         let mut areas = areas(reader, area, cx);
         let width = inside(area).width;
-        let footer = if self.place == DecidedIn::Conflicts { "A decision here is the agreed one" } else { "" };
+        let footer = if self.place == DecidedIn::Conflicts {
+            "A decision here is the agreed one"
+        } else {
+            ""
+        };
         canvas.put(&news(reader, width, cx), areas.news);
         reader.draw(footer, areas.card, canvas);
-        canvas.panel_of(&Panel::side("Why it came up"), &reader.why_lines(width, cx), areas.why);
+        canvas.panel_of(
+            &Panel::side("Why it came up"),
+            &reader.why_lines(width, cx),
+            areas.why,
+        );
         reader.draw_side(&mut areas.side, canvas, cx);
     }
 }

@@ -29,7 +29,16 @@ pub const ENTRY: Entry = Entry {
     commands: &[
         record_list::COMMANDS[0],
         record_list::COMMANDS[1],
-        &[SEARCH, FILTER, SORT, MARK, MARK_ALL, LIKE, duplicates::COPIES, export::EXPORT],
+        &[
+            SEARCH,
+            FILTER,
+            SORT,
+            MARK,
+            MARK_ALL,
+            LIKE,
+            duplicates::COPIES,
+            export::EXPORT,
+        ],
         record_list::COMMANDS[2],
     ],
 };
@@ -46,16 +55,39 @@ pub fn open(filter: Filter, cx: &mut Context) -> Result<()> {
 }
 
 fn show(filter: Filter, sort: Sort, cx: &mut Context) {
-    let title = if filter == Filter::default() { format!("Records by {sort}") } else { format!("Records by {sort} ({filter})") };
+    let title = if filter == Filter::default() {
+        format!("Records by {sort}")
+    } else {
+        format!("Records by {sort} ({filter})")
+    };
     let wanted = filter.clone();
-    let list = RecordList::new(DecidedIn::List, cx, move |session| session.list(&wanted, sort));
-    cx.go_to(Records { title, filter, sort, list });
+    let list = RecordList::new(DecidedIn::List, cx, move |session| {
+        session.list(&wanted, sort)
+    });
+    cx.go_to(Records {
+        title,
+        filter,
+        sort,
+        list,
+    });
 }
 
 fn search(filter: Filter, sort: Sort, cx: &mut Context) -> Result<()> {
-    filtering::search_form("Search the records", &filter.words.clone(), cx, move |words, cx| {
-        show(Filter { words, ..filter.clone() }, sort, cx);
-    });
+    filtering::search_form(
+        "Search the records",
+        &filter.words.clone(),
+        cx,
+        move |words, cx| {
+            show(
+                Filter {
+                    words,
+                    ..filter.clone()
+                },
+                sort,
+                cx,
+            );
+        },
+    );
     Ok(())
 }
 
@@ -66,7 +98,12 @@ pub fn open_like(record: RecordId, cx: &mut Context) {
         let similar = engine.most_like(record);
         Ok(Findings::leading_to(move |cx| {
             let list = RecordList::new(DecidedIn::List, cx, move |session| session.rows(&similar));
-            cx.open(Records { title: format!("More like record {record}"), filter: Filter::default(), sort: Sort::Rank, list });
+            cx.open(Records {
+                title: format!("More like record {record}"),
+                filter: Filter::default(),
+                sort: Sort::Rank,
+                list,
+            });
             Ok(())
         }))
     });
@@ -86,16 +123,31 @@ impl Screen for Records {
     }
 
     fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN, SEARCH.in_footer("search"), FILTER, SORT, MARK, INCLUDE, EXCLUDE, UNDO, export::EXPORT])
+        Key::of(&[
+            OPEN,
+            SEARCH.in_footer("search"),
+            FILTER,
+            SORT,
+            MARK,
+            INCLUDE,
+            EXCLUDE,
+            UNDO,
+            export::EXPORT,
+        ])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         let sort = self.sort;
         match (press.command, self.list.record()) {
             (SEARCH, _) => search(self.filter.clone(), sort, cx)?,
-            (FILTER, _) => filtering::filter_form(self.filter.clone(), cx, move |filter, cx| show(filter, sort, cx)),
+            (FILTER, _) => filtering::filter_form(self.filter.clone(), cx, move |filter, cx| {
+                show(filter, sort, cx)
+            }),
             (SORT, _) => {
-                let next = Sort::iter().skip_while(|&other| other != sort).nth(1).unwrap_or_default();
+                let next = Sort::iter()
+                    .skip_while(|&other| other != sort)
+                    .nth(1)
+                    .unwrap_or_default();
                 show(self.filter.clone(), next, cx);
             }
             (export::EXPORT, _) => export::open_form(self.filter.clone(), cx),
@@ -125,7 +177,11 @@ impl Screen for Records {
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
-        let when_empty = format!("No record matches. {} changes the filter and {} the search.", cx.key(FILTER), cx.key(SEARCH));
+        let when_empty = format!(
+            "No record matches. {} changes the filter and {} the search.",
+            cx.key(FILTER),
+            cx.key(SEARCH)
+        );
         self.list.draw(&self.title, &when_empty, area, canvas);
     }
 }

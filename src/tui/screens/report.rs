@@ -16,16 +16,28 @@ use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-pub const WRITE: Command = Command::new("report", "R", "Write the report").in_footer("write the report").in_group(Group::Finish);
-const SUMMARY: Command = Command::new("summary", "", "The flow of records, and the methods").in_group(Group::Finish);
+pub const WRITE: Command = Command::new("report", "R", "Write the report")
+    .in_footer("write the report")
+    .in_group(Group::Finish);
+const SUMMARY: Command =
+    Command::new("summary", "", "The flow of records, and the methods").in_group(Group::Finish);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(SUMMARY, open).under("Report", "Report"), Opener::new(WRITE, write_form)], commands: &[MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[
+        Opener::new(SUMMARY, open).under("Report", "Report"),
+        Opener::new(WRITE, write_form),
+    ],
+    commands: &[MOVES],
+};
 
 /// Longer lines are hard to read.
 const WIDEST_TEXT: u16 = 110;
 
 fn open(cx: &mut Context) -> Result<()> {
-    cx.go_to(Summary { awaited: ask(cx), ..Summary::default() });
+    cx.go_to(Summary {
+        awaited: ask(cx),
+        ..Summary::default()
+    });
     Ok(())
 }
 
@@ -35,7 +47,11 @@ fn ask(cx: &Context) -> Pending<String> {
 
 fn write_form(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
-    let file = form.add(input::path("File", suggested_name("-report.html", cx)).optional().hint("Empty shows the summary and writes nothing"));
+    let file = form.add(
+        input::path("File", suggested_name("-report.html", cx))
+            .optional()
+            .hint("Empty shows the summary and writes nothing"),
+    );
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new("Report", form, move |form, cx| {
         if let Some(path) = form.get(&file)? {

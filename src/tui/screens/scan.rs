@@ -14,10 +14,20 @@ use anyhow::{Result, bail};
 use std::path::PathBuf;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-pub const ADD_QUERIES: Command = Command::new("add-queries", "a", "Add queries").in_footer("add queries").in_group(Group::Collect);
-pub const NEW_SCAN: Command = Command::new("new-scan", "n", "New scan of the news").in_footer("new scan").in_group(Group::Collect);
+pub const ADD_QUERIES: Command = Command::new("add-queries", "a", "Add queries")
+    .in_footer("add queries")
+    .in_group(Group::Collect);
+pub const NEW_SCAN: Command = Command::new("new-scan", "n", "New scan of the news")
+    .in_footer("new scan")
+    .in_group(Group::Collect);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(ADD_QUERIES, open), Opener::new(NEW_SCAN, open).without_project()], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[
+        Opener::new(ADD_QUERIES, open),
+        Opener::new(NEW_SCAN, open).without_project(),
+    ],
+    commands: &[],
+};
 
 #[derive(Clone, Copy, PartialEq, Display, EnumIter)]
 enum Scholarly {
@@ -43,7 +53,10 @@ struct Fields {
 }
 
 fn open(cx: &mut Context) -> Result<()> {
-    let name = cx.project_path().map(|path| path.display().to_string()).unwrap_or_default();
+    let name = cx
+        .project_path()
+        .map(|path| path.display().to_string())
+        .unwrap_or_default();
     open_form(&name, cx);
     Ok(())
 }
@@ -57,20 +70,35 @@ fn editions_of(searches: &[Search]) -> String {
             editions.push(edition.to_string());
         }
     }
-    if editions.is_empty() { Edition::default().to_string() } else { editions.join(", ") }
+    if editions.is_empty() {
+        Edition::default().to_string()
+    } else {
+        editions.join(", ")
+    }
 }
 
 fn parse_editions(text: String) -> Result<Vec<Edition>, String> {
-    text.split([',', ' ']).filter(|part| !part.is_empty()).map(str::parse).collect()
+    text.split([',', ' '])
+        .filter(|part| !part.is_empty())
+        .map(str::parse)
+        .collect()
 }
 
 impl Fields {
     /// More queries start from the dates, editions and maximum of the scan so far.
     fn add(form: &mut Form, name: &str, cx: &Context) -> Self {
         let settings = &cx.snapshot.settings;
-        let earlier: Vec<_> = cx.snapshot.last_searches.iter().filter_map(|entry| entry.search()).collect();
+        let earlier: Vec<_> = cx
+            .snapshot
+            .last_searches
+            .iter()
+            .filter_map(|entry| entry.search())
+            .collect();
         let (from, to) = match cx.snapshot.searched_days {
-            Some(days) => (days.from.to_string(), Some(days.to).filter(|&to| to != search::today())),
+            Some(days) => (
+                days.from.to_string(),
+                Some(days.to).filter(|&to| to != search::today()),
+            ),
             None => (DEFAULT_PERIOD.to_owned(), None),
         };
         let max = earlier.last().map_or(DEFAULT_MAX, |search| search.max);
@@ -99,7 +127,10 @@ impl Fields {
     fn searches(&self, form: &Form) -> Result<Vec<Search>> {
         let scholarly = form.get(&self.scholarly)?;
         let plan = Plan {
-            queries: search::gather_queries(form.get(&self.query_file)?.as_deref(), &form.get(&self.queries)?)?,
+            queries: search::gather_queries(
+                form.get(&self.query_file)?.as_deref(),
+                &form.get(&self.queries)?,
+            )?,
             editions: form.get(&self.editions)?,
             feeds: form.get(&self.feed)?.into_iter().collect(),
             openalex: scholarly == Scholarly::Search,
@@ -117,7 +148,11 @@ pub fn open_form(name: &str, cx: &mut Context) {
     if !name.is_empty() {
         form.focus_on(&fields.queries);
     }
-    let title = if cx.project_path().is_some() { "Add queries" } else { "New scan" };
+    let title = if cx.project_path().is_some() {
+        "Add queries"
+    } else {
+        "New scan"
+    };
     let mut warned_of = Vec::new();
     cx.open(FormScreen::new(title, form, move |form, cx| {
         let project = form.get(&fields.project)?;
@@ -125,9 +160,15 @@ pub fn open_form(name: &str, cx: &mut Context) {
         let warnings = search::warnings(&searches);
         if !warnings.is_empty() && warnings != warned_of {
             warned_of = warnings;
-            bail!("{}. Finish the form again to send it as it is.", warned_of.join(". "));
+            bail!(
+                "{}. Finish the form again to send it as it is.",
+                warned_of.join(". ")
+            );
         }
-        let settings = ScanSettings { criteria: form.get(&fields.criteria)?, full_text: Some(form.get(&fields.full_text)?) };
+        let settings = ScanSettings {
+            criteria: form.get(&fields.criteria)?,
+            full_text: Some(form.get(&fields.full_text)?),
+        };
         search::start_scan(&project, &settings, &cx.config)?;
         cx.open_project(&project)?;
         run(searches, cx);
@@ -138,5 +179,7 @@ pub fn open_form(name: &str, cx: &mut Context) {
 }
 
 pub fn run(searches: Vec<Search>, cx: &mut Context) {
-    cx.run_project_job("Searching", move |review, config, job| search::run(review, config, &searches, job));
+    cx.run_project_job("Searching", move |review, config, job| {
+        search::run(review, config, &searches, job)
+    });
 }

@@ -14,12 +14,21 @@ use crate::tui::workers::Event;
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-const LIST: Command = Command::new("runs", "H", "Searches and imports (take one back)").in_group(Group::Collect);
+const LIST: Command =
+    Command::new("runs", "H", "Searches and imports (take one back)").in_group(Group::Collect);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(LIST, open).under("Searches", "Searches and imports")], commands: &[&[OPEN], MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(LIST, open).under("Searches", "Searches and imports")],
+    commands: &[&[OPEN], MOVES],
+};
 
 fn open(cx: &mut Context) -> Result<()> {
-    let entries = LoadedTable::new(cx, |session| Ok(search::history(&session.review)?.into_iter().rev().collect()));
+    let entries = LoadedTable::new(cx, |session| {
+        Ok(search::history(&session.review)?
+            .into_iter()
+            .rev()
+            .collect())
+    });
     cx.go_to(Searches { entries });
     Ok(())
 }
@@ -31,7 +40,9 @@ fn ask_to_take_back(entry: &SearchEntry, cx: &mut Context) {
         entry.query
     );
     cx.open(Page::question(question, "take it back", move |cx| {
-        cx.run_project_job("Taking an import back", move |review, _, _| take_back(review, import));
+        cx.run_project_job("Taking an import back", move |review, _, _| {
+            take_back(review, import)
+        });
         Ok(())
     }));
 }
@@ -48,7 +59,17 @@ impl Screen for Searches {
     fn footer(&self, _: &Context) -> Vec<Key> {
         let mut keys = Key::of(&[scan::ADD_QUERIES, import::IMPORT, update::UPDATE]);
         if let Some(entry) = self.entries.table.current() {
-            keys.insert(0, Key::new(OPEN, if entry.source.is_import() { "take back" } else { "its records" }));
+            keys.insert(
+                0,
+                Key::new(
+                    OPEN,
+                    if entry.source.is_import() {
+                        "take back"
+                    } else {
+                        "its records"
+                    },
+                ),
+            );
         }
         keys
     }
@@ -56,7 +77,13 @@ impl Screen for Searches {
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         match (press.command, self.entries.table.current()) {
             (OPEN, Some(entry)) if entry.source.is_import() => ask_to_take_back(entry, cx),
-            (OPEN, Some(entry)) => records::open(Filter { query: entry.query.clone(), ..Filter::default() }, cx)?,
+            (OPEN, Some(entry)) => records::open(
+                Filter {
+                    query: entry.query.clone(),
+                    ..Filter::default()
+                },
+                cx,
+            )?,
             (movement, _) => self.entries.table.move_by(movement),
         }
         Ok(Flow::Stay)
@@ -76,7 +103,13 @@ impl Screen for Searches {
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context) {
-        let when_empty = format!("Nothing yet. {} adds queries, and {} imports a file.", cx.key(scan::ADD_QUERIES), cx.key(import::IMPORT));
-        self.entries.table.draw("Searches and imports", &when_empty, area, canvas);
+        let when_empty = format!(
+            "Nothing yet. {} adds queries, and {} imports a file.",
+            cx.key(scan::ADD_QUERIES),
+            cx.key(import::IMPORT)
+        );
+        self.entries
+            .table
+            .draw("Searches and imports", &when_empty, area, canvas);
     }
 }

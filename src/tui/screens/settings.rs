@@ -11,11 +11,17 @@ use crate::tui::workers::Saved;
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
-const EDIT: Command = Command::new("settings", "S", "Settings: ranker, model, stopping, blind").in_group(Group::Project);
-const STOP_JOBS: Command = Command::new("stop-jobs", "", "Stop the running jobs").in_group(Group::Project);
+const EDIT: Command = Command::new("settings", "S", "Settings: ranker, model, stopping, blind")
+    .in_group(Group::Project);
+const STOP_JOBS: Command =
+    Command::new("stop-jobs", "", "Stop the running jobs").in_group(Group::Project);
 
 pub const ENTRY: Entry = Entry {
-    openers: &[Opener::new(EDIT, open), Opener::new(STOP_JOBS, stop_jobs), Opener::new(STOP_JOBS, stop_jobs).without_project()],
+    openers: &[
+        Opener::new(EDIT, open),
+        Opener::new(STOP_JOBS, stop_jobs),
+        Opener::new(STOP_JOBS, stop_jobs).without_project(),
+    ],
     commands: &[],
 };
 
@@ -31,17 +37,38 @@ fn open(cx: &mut Context) -> Result<()> {
     let old = cx.snapshot.settings.clone();
     let models = known_models().into_iter().map(|model| model.name).collect();
     let mut form = Form::default();
-    let ranker = form.add(input::choice("Ranker", Ranker::iter(), &old.ranker).hint("hybrid learns from everything; the others are published methods"));
-    let model = form.add(input::line("Model", &old.model).suggesting(models).hint("A name, a folder or none. Right steps through the names."));
-    let recall = form.add(input::percentage("Recall", old.stop.recall).hint("To reach before stopping is advised"));
+    let ranker = form.add(
+        input::choice("Ranker", Ranker::iter(), &old.ranker)
+            .hint("hybrid learns from everything; the others are published methods"),
+    );
+    let model = form.add(
+        input::line("Model", &old.model)
+            .suggesting(models)
+            .hint("A name, a folder or none. Right steps through the names."),
+    );
+    let recall = form.add(
+        input::percentage("Recall", old.stop.recall).hint("To reach before stopping is advised"),
+    );
     let confidence = form.add(input::percentage("Confidence", old.stop.confidence));
-    let full_text = form.add(input::switch("Full text", old.full_text).hint("Fetch each article just before you come to it"));
-    let blind = form.add(input::switch("Blind", old.blind).hint("Yes: each screener reads everything, alone. No: screeners share one queue."));
-    let show_votes = form.add(input::switch("Show votes", old.show_votes).hint("Show the LLM's vote before you decide. It may sway you."));
+    let full_text = form.add(
+        input::switch("Full text", old.full_text)
+            .hint("Fetch each article just before you come to it"),
+    );
+    let blind = form.add(
+        input::switch("Blind", old.blind)
+            .hint("Yes: each screener reads everything, alone. No: screeners share one queue."),
+    );
+    let show_votes = form.add(
+        input::switch("Show votes", old.show_votes)
+            .hint("Show the LLM's vote before you decide. It may sway you."),
+    );
     cx.open(FormScreen::new("Settings", form, move |form, cx| {
         let ranker = form.get(&ranker)?;
         let model = checked_model_name(&form.get(&model)?, &cx.config)?;
-        let stop = StopRule { recall: form.get(&recall)?, confidence: form.get(&confidence)? };
+        let stop = StopRule {
+            recall: form.get(&recall)?,
+            confidence: form.get(&confidence)?,
+        };
         let full_text = form.get(&full_text)?;
         let show_votes = form.get(&show_votes)?;
         cx.change_settings("Settings saved.", move |settings| {
@@ -72,6 +99,10 @@ fn ask_to_unblind(cx: &mut Context) {
 fn set_blind(blind: bool, cx: &mut Context) {
     cx.write(move |session| {
         session.review.set_blind(blind)?;
-        Ok(Saved::saying(if blind { "The project is blind." } else { "Unblinded." }))
+        Ok(Saved::saying(if blind {
+            "The project is blind."
+        } else {
+            "Unblinded."
+        }))
     });
 }

@@ -17,22 +17,41 @@ use anyhow::Result;
 use ratatui::layout::{Constraint, Rect};
 use std::path::{Path, PathBuf};
 
-const DEMO: Command = Command::new("demo", "d", "Demo: a fictional scan, with no network").in_footer("demo").in_group(Group::Collect);
-const OPEN_PROJECT: Command = Command::new("open-project", "o", "Open a project or a folder of projects").in_group(Group::Project);
-const WAYS_TO_BEGIN: [Command; 5] = [scan::NEW_SCAN, import::IMPORT_NEW, OPEN_PROJECT, projects::LIST, DEMO];
+const DEMO: Command = Command::new("demo", "d", "Demo: a fictional scan, with no network")
+    .in_footer("demo")
+    .in_group(Group::Collect);
+const OPEN_PROJECT: Command = Command::new(
+    "open-project",
+    "o",
+    "Open a project or a folder of projects",
+)
+.in_group(Group::Project);
+const WAYS_TO_BEGIN: [Command; 5] = [
+    scan::NEW_SCAN,
+    import::IMPORT_NEW,
+    OPEN_PROJECT,
+    projects::LIST,
+    DEMO,
+];
 
 pub const ENTRY: Entry = Entry {
-    openers: &[Opener::new(DEMO, open_demo).without_project(), Opener::new(OPEN_PROJECT, open_form).without_project()],
+    openers: &[
+        Opener::new(DEMO, open_demo).without_project(),
+        Opener::new(OPEN_PROJECT, open_form).without_project(),
+    ],
     commands: &[&[OPEN], MOVES],
 };
 
-const WELCOME: &str = "Search the news or import an export, then screen the likeliest records first.";
+const WELCOME: &str =
+    "Search the news or import an export, then screen the likeliest records first.";
 const WIDEST: u16 = 90;
 const WELCOME_ROWS: u16 = 3;
 
 pub fn open(cx: &mut Context) -> Result<()> {
     let cells = |choice: &Choice| vec![Cell::text(&choice.key), Cell::text(&choice.text)];
-    cx.open(Start { choices: Table::with_columns(vec![Column::new(""), Column::main("")], cells) });
+    cx.open(Start {
+        choices: Table::with_columns(vec![Column::new(""), Column::main("")], cells),
+    });
     Ok(())
 }
 
@@ -46,10 +65,18 @@ pub fn open_demo(cx: &mut Context) -> Result<()> {
 
 fn open_form(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
-    let name = form.add(input::path("Project", "").optional().hint("A .lookout file, or a folder of them"));
+    let name = form.add(
+        input::path("Project", "")
+            .optional()
+            .hint("A .lookout file, or a folder of them"),
+    );
     cx.open(FormScreen::new("Open", form, move |form, cx| {
         let path = form.get(&name)?.unwrap_or_else(|| ".".into());
-        if path.is_dir() { projects::open_folder(&path, cx) } else { cx.open_project(&path) }
+        if path.is_dir() {
+            projects::open_folder(&path, cx)
+        } else {
+            cx.open_project(&path)
+        }
     }));
     Ok(())
 }
@@ -68,11 +95,23 @@ struct Choice {
 fn choices(cx: &Context) -> Vec<Choice> {
     let mut choices = Vec::new();
     for path in cx.config.recent_projects() {
-        let text = format!("{} (in {})", files::short_name(&path), path.parent().unwrap_or(Path::new("")).display());
-        choices.push(Choice { key: String::new(), text, leads: Leads::ToProject(path) });
+        let text = format!(
+            "{} (in {})",
+            files::short_name(&path),
+            path.parent().unwrap_or(Path::new("")).display()
+        );
+        choices.push(Choice {
+            key: String::new(),
+            text,
+            leads: Leads::ToProject(path),
+        });
     }
     for command in WAYS_TO_BEGIN {
-        choices.push(Choice { key: cx.keymap.key_list(command), text: command.help.to_owned(), leads: Leads::ToCommand(command) });
+        choices.push(Choice {
+            key: cx.keymap.key_list(command),
+            text: command.help.to_owned(),
+            leads: Leads::ToCommand(command),
+        });
     }
     choices
 }
@@ -100,7 +139,10 @@ impl Screen for Start {
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
-        match (press.command, self.choices.current().map(|choice| &choice.leads)) {
+        match (
+            press.command,
+            self.choices.current().map(|choice| &choice.leads),
+        ) {
             (OPEN, Some(Leads::ToProject(path))) => cx.open_project(path)?,
             (OPEN, Some(&Leads::ToCommand(command))) => cx.request(Request::Run(command)),
             (movement, _) => self.choices.move_by(movement),
@@ -121,8 +163,13 @@ impl Screen for Start {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, _: &Context) {
         let [welcome, choices] = self.areas(area);
-        let text_area = Rect { x: welcome.x + 1, width: inside(welcome).width + 2, ..welcome };
+        let text_area = Rect {
+            x: welcome.x + 1,
+            width: inside(welcome).width + 2,
+            ..welcome
+        };
         canvas.put(&plain(WELCOME, text_area.width), text_area);
-        self.choices.draw_marked(&Panel::main("Start"), "", |_| false, choices, canvas);
+        self.choices
+            .draw_marked(&Panel::main("Start"), "", |_| false, choices, canvas);
     }
 }

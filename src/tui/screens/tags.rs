@@ -14,10 +14,19 @@ use crate::tui::workers::{Event, Saved};
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-const LIST: Command = Command::new("tag-list", "#", "Tags: count, rename and merge them").in_group(Group::Review);
-const RENAME: Command = Command::new("rename-tag", "r", "Rename this tag, or merge it into another").in_footer("rename or merge");
+const LIST: Command =
+    Command::new("tag-list", "#", "Tags: count, rename and merge them").in_group(Group::Review);
+const RENAME: Command = Command::new(
+    "rename-tag",
+    "r",
+    "Rename this tag, or merge it into another",
+)
+.in_footer("rename or merge");
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(LIST, open).under("Records", "Tags")], commands: &[&[OPEN, RENAME], MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(LIST, open).under("Records", "Tags")],
+    commands: &[&[OPEN, RENAME], MOVES],
+};
 
 fn open(cx: &mut Context) -> Result<()> {
     let tags = LoadedTable::new(cx, |session| Ok(tags::overview(&session.review)));
@@ -28,13 +37,25 @@ fn open(cx: &mut Context) -> Result<()> {
 fn rename_form(old: String, cx: &mut Context) {
     let mut form = Form::default();
     let hint = "The name of another tag merges the two. Undo takes it back.";
-    let name = form.add(input::line("New name", &old).suggesting(cx.snapshot.tags.clone()).hint(hint));
-    cx.open(FormScreen::new(format!("Rename \"{old}\""), form, move |form, cx| {
-        let old = old.clone();
-        let new = form.get(&name)?;
-        cx.write(move |session| Ok(Saved::saying(tags::rename(session, &old, &new)?.to_string())));
-        Ok(())
-    }));
+    let name = form.add(
+        input::line("New name", &old)
+            .suggesting(cx.snapshot.tags.clone())
+            .hint(hint),
+    );
+    cx.open(FormScreen::new(
+        format!("Rename \"{old}\""),
+        form,
+        move |form, cx| {
+            let old = old.clone();
+            let new = form.get(&name)?;
+            cx.write(move |session| {
+                Ok(Saved::saying(
+                    tags::rename(session, &old, &new)?.to_string(),
+                ))
+            });
+            Ok(())
+        },
+    ));
 }
 
 struct Tags {
@@ -52,7 +73,13 @@ impl Screen for Tags {
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         match (press.command, self.tags.table.current()) {
-            (OPEN, Some(row)) => records::open(Filter { tags: vec![row.tag.clone()], ..Filter::default() }, cx)?,
+            (OPEN, Some(row)) => records::open(
+                Filter {
+                    tags: vec![row.tag.clone()],
+                    ..Filter::default()
+                },
+                cx,
+            )?,
             (RENAME, Some(row)) => rename_form(row.tag.clone(), cx),
             (movement, _) => self.tags.table.move_by(movement),
         }
@@ -73,6 +100,8 @@ impl Screen for Tags {
     }
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, _: &Context) {
-        self.tags.table.draw("Tags", "No record has a tag yet.", area, canvas);
+        self.tags
+            .table
+            .draw("Tags", "No record has a tag yet.", area, canvas);
     }
 }

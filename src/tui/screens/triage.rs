@@ -12,10 +12,15 @@ use crate::tui::widgets::form::{Form, input};
 use crate::tui::workers::{Event, Saved};
 use anyhow::Result;
 
-const TRIAGE: Command = Command::new("triage", "Z", "Triage: which records need reading").in_group(Group::Update);
-const RESTORE: Command = Command::new("restore", "", "Restore what was set aside").in_group(Group::Update);
+const TRIAGE: Command =
+    Command::new("triage", "Z", "Triage: which records need reading").in_group(Group::Update);
+const RESTORE: Command =
+    Command::new("restore", "", "Restore what was set aside").in_group(Group::Update);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(TRIAGE, open), Opener::new(RESTORE, restore)], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(TRIAGE, open), Opener::new(RESTORE, restore)],
+    commands: &[],
+};
 
 fn open(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
@@ -33,7 +38,10 @@ fn advise(sensitivity: f64, cx: &mut Context) {
         let (engine, _) = embed_and_rank(review, config, job)?;
         let advice = triage::advise(review, &engine, sensitivity)?;
         let findings = Findings::new(&advice);
-        let spared = advice.threshold.map(|found| found.could_set_aside).unwrap_or_default();
+        let spared = advice
+            .threshold
+            .map(|found| found.could_set_aside)
+            .unwrap_or_default();
         if spared.is_empty() {
             return Ok(findings);
         }
@@ -44,13 +52,20 @@ fn advise(sensitivity: f64, cx: &mut Context) {
 fn set_aside(records: Vec<RecordId>, cx: &mut Context) -> Result<()> {
     cx.write(move |session| {
         let count = counted(triage::set_aside(session, &records)?, "record");
-        let text = format!("Set aside {count}, saved. The list shows them, and the palette restores them.");
+        let text = format!(
+            "Set aside {count}, saved. The list shows them, and the palette restores them."
+        );
         Ok(Saved::saying(text).and(Event::Decided(records.clone())))
     });
     Ok(())
 }
 
 fn restore(cx: &mut Context) -> Result<()> {
-    cx.write(|session| Ok(Saved::saying(format!("{} back in the queue, saved.", counted(triage::restore(session)?, "record")))));
+    cx.write(|session| {
+        Ok(Saved::saying(format!(
+            "{} back in the queue, saved.",
+            counted(triage::restore(session)?, "record")
+        )))
+    });
     Ok(())
 }

@@ -38,7 +38,9 @@ pub fn take_back_repeat(cx: &mut Context) {
 /// A record that returns to the queue is shown again.
 fn announce(prefix: &str, reversed: &Reversed, session: &ScreeningSession) -> Saved {
     let saved = Saved::saying(format!("{prefix}{reversed}"));
-    let Some((record, place)) = reversed.single_verdict() else { return saved };
+    let Some((record, place)) = reversed.single_verdict() else {
+        return saved;
+    };
     match (reversed.direction, session.card(record)) {
         (Direction::Redo, _) => saved.and(Event::Decided(vec![record])),
         (Direction::Undo, Ok(card)) => saved.and(Event::Returned(card.into(), place)),

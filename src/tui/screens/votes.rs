@@ -8,21 +8,31 @@ use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope, VotePlan};
 use crate::domain::vote::Prompt;
 use crate::tui::context::{Context, Entry, Opener};
 use crate::tui::keys::{Command, Group};
-use crate::tui::widgets::form::input::{self, Input};
 use crate::tui::widgets::form::Form;
+use crate::tui::widgets::form::input::{self, Input};
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
 const VOTE: Command = Command::new("vote", "W", "LLM votes").in_group(Group::Rank);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(VOTE, open)], commands: &[] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(VOTE, open)],
+    commands: &[],
+};
 
 /// Gives the value to save, if it was changed. One that a variable sets cannot be changed here.
-fn endpoint_part(label: &str, in_use: String, variable: &'static str, is_set_by_variable: bool) -> Input<Option<String>> {
+fn endpoint_part(
+    label: &str,
+    in_use: String,
+    variable: &'static str,
+    is_set_by_variable: bool,
+) -> Input<Option<String>> {
     let field = input::line(label, &in_use).then(move |typed| match typed {
         _ if typed.is_empty() => Err("give it; nothing is sent until you do".to_owned()),
         _ if typed == in_use => Ok(None),
-        _ if is_set_by_variable => Err(format!("{variable} sets {in_use}. Put that back, or unset it and start Lookout again.")),
+        _ if is_set_by_variable => Err(format!(
+            "{variable} sets {in_use}. Put that back, or unset it and start Lookout again."
+        )),
         changed => Ok(Some(changed)),
     });
     if is_set_by_variable {
@@ -37,18 +47,41 @@ fn open(cx: &mut Context) -> Result<()> {
     let in_use = cx.config.llm_setting()?;
     let variables = LlmChange::from_environment();
     let mut form = Form::default();
-    let context = form.add(input::paragraph("Context", 2, &prompt.context).hint("What the review is for"));
+    let context =
+        form.add(input::paragraph("Context", 2, &prompt.context).hint("What the review is for"));
     let relevant = form.add(input::paragraph("Relevant", 4, &prompt.relevant));
     let irrelevant = form.add(input::paragraph("Not relevant", 3, &prompt.irrelevant));
-    let url = form.add(endpoint_part("Endpoint", in_use.url, LLM_URL_VARIABLE, variables.url.is_some()));
-    let model = form.add(endpoint_part("Model", in_use.model, LLM_MODEL_VARIABLE, variables.model.is_some()));
-    let scope = form.add(input::choice("Ask about", Scope::iter(), &Scope::Trial).hint("You see the cost before anything is sent"));
+    let url = form.add(endpoint_part(
+        "Endpoint",
+        in_use.url,
+        LLM_URL_VARIABLE,
+        variables.url.is_some(),
+    ));
+    let model = form.add(endpoint_part(
+        "Model",
+        in_use.model,
+        LLM_MODEL_VARIABLE,
+        variables.model.is_some(),
+    ));
+    let scope = form.add(
+        input::choice("Ask about", Scope::iter(), &Scope::Trial)
+            .hint("You see the cost before anything is sent"),
+    );
     cx.open(FormScreen::new("LLM votes", form, move |form, cx| {
-        cx.config.change_llm_setting(LlmChange { url: form.get(&url)?, model: form.get(&model)? })?;
+        cx.config.change_llm_setting(LlmChange {
+            url: form.get(&url)?,
+            model: form.get(&model)?,
+        })?;
         // Read once, so that records go where the next page says even if the setting changes meanwhile.
         let endpoint = cx.config.llm()?;
-        let prompt = Prompt { context: form.get(&context)?, relevant: form.get(&relevant)?, irrelevant: form.get(&irrelevant)? };
-        cx.change_settings("The prompt is saved.", move |settings| settings.prompt = prompt.clone());
+        let prompt = Prompt {
+            context: form.get(&context)?,
+            relevant: form.get(&relevant)?,
+            irrelevant: form.get(&irrelevant)?,
+        };
+        cx.change_settings("The prompt is saved.", move |settings| {
+            settings.prompt = prompt.clone()
+        });
         show_cost(endpoint, form.get(&scope)?, cx);
         Ok(())
     }));
@@ -57,8 +90,16 @@ fn open(cx: &mut Context) -> Result<()> {
 
 fn show_cost(endpoint: Endpoint, scope: Scope, cx: &mut Context) {
     Page::of_project_job("LLM votes", cx, move |review, config, _| {
-        let plan = vote::plan(review, &Ranking::current(review, config)?, &endpoint, scope, None)?;
-        let text = format!("{plan}\n\nEach record's title and text go to that address. A vote never decides a record.");
+        let plan = vote::plan(
+            review,
+            &Ranking::current(review, config)?,
+            &endpoint,
+            scope,
+            None,
+        )?;
+        let text = format!(
+            "{plan}\n\nEach record's title and text go to that address. A vote never decides a record."
+        );
         Ok(Findings::new(text).offering("send", move |cx| {
             send(plan, endpoint, scope, cx);
             Ok(())
@@ -69,10 +110,18 @@ fn show_cost(endpoint: Endpoint, scope: Scope, cx: &mut Context) {
 /// A trial is waited for; the whole queue is voted on while screening goes on.
 fn send(plan: VotePlan, endpoint: Endpoint, scope: Scope, cx: &mut Context) {
     if scope == Scope::Queue {
-        cx.run_project_job("Voting", move |review, _, job| vote::run(review, &plan, endpoint, DEFAULT_AT_ONCE, job));
+        cx.run_project_job("Voting", move |review, _, job| {
+            vote::run(review, &plan, endpoint, DEFAULT_AT_ONCE, job)
+        });
     } else {
         Page::of_project_job("Trying the prompt", cx, move |review, _, job| {
-            Ok(Findings::new(vote::run(review, &plan, endpoint, DEFAULT_AT_ONCE, job)?))
+            Ok(Findings::new(vote::run(
+                review,
+                &plan,
+                endpoint,
+                DEFAULT_AT_ONCE,
+                job,
+            )?))
         });
     }
 }

@@ -13,14 +13,27 @@ use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use ratatui::layout::Rect;
 
-const LIST: Command = Command::new("queries", "Y", "Each query's yield, and new terms").in_group(Group::Collect);
+const LIST: Command =
+    Command::new("queries", "Y", "Each query's yield, and new terms").in_group(Group::Collect);
 
-pub const ENTRY: Entry = Entry { openers: &[Opener::new(LIST, open).under("Searches", "Yield")], commands: &[&[OPEN], MOVES] };
+pub const ENTRY: Entry = Entry {
+    openers: &[Opener::new(LIST, open).under("Searches", "Yield")],
+    commands: &[&[OPEN], MOVES],
+};
 
 fn open(cx: &mut Context) -> Result<()> {
     let yields = LoadedTable::new(cx, |session| yields::yields(&session.review));
-    let awaited = cx.ask(|session| Ok(yields::suggestion_line(&yields::suggested_terms(&session.review)?)));
-    cx.go_to(Yields { yields, awaited, suggestion: String::new(), lines: Vec::new() });
+    let awaited = cx.ask(|session| {
+        Ok(yields::suggestion_line(&yields::suggested_terms(
+            &session.review,
+        )?))
+    });
+    cx.go_to(Yields {
+        yields,
+        awaited,
+        suggestion: String::new(),
+        lines: Vec::new(),
+    });
     Ok(())
 }
 
@@ -42,7 +55,13 @@ impl Screen for Yields {
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         match (press.command, self.yields.table.current()) {
-            (OPEN, Some(row)) => records::open(Filter { query: row.query.clone(), ..Filter::default() }, cx)?,
+            (OPEN, Some(row)) => records::open(
+                Filter {
+                    query: row.query.clone(),
+                    ..Filter::default()
+                },
+                cx,
+            )?,
             (movement, _) => self.yields.table.move_by(movement),
         }
         Ok(Flow::Stay)
@@ -67,8 +86,20 @@ impl Screen for Yields {
     }
 
     fn draw(&self, mut area: Rect, canvas: &mut Canvas, cx: &Context) {
-        canvas.panel_of(&Panel::side("Terms to try"), &self.lines, take_bottom(&mut area, panel_height(&self.lines)));
-        let when_empty = format!("No query has been run. {} adds some.", cx.key(scan::ADD_QUERIES));
-        self.yields.table.draw("Each query's yield (sole: found by no other query)", &when_empty, area, canvas);
+        canvas.panel_of(
+            &Panel::side("Terms to try"),
+            &self.lines,
+            take_bottom(&mut area, panel_height(&self.lines)),
+        );
+        let when_empty = format!(
+            "No query has been run. {} adds some.",
+            cx.key(scan::ADD_QUERIES)
+        );
+        self.yields.table.draw(
+            "Each query's yield (sole: found by no other query)",
+            &when_empty,
+            area,
+            canvas,
+        );
     }
 }

@@ -64,20 +64,19 @@ impl Sandbox {
         let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.cwd(self.folder());
-        self.environment
-            .iter()
-            .for_each(|(name, value)| command.env(name, value));
+        for (name, value) in &self.environment {
+            command.env(name, value);
+        }
         let child = pair.slave.spawn_command(command).unwrap();
         let output = Arc::new(Mutex::new(Output {
             emulator: vt100::Parser::new(cells(24), cells(80), 0),
             bytes: Vec::new(),
         }));
-        let (is_closing, fd, mut source) = (
-            Arc::new(AtomicBool::new(false)),
-            pair.master.as_raw_fd().unwrap(),
-            pair.master.try_clone_reader().unwrap(),
-        );
-        let (shared, stop) = (output.clone(), is_closing.clone());
+        let is_closing = Arc::new(AtomicBool::new(false));
+        let fd = pair.master.as_raw_fd().unwrap();
+        let mut source = pair.master.try_clone_reader().unwrap();
+        let shared = output.clone();
+        let stop = is_closing.clone();
         let reader = std::thread::spawn(move || {
             let mut buffer = [0; 65_536];
             while !stop.load(Ordering::Relaxed) {
@@ -187,7 +186,9 @@ impl Tui {
     /// Drops the connection, as a broken SSH link does.
     pub fn hang_up(&mut self) {
         self.is_closing.store(true, Ordering::Relaxed);
-        self.reader.take().map(JoinHandle::join);
+        if let Some(reader) = self.reader.take() {
+            reader.join().unwrap();
+        }
         self.master = None;
     }
 
@@ -216,7 +217,7 @@ impl Drop for Tui {
     fn drop(&mut self) {
         if self.child.try_wait().is_ok_and(|status| status.is_none()) {
             self.signal(libc::SIGKILL);
-            let _ = self.child.wait();
+            self.child.wait().unwrap();
         }
         self.hang_up();
     }

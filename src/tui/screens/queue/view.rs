@@ -8,7 +8,9 @@ use crate::tui::keys::common::{BACK, PROGRESS};
 use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE, REASON};
 use crate::tui::screens::parts::reader::Reader;
 use crate::tui::screens::{conflicts, criteria, export, import, ranking, report, scan, update};
-use crate::tui::widgets::canvas::{Canvas, Panel, WIDE, inside, panel_height, take_bottom, take_right, take_top};
+use crate::tui::widgets::canvas::{
+    Canvas, Panel, WIDE, inside, panel_height, take_bottom, take_right, take_top,
+};
 use crate::tui::widgets::card::Extent;
 use crate::tui::widgets::text::{Lines, clipped, labelled, plain, spread, wrapped};
 use ratatui::layout::{Margin, Rect};
@@ -34,18 +36,40 @@ pub struct Areas {
 impl Areas {
     pub fn new(queue: &Queue, area: Rect, cx: &Context) -> Self {
         let mut card = area;
-        let banners = take_top(&mut card, banners(queue, area.width, cx).len()).inner(Margin::new(1, 0));
+        let banners =
+            take_top(&mut card, banners(queue, area.width, cx).len()).inner(Margin::new(1, 0));
         if area.width >= WIDE {
-            let side = take_right(&mut card, area.width.saturating_sub(WIDEST_CARD).max(NARROWEST_SIDE));
-            return Self { banners, card, why: Rect::ZERO, side };
+            let side = take_right(
+                &mut card,
+                area.width.saturating_sub(WIDEST_CARD).max(NARROWEST_SIDE),
+            );
+            return Self {
+                banners,
+                card,
+                why: Rect::ZERO,
+                side,
+            };
         }
-        let why = queue.current.as_ref().map(|reader| reader.why_lines(inside(area).width, cx)).unwrap_or_default();
+        let why = queue
+            .current
+            .as_ref()
+            .map(|reader| reader.why_lines(inside(area).width, cx))
+            .unwrap_or_default();
         let why = take_bottom(&mut card, panel_height(&why).min(area.height / 2));
-        Self { banners, card, why, side: Rect::ZERO }
+        Self {
+            banners,
+            card,
+            why,
+            side: Rect::ZERO,
+        }
     }
 
     pub fn extent(&self) -> Extent {
-        if self.side.is_empty() { Extent::Whole } else { Extent::WithoutFacts }
+        if self.side.is_empty() {
+            Extent::Whole
+        } else {
+            Extent::WithoutFacts
+        }
     }
 }
 
@@ -56,9 +80,17 @@ pub fn draw(queue: &Queue, area: Rect, canvas: &mut Canvas, cx: &Context) {
     match &queue.current {
         Some(reader) => {
             reader.draw(&reasons(cx), areas.card, canvas);
-            canvas.panel_of(&Panel::side("Why it came up"), &reader.why_lines(width, cx), areas.why);
+            canvas.panel_of(
+                &Panel::side("Why it came up"),
+                &reader.why_lines(width, cx),
+                areas.why,
+            );
         }
-        None => canvas.panel_of(&Panel::main("Queue"), &plain(&nothing_to_show(queue, cx), width), areas.card),
+        None => canvas.panel_of(
+            &Panel::main("Queue"),
+            &plain(&nothing_to_show(queue, cx), width),
+            areas.card,
+        ),
     }
     if !areas.side.is_empty() {
         draw_side(queue, areas.side, canvas, cx);
@@ -66,9 +98,19 @@ pub fn draw(queue: &Queue, area: Rect, canvas: &mut Canvas, cx: &Context) {
 }
 
 fn reasons(cx: &Context) -> String {
-    let numbered = cx.keymap.keys(REASON).into_iter().zip(&cx.snapshot.settings.reasons);
-    let reasons: Vec<_> = numbered.map(|(key, reason)| format!("{key} {reason}")).collect();
-    if reasons.is_empty() { String::new() } else { format!("Exclude as: {}", reasons.join("  ")) }
+    let numbered = cx
+        .keymap
+        .keys(REASON)
+        .into_iter()
+        .zip(&cx.snapshot.settings.reasons);
+    let reasons: Vec<_> = numbered
+        .map(|(key, reason)| format!("{key} {reason}"))
+        .collect();
+    if reasons.is_empty() {
+        String::new()
+    } else {
+        format!("Exclude as: {}", reasons.join("  "))
+    }
 }
 
 /// What the screener must know now.
@@ -78,28 +120,56 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
     let theme = cx.theme;
     let mut banners = Vec::new();
     if queue.kind == QueueKind::Maybes {
-        banners.push((format!("The maybes. {} returns to the queue.", cx.key(MAYBES)), theme.accent));
+        banners.push((
+            format!("The maybes. {} returns to the queue.", cx.key(MAYBES)),
+            theme.accent,
+        ));
     }
     if let Some(tag) = &cx.snapshot.focus_tag {
-        banners.push((format!("Ranking towards the tag \"{tag}\". {} changes that.", cx.key(ranking::TOWARDS_TAG)), theme.accent));
+        banners.push((
+            format!(
+                "Ranking towards the tag \"{tag}\". {} changes that.",
+                cx.key(ranking::TOWARDS_TAG)
+            ),
+            theme.accent,
+        ));
     }
-    if status.counts.unscreened > 0 && (status.stopping.can_stop || status.stopping.no_better_than_chance) {
+    if status.counts.unscreened > 0
+        && (status.stopping.can_stop || status.stopping.no_better_than_chance)
+    {
         banners.push((status.advice(), theme.attention));
     }
     if cx.activity.model_failure.is_some() {
-        banners.push((format!("Words alone rank: the model is missing. {} says why.", cx.key(PROGRESS)), theme.attention));
+        banners.push((
+            format!(
+                "Words alone rank: the model is missing. {} says why.",
+                cx.key(PROGRESS)
+            ),
+            theme.attention,
+        ));
     }
     if cx.is_demo() && status.counts.screened() < DEMO_LESSON {
-        let text = format!("Fictional news. Include ({}) or exclude ({}), and watch the queue learn.", cx.key(INCLUDE), cx.key(EXCLUDE));
+        let text = format!(
+            "Fictional news. Include ({}) or exclude ({}), and watch the queue learn.",
+            cx.key(INCLUDE),
+            cx.key(EXCLUDE)
+        );
         banners.push((text, theme.accent));
     }
     if let Some(news) = queue.current.as_ref().and_then(Reader::news) {
         banners.push((news, theme.attention));
     }
-    let mut lines: Lines = banners.iter().flat_map(|(text, style)| wrapped(text, width, *style)).collect();
+    let mut lines: Lines = banners
+        .iter()
+        .flat_map(|(text, style)| wrapped(text, width, *style))
+        .collect();
     let criteria = cx.snapshot.settings.criteria.replace('\n', " ");
     if window_width < WIDE && !criteria.is_empty() {
-        lines.extend(clipped(labelled("Criteria", &criteria, width, &theme), CRITERIA_LINES_ABOVE, width));
+        lines.extend(clipped(
+            labelled("Criteria", &criteria, width, &theme),
+            CRITERIA_LINES_ABOVE,
+            width,
+        ));
     }
     lines
 }
@@ -107,21 +177,41 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
 fn draw_side(queue: &Queue, mut side: Rect, canvas: &mut Canvas, cx: &Context) {
     let width = inside(side).width;
     let criteria = match cx.snapshot.settings.criteria.as_str() {
-        "" => wrapped(&format!("None yet; {} adds them.", cx.key(criteria::EDIT)), width, cx.theme.quiet),
+        "" => wrapped(
+            &format!("None yet; {} adds them.", cx.key(criteria::EDIT)),
+            width,
+            cx.theme.quiet,
+        ),
         criteria => clipped(plain(criteria, width), CRITERIA_LINES_BESIDE, width),
     };
-    canvas.panel_of(&Panel::side("Criteria"), &criteria, take_top(&mut side, panel_height(&criteria)));
+    canvas.panel_of(
+        &Panel::side("Criteria"),
+        &criteria,
+        take_top(&mut side, panel_height(&criteria)),
+    );
     let recall = plain(&cx.snapshot.status.recall_line(), width);
-    canvas.panel_of(&Panel::side("Progress"), &recall, take_bottom(&mut side, panel_height(&recall)));
+    canvas.panel_of(
+        &Panel::side("Progress"),
+        &recall,
+        take_bottom(&mut side, panel_height(&recall)),
+    );
     if let Some(reader) = &queue.current {
         reader.draw_side(&mut side, canvas, cx);
     }
     let mut ahead = Vec::new();
     for row in &queue.ahead {
-        let outlet = if width > 70 { fit(&row.outlet, OUTLET_WIDTH) } else { String::new() };
+        let outlet = if width > 70 {
+            fit(&row.outlet, OUTLET_WIDTH)
+        } else {
+            String::new()
+        };
         ahead.push(match outlet.as_str() {
             "" => fit(&row.title, width.into()).into(),
-            _ => spread(Span::raw(row.title.clone()), vec![Span::styled(outlet, cx.theme.quiet)], width),
+            _ => spread(
+                Span::raw(row.title.clone()),
+                vec![Span::styled(outlet, cx.theme.quiet)],
+                width,
+            ),
         });
     }
     canvas.panel_of(&Panel::side("Up next"), &ahead, side);
@@ -134,9 +224,15 @@ fn nothing_to_show(queue: &Queue, cx: &Context) -> String {
         _ if queue.kind == QueueKind::Maybes => "There are no maybes.".into(),
         Some(job) if counts.unscreened == 0 => format!("{job}… The first record will appear here."),
         _ if counts.records == 0 => {
-            format!("There are no records yet.\n\n{} adds queries, and {} imports a file.", cx.key(scan::ADD_QUERIES), cx.key(import::IMPORT))
+            format!(
+                "There are no records yet.\n\n{} adds queries, and {} imports a file.",
+                cx.key(scan::ADD_QUERIES),
+                cx.key(import::IMPORT)
+            )
         }
-        _ if counts.unscreened > 0 => "Waiting for the next record. Those that are left may be with another screener.".into(),
+        _ if counts.unscreened > 0 => {
+            "Waiting for the next record. Those that are left may be with another screener.".into()
+        }
         _ => what_next(cx),
     }
 }
@@ -145,12 +241,28 @@ fn what_next(cx: &Context) -> String {
     let counts = cx.snapshot.status.counts;
     let mut lines = vec![format!("Nothing is left in the queue: {counts}.\n")];
     if counts.maybe > 0 {
-        lines.push(format!("{} goes through the {} marked maybe.", cx.key(MAYBES), counts.maybe));
+        lines.push(format!(
+            "{} goes through the {} marked maybe.",
+            cx.key(MAYBES),
+            counts.maybe
+        ));
     }
     if counts.conflicts > 0 {
-        lines.push(format!("{} lists the {} in conflict.", cx.key(conflicts::LIST), counts.conflicts));
+        lines.push(format!(
+            "{} lists the {} in conflict.",
+            cx.key(conflicts::LIST),
+            counts.conflicts
+        ));
     }
-    lines.push(format!("{} exports the results, and {} writes the report.", cx.key(export::EXPORT), cx.key(report::WRITE)));
-    lines.push(format!("{} looks for new records, and {} leaves.", cx.key(update::UPDATE), cx.key(BACK)));
+    lines.push(format!(
+        "{} exports the results, and {} writes the report.",
+        cx.key(export::EXPORT),
+        cx.key(report::WRITE)
+    ));
+    lines.push(format!(
+        "{} looks for new records, and {} leaves.",
+        cx.key(update::UPDATE),
+        cx.key(BACK)
+    ));
     lines.join("\n")
 }
