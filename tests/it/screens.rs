@@ -128,5 +128,7 @@ fn the_screens_before_a_project() {
             .press("\t\t\x1b[D\tfund", "[include]"),
     );
     tui.press("\r", "1 in · 2 out").settles().send("\r");
+    // A key clears the status line, which names a temporary folder.
+    tui.sees("Words alone rank").settles().send("j");
     check("finished", tui.sees("Nothing is left"));
 }
