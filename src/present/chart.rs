@@ -1,6 +1,6 @@
 //! The gain curve, in braille dots.
 
-use crate::app::ranking::simulation::Simulation;
+use crate::app::ranking::simulate::Simulation;
 use crate::formats::chart::GainChart;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

@@ -4,11 +4,11 @@ use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::app::screening::browse::{Catalogue, Filter};
-use crate::domain::decision::{Origin, Standing};
+use crate::domain::decision::{Origin, Remarks, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
-use crate::domain::text::{counted, digest};
-use crate::domain::vote::voted_text;
+use crate::domain::text::counted;
+
 use crate::formats::entry::{Entry, Identity};
 use crate::formats::export::columns::{RecordColumns, SEARCH_COLUMNS, search_row};
 use crate::formats::export::{Exported, FileType, cell, ris, table};
@@ -49,11 +49,9 @@ impl std::fmt::Display for Written {
             write!(f, " {ONLY_OWN}")?;
         }
         if self.cut_values > 0 {
-            let (cut, cell, value) = (
-                counted(self.cut_values, "long value"),
-                cell::MAX_CELL,
-                ris::MAX_VALUE,
-            );
+            let cut = counted(self.cut_values, "long value");
+            let cell = cell::MAX_CELL;
+            let value = ris::MAX_VALUE;
             write!(
                 f,
                 " Cut {cut} (a cell holds {cell} characters, a RIS field {value}); .jsonl keeps everything."
@@ -68,14 +66,14 @@ pub fn file_type(path: &Path) -> Result<FileType> {
     FileType::of(path).with_context(|| path.display().to_string())
 }
 
-/// The decided stories, includes first, and then the queue.
+/// The decided records, includes first, and then the queue.
 fn in_export_order(review: &Review, ranking: &Ranking, ledger: &Ledger) -> Vec<RecordId> {
-    let mut stories: Vec<_> = ranking.order(review).collect();
-    stories.sort_by_cached_key(|&story| match ledger.standing(story) {
+    let mut records: Vec<_> = ranking.order(review).collect();
+    records.sort_by_cached_key(|&record| match ledger.standing(record) {
         Standing::SetAside => u8::MAX,
         standing => standing as u8,
     });
-    stories
+    records
 }
 
 /// Who resolved the record's conflict, unless a later decision has opened it again.
@@ -90,99 +88,87 @@ fn resolver(ledger: &Ledger, record: RecordId) -> Option<String> {
     }
 }
 
-fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
-    let Review {
-        project,
-        ledger,
-        annotations,
-        ..
-    } = review;
-    let (mut query_hits, added) = (review.query_hits(None)?, project.added_times()?);
-    let votes = review.votes()?;
-    let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
-    let reviewers = ledger.reviewers();
-    let among: FxHashSet<_> = Catalogue::default()
-        .select(review, ranking, &selection.filter)?
-        .into_iter()
-        .collect();
-    let is_taken = |(_, story): &(usize, RecordId)| among.contains(story);
-    let (ranks, stories): (Vec<_>, Vec<_>) = (1..)
-        .zip(in_export_order(review, ranking, ledger))
-        .filter(is_taken)
-        .unzip();
-    let mut records = Vec::with_capacity(stories.len());
-    for ((rank, &story), document) in ranks
-        .into_iter()
-        .zip(&stories)
-        .zip(review.documents(&stories)?)
-    {
-        let own = |name: &&str| {
-            Some(((*name).to_owned(), ledger.own_standing(story, name)))
-                .filter(|(_, said)| said.was_read())
-        };
-        let vote = (!votes.is_empty())
-            .then(|| votes.get(&digest(&voted_text(&document))).cloned())
-            .flatten();
-        let entry = Entry {
-            standing: ledger.standing(story),
-            screeners: reviewers.iter().filter_map(own).collect(),
-            resolved_by: resolver(ledger, story),
-            reason: ledger.reason(story).to_owned(),
-            hits_of_queries: query_hits.remove(&story).unwrap_or_default(),
-            ..Entry::default()
-        };
+/// The decision of each screener who has read the record, for the row of one of its copies.
+fn screeners_on(
+    ledger: &Ledger,
+    reviewers: &[&str],
+    kept: RecordId,
+    copy: RecordId,
+    selection: &Selection,
+) -> Vec<(String, Standing)> {
+    let mut screeners = Vec::new();
+    for &name in reviewers {
+        let mut standing = ledger.own_standing(kept, name);
         // Where one screener's copies disagree, each copy's row keeps its own decision.
-        let on_copy = |id, (name, said): (String, Standing)| match said {
-            Standing::Conflict if selection.duplicates => {
-                (name.clone(), ledger.own_standing_on(story, id, &name))
-            }
-            _ => (name, said),
-        };
-        let exported = |id: RecordId, entry: Entry| Exported {
-            entry: Entry {
-                screeners: entry
-                    .screeners
-                    .into_iter()
-                    .map(|own| on_copy(id, own))
-                    .filter(|own| own.1.was_read())
-                    .collect(),
-                identity: Some(Identity {
-                    key: id.0,
-                    duplicate_of: (id != story).then_some(story.0),
-                }),
-                ..entry
-            },
-            rank,
-            score: scores.get(&story).copied(),
-            found: added
-                .get(&id)
-                .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
-            vote: vote.clone(),
-        };
-        records.push(exported(
-            story,
-            Entry {
-                document,
-                remarks: annotations.remarks(story),
-                ..entry.clone()
-            },
-        ));
-        for &copy in review
-            .groups
-            .copies(story)
-            .iter()
-            .filter(|_| selection.duplicates)
-        {
-            records.push(exported(
-                copy,
-                Entry {
-                    document: project.document(copy)?.unwrap_or_default(),
-                    ..entry.clone()
-                },
-            ));
+        if standing == Standing::Conflict && selection.duplicates {
+            standing = ledger.own_standing_on(kept, copy, name);
+        }
+        if standing.was_read() {
+            screeners.push((name.to_owned(), standing));
         }
     }
-    Ok(records)
+    screeners
+}
+
+fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
+    let ledger = &review.ledger;
+    let mut query_hits = review.query_hits(None)?;
+    let added_times = review.project.added_times()?;
+    let votes = review.votes()?;
+    let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
+    let reviewers: Vec<_> = ledger.reviewers().into_iter().collect();
+    let selected = Catalogue::default().select(review, ranking, &selection.filter)?;
+    let selected: FxHashSet<_> = selected.into_iter().collect();
+
+    // A record's rank is its place among all records, selected or not.
+    let mut ranks = Vec::new();
+    let mut records = Vec::new();
+    for (index, record) in in_export_order(review, ranking, ledger)
+        .into_iter()
+        .enumerate()
+    {
+        if selected.contains(&record) {
+            ranks.push(index + 1);
+            records.push(record);
+        }
+    }
+
+    let mut rows = Vec::with_capacity(records.len());
+    for (index, document) in review.documents(&records)?.into_iter().enumerate() {
+        let kept = records[index];
+        let vote = votes.on(&document);
+        let hits = query_hits.remove(&kept).unwrap_or_default();
+        let row = |id: RecordId, document, remarks| Exported {
+            entry: Entry {
+                document,
+                remarks,
+                standing: ledger.standing(kept),
+                screeners: screeners_on(ledger, &reviewers, kept, id, selection),
+                resolved_by: resolver(ledger, kept),
+                reason: ledger.reason(kept).to_owned(),
+                hits_of_queries: hits.clone(),
+                identity: Some(Identity {
+                    key: id.0,
+                    duplicate_of: (id != kept).then_some(kept.0),
+                }),
+                ..Entry::default()
+            },
+            rank: ranks[index],
+            score: scores.get(&kept).copied(),
+            found: added_times
+                .get(&id)
+                .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
+            vote: vote.cloned(),
+        };
+        rows.push(row(kept, document, review.annotations.remarks(kept)));
+        if selection.duplicates {
+            for &copy in review.groups.copies(kept) {
+                let document = review.project.document(copy)?.unwrap_or_default();
+                rows.push(row(copy, document, Remarks::default()));
+            }
+        }
+    }
+    Ok(rows)
 }
 
 pub fn records(
@@ -199,12 +185,8 @@ pub fn records(
         FileType::Ris => Ok(ris::write(out, &records, voter)?),
         FileType::Table(kind) => {
             let columns = RecordColumns::new(&records, voter, selection.duplicates);
-            Ok(table::write(
-                out,
-                kind,
-                &columns.header(),
-                records.iter().map(|record| columns.row(record)),
-            )?)
+            let rows = records.iter().map(|record| columns.row(record));
+            Ok(table::write(out, kind, &columns.header(), rows)?)
         }
     })?;
     Ok(Written {
@@ -223,14 +205,11 @@ pub fn searches(review: &Review, path: &Path, existing: Existing) -> Result<Writ
             path.display()
         );
     };
-    let (searches, header) = (review.project.searches()?, SEARCH_COLUMNS.map(String::from));
+    let searches = review.project.searches()?;
+    let header = SEARCH_COLUMNS.map(String::from);
+    let rows = searches.iter().map(search_row);
     let cut_values = files::write(path, existing, |out| {
-        Ok(table::write(
-            out,
-            kind,
-            &header,
-            searches.iter().map(search_row),
-        )?)
+        Ok(table::write(out, kind, &header, rows)?)
     })?;
     Ok(Written {
         file: path.to_owned(),

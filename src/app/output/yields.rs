@@ -1,9 +1,10 @@
 //! What each query brought, and what the queries lack.
 
 use crate::app::project::review::Review;
+use crate::app::ranking::evenly_spaced;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::search::Source;
+use crate::domain::search::{SearchEntry, Source};
 use crate::domain::text::folded;
 use crate::formats::queries;
 use crate::learn::explain::telling_terms;
@@ -11,6 +12,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+/// How many includes, and how many other records, terms are suggested from.
 const SAMPLE: usize = 500;
 const SUGGESTIONS: usize = 12;
 
@@ -82,20 +84,20 @@ pub fn yields(review: &Review) -> Result<Vec<Yield>> {
 
 /// The words and phrases that the project's queries look for.
 pub fn query_terms(review: &Review) -> Result<Vec<String>> {
-    let is_query = |search: &crate::domain::search::SearchEntry| match search.source {
+    let is_query = |search: &SearchEntry| match search.source {
         Source::GoogleNews | Source::Openalex => true,
         Source::Feed => search.query != search.edition,
         _ => false,
     };
-    let mut terms: Vec<_> = review
-        .project
-        .searches()?
-        .into_iter()
-        .filter(is_query)
-        .flat_map(|search| queries::terms(&search.query))
-        .collect();
+    let mut terms = Vec::new();
     let mut seen = FxHashSet::default();
-    terms.retain(|term| seen.insert(term.clone()));
+    for search in review.project.searches()?.into_iter().filter(is_query) {
+        for term in queries::terms(&search.query) {
+            if seen.insert(term.clone()) {
+                terms.push(term);
+            }
+        }
+    }
     Ok(terms)
 }
 
@@ -108,31 +110,15 @@ pub fn suggestion_line(terms: &[String]) -> String {
 
 /// Terms that mark the includes out from the other records, and that no query has yet.
 pub fn suggested_terms(review: &Review) -> Result<Vec<String>> {
-    let sample = |is_include: bool| {
-        let stories: Vec<_> = review
-            .records
-            .iter()
-            .copied()
-            .filter(|&story| (review.standing(story) == Standing::Include) == is_include)
-            .collect();
-        review.documents(
-            &stories
-                .iter()
-                .copied()
-                .step_by(stories.len() / SAMPLE + 1)
-                .collect::<Vec<_>>(),
-        )
-    };
+    let is_include = |&record: &RecordId| review.standing(record) == Standing::Include;
+    let (includes, others): (Vec<_>, Vec<_>) = review.records.iter().copied().partition(is_include);
+    let includes = review.documents(&evenly_spaced(&includes, SAMPLE))?;
+    let others = review.documents(&evenly_spaced(&others, SAMPLE))?;
     let asked = format!(" {} ", folded(&query_terms(review)?.join(" ")));
     let is_asked = |word: &str| {
-        [word, word.trim_end_matches('s')]
-            .iter()
-            .any(|word| asked.contains(&format!(" {word} ")))
+        let singular = word.trim_end_matches('s');
+        asked.contains(&format!(" {word} ")) || asked.contains(&format!(" {singular} "))
     };
-    Ok(telling_terms(
-        &sample(true)?,
-        &sample(false)?,
-        |term| !term.split(' ').any(is_asked),
-        SUGGESTIONS,
-    ))
+    let is_new = |term: &str| !term.split(' ').any(is_asked);
+    Ok(telling_terms(&includes, &others, is_new, SUGGESTIONS))
 }

@@ -1,16 +1,16 @@
-//! Ordering a project's stories with the learning cycle.
+//! Ordering a project's records with the learning cycle.
 
+use super::order::Ranking;
+use super::why::Why;
 use crate::app::project::config::Config;
-use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
-use crate::app::ranking::embedding::{Vectoriser, words_alone};
-use crate::domain::decision::{RankedBy, Standing};
+use crate::app::project::votes::vote_digest;
+use crate::domain::decision::RankedBy;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::settings::{NO_MODEL, Settings};
-use crate::domain::text::{digest, first_chars};
-use crate::domain::vote::voted_text;
-use crate::embed::{MULTILINGUAL_MODEL, Model};
+use crate::domain::text::digest;
+use crate::embed::Model;
 use crate::learn::cycle::{Learner, ordered};
 use crate::learn::features::{Evidence, Features, Vector, Vocabulary};
 use crate::learn::terms::Terms;
@@ -18,175 +18,78 @@ use crate::learn::{Label, explain};
 use crate::store::{SavedRanking, Stamp};
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const LANGUAGE_SAMPLE: usize = 60;
+/// How many records or vectors are read from the file at once.
+const BATCH: usize = 4_000;
 
-/// Every story with its score, best first, as of one state of the file.
-#[derive(Clone, Debug, Default)]
-pub struct Ranking {
-    pub stamp: Stamp,
-    pub scored: Vec<(RecordId, f32)>,
-    /// The newest story in it.
-    pub newest: RecordId,
-    /// Most of the unread stories have no text.
-    pub on_headlines: bool,
-    pub ranked_by: Option<RankedBy>,
-}
-
-impl From<SavedRanking> for Ranking {
-    fn from(
-        SavedRanking {
-            stamp,
-            on_headlines,
-            ranked_by,
-            scored,
-        }: SavedRanking,
-    ) -> Self {
-        let newest = scored.iter().map(|&(id, _)| id).max().unwrap_or_default();
-        Self {
-            stamp,
-            scored,
-            newest,
-            on_headlines,
-            ranked_by,
-        }
-    }
-}
-
-impl Ranking {
-    /// The order that this screener last had. It may be out of date, or empty.
-    pub fn saved(review: &Review) -> Result<Self> {
-        Ok(review.project.saved_ranking(&review.reviewer)?.into())
-    }
-
-    /// An order for the project as it is now, from the vectors that it has.
-    pub fn current(review: &Review, config: &Config) -> Result<Self> {
-        match Self::saved(review)? {
-            saved if saved.stamp == review.stamp && saved.ranked_by.is_some() => Ok(saved),
-            _ => Ok(RankEngine::synced(review, config)?.rank(review)),
-        }
-    }
-
-    pub fn save(&self, review: &Review) -> Result<()> {
-        let Self {
-            stamp,
-            on_headlines,
-            ranked_by,
-            scored,
-            ..
-        } = self.clone();
-        Ok(review.project.save_ranking(
-            &review.reviewer,
-            &SavedRanking {
-                stamp,
-                on_headlines,
-                ranked_by,
-                scored,
-            },
-        )?)
-    }
-
-    /// Every story of `review`, best first. Any that this ranking has not seen come last, so none is hidden.
-    pub fn order<'a>(&'a self, review: &'a Review) -> impl Iterator<Item = RecordId> + 'a {
-        let ranked = self.scored.iter().map(|&(id, _)| id);
-        let unranked = std::iter::once(ranked.clone()).flat_map(|ranked| {
-            let seen: FxHashSet<_> = ranked.collect();
-            review
-                .records
-                .iter()
-                .copied()
-                .filter(move |story| !seen.contains(story))
-        });
-        ranked.filter(|&id| review.is_kept(id)).chain(unranked)
-    }
-
-    /// The unscreened stories, best first.
-    pub fn queue<'a>(&'a self, review: &'a Review) -> impl Iterator<Item = RecordId> + 'a {
-        self.order(review)
-            .filter(|&story| review.standing(story) == Standing::Unscreened)
-    }
-}
-
-/// What ranking keeps of a story.
-struct Digested {
+/// What the engine remembers of a record, in place of its text.
+struct Summary {
     terms: Terms,
-    /// Digests of the text to embed, if there is any, and of the text that is voted on.
-    input: Option<i64>,
-    ballot: i64,
+    /// The digest of the text to embed, if there is any.
+    embedding_digest: Option<i64>,
+    /// The digest of the text that is voted on.
+    vote_digest: i64,
     has_text: bool,
     copies: usize,
 }
 
-impl Digested {
+impl Summary {
     fn new(document: &Document, copies: usize) -> Self {
-        let input = Some(document.embedding_input())
-            .filter(|text| !text.is_empty())
-            .map(|text| digest(&text));
+        let input = document.embedding_input();
         Self {
             terms: Terms::of(document),
-            input,
-            ballot: digest(&voted_text(document)),
+            embedding_digest: if input.is_empty() {
+                None
+            } else {
+                Some(digest(&input))
+            },
+            vote_digest: vote_digest(document),
             has_text: !document.body().is_empty(),
             copies,
         }
     }
 }
 
+/// The state of the file that the features were built from.
+struct Built {
+    stamp: Stamp,
+    settings: Settings,
+}
+
+impl Built {
+    /// The state that a ranking on these features reflects: decisions and remarks are always the review's.
+    fn stamp_of_ranking(&self, review: &Review) -> Stamp {
+        Stamp {
+            actions: review.stamp.actions,
+            undos: review.stamp.undos,
+            remarks: review.stamp.remarks,
+            ..self.stamp
+        }
+    }
+}
+
+/// A record that has no vector yet.
 #[derive(Clone, Copy, Debug)]
 pub struct Unembedded {
     pub record: RecordId,
     pub text_digest: i64,
 }
 
-/// Why a story is where it is in the queue.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Why {
-    pub terms_for: Vec<String>,
-    pub terms_against: Vec<String>,
-    pub nearest_includes: Vec<String>,
-}
-
-impl Why {
-    pub fn lines(&self) -> Vec<(&'static str, String)> {
-        let terms = [
-            ("For", self.terms_for.join(", ")),
-            ("Against", self.terms_against.join(", ")),
-        ];
-        let nearest = self
-            .nearest_includes
-            .iter()
-            .map(|title| ("Like", title.clone()));
-        let lines: Vec<_> = terms
-            .into_iter()
-            .filter(|(_, terms)| !terms.is_empty())
-            .chain(nearest)
-            .collect();
-        if lines.is_empty() {
-            vec![(
-                "Why",
-                "nothing has been learnt yet, so this is the searches' order".into(),
-            )]
-        } else {
-            lines
-        }
-    }
-}
-
 /// Keeps a project's features in memory, and works out again only what a change touches.
 pub struct RankEngine {
     cache: PathBuf,
+    /// The record in each row of the features, in ascending order.
     rows: Vec<RecordId>,
-    stories: FxHashMap<RecordId, Digested>,
+    summaries: FxHashMap<RecordId, Summary>,
     vocabulary: Vocabulary,
+    /// By the digest of the embedded text.
     vectors: FxHashMap<i64, Vector>,
     last_vector: i64,
     learner: Learner,
-    /// What the features were last built from.
-    built: Option<(Stamp, Settings)>,
+    built: Option<Built>,
     ranked_by: Option<RankedBy>,
 }
 
@@ -195,7 +98,7 @@ impl RankEngine {
         Self {
             cache: config.cache.clone(),
             rows: Vec::new(),
-            stories: FxHashMap::default(),
+            summaries: FxHashMap::default(),
             vocabulary: Vocabulary::default(),
             vectors: FxHashMap::default(),
             last_vector: 0,
@@ -215,22 +118,7 @@ impl RankEngine {
     pub fn is_behind(&self, review: &Review) -> bool {
         self.built
             .as_ref()
-            .is_none_or(|(stamp, _)| self.stamp_with(*stamp, review) != review.stamp)
-    }
-
-    fn stamp_with(&self, built: Stamp, review: &Review) -> Stamp {
-        let Stamp {
-            actions,
-            undos,
-            remarks,
-            ..
-        } = review.stamp;
-        Stamp {
-            actions,
-            undos,
-            remarks,
-            ..built
-        }
+            .is_none_or(|built| built.stamp_of_ranking(review) != review.stamp)
     }
 
     /// Takes in new records, texts, vectors, votes and settings.
@@ -238,72 +126,86 @@ impl RankEngine {
         if !self.is_behind(review) {
             return Ok(());
         }
-        let (now, settings) = (review.stamp, &review.settings);
-        let (before, earlier) = self.built.take().unzip();
-        let has_moved =
-            before.is_none_or(|before| (before.records, before.links) != (now.records, now.links));
-        if has_moved {
-            self.digest_changes(review, before.map_or(0, |stamp| stamp.records))?;
+        let settings = &review.settings;
+        let built = self.built.take();
+        let before = built.as_ref();
+        let records_changed = before.is_none_or(|before| {
+            before.stamp.records != review.stamp.records || before.stamp.links != review.stamp.links
+        });
+        if records_changed {
+            self.summarise_changes(review, before.map_or(0, |before| before.stamp.records))?;
         }
-        if has_moved
-            || earlier
-                .as_ref()
-                .is_none_or(|earlier| earlier.criteria != settings.criteria)
+        if records_changed
+            || before.is_none_or(|before| before.settings.criteria != settings.criteria)
         {
-            // Freed first, or two of them would be in memory at once.
-            (self.vocabulary, self.learner) = (
-                Vocabulary::default(),
-                Learner::new(Arc::default(), settings.ranker, 0),
-            );
-            let terms: Vec<_> = self.rows.iter().map(|id| &self.stories[id].terms).collect();
-            self.vocabulary = Vocabulary::new(&terms, &settings.criteria);
+            self.rebuild_vocabulary(settings);
         }
-        if earlier.is_none_or(|earlier| earlier.model != settings.model) {
-            (self.vectors, self.last_vector) = (FxHashMap::default(), 0);
+        if before.is_none_or(|before| before.settings.model != settings.model) {
+            self.vectors = FxHashMap::default();
+            self.last_vector = 0;
         }
         self.load_vectors(review)?;
-        let query_hits = review.query_hits(None)?;
-        let votes = review.votes()?;
-        let evidence = |id: &RecordId| Evidence {
-            vector: self.stories[id]
-                .input
-                .and_then(|input| self.vectors.get(&input).cloned()),
-            vote: votes
-                .get(&self.stories[id].ballot)
-                .and_then(|vote| vote.answer.is_yes()),
-            search_rank: query_hits
-                .get(id)
-                .and_then(|hits_of_queries| hits_of_queries.rank()),
-        };
-        let criteria = self.vectors.get(&digest(&settings.criteria)).cloned();
-        let evidence: Vec<Evidence> = self.rows.iter().map(evidence).collect();
+
+        let evidence = self.evidence(review)?;
         self.ranked_by = Some(ranked_by(settings, &evidence));
+        let criteria = self.vectors.get(&digest(&settings.criteria)).cloned();
         let features = Features::new(&self.vocabulary, evidence, criteria);
         self.learner = Learner::new(Arc::new(features), settings.ranker, settings.seed);
-        self.built = Some((now, settings.clone()));
+        self.built = Some(Built {
+            stamp: review.stamp,
+            settings: settings.clone(),
+        });
         Ok(())
     }
 
-    fn digest_changes(&mut self, review: &Review, since: i64) -> Result<()> {
-        for (id, _) in review.project.changed_since(since)? {
-            self.stories.remove(&review.groups.kept(id));
-        }
-        self.stories.retain(|&id, story| {
-            review.is_kept(id) && story.copies == review.groups.copies(id).len()
-        });
-        let stale: Vec<_> = review
-            .records
+    fn rebuild_vocabulary(&mut self, settings: &Settings) {
+        // The old ones are freed first, or two of each would be in memory at once.
+        self.vocabulary = Vocabulary::default();
+        self.learner = Learner::new(Arc::default(), settings.ranker, 0);
+        let terms: Vec<_> = self
+            .rows
             .iter()
-            .copied()
-            .filter(|id| !self.stories.contains_key(id))
+            .map(|id| &self.summaries[id].terms)
             .collect();
-        for batch in stale.chunks(4_000) {
-            let (documents, groups) = (review.documents(batch)?, &review.groups);
-            let digested = batch
+        self.vocabulary = Vocabulary::new(&terms, &settings.criteria);
+    }
+
+    /// What is known of each row besides its words.
+    fn evidence(&self, review: &Review) -> Result<Vec<Evidence>> {
+        let query_hits = review.query_hits(None)?;
+        let votes = review.votes()?;
+        let mut evidence = Vec::with_capacity(self.rows.len());
+        for record in &self.rows {
+            let summary = &self.summaries[record];
+            evidence.push(Evidence {
+                vector: summary
+                    .embedding_digest
+                    .and_then(|text| self.vectors.get(&text).cloned()),
+                vote: votes
+                    .on_digest(summary.vote_digest)
+                    .and_then(|vote| vote.answer.is_yes()),
+                search_rank: query_hits.get(record).and_then(|hits| hits.rank()),
+            });
+        }
+        Ok(evidence)
+    }
+
+    fn summarise_changes(&mut self, review: &Review, since: i64) -> Result<()> {
+        let groups = &review.groups;
+        for (id, _) in review.project.changed_since(since)? {
+            self.summaries.remove(&groups.kept(id));
+        }
+        self.summaries
+            .retain(|&id, summary| review.is_kept(id) && summary.copies == groups.copies(id).len());
+        let mut missing = review.records.clone();
+        missing.retain(|id| !self.summaries.contains_key(id));
+        for batch in missing.chunks(BATCH) {
+            let documents = review.documents(batch)?;
+            let summaries = batch
                 .par_iter()
                 .zip(documents)
-                .map(|(&id, document)| (id, Digested::new(&document, groups.copies(id).len())));
-            self.stories.par_extend(digested);
+                .map(|(&id, document)| (id, Summary::new(&document, groups.copies(id).len())));
+            self.summaries.par_extend(summaries);
         }
         self.rows.clone_from(&review.records);
         Ok(())
@@ -317,21 +219,19 @@ impl RankEngine {
         loop {
             let batch = review
                 .project
-                .vectors_after(&model.key, self.last_vector, 4_000)?;
-            let Some(&(last, ..)) = batch.last() else {
+                .vectors_after(&model.key, self.last_vector, BATCH)?;
+            if batch.is_empty() {
                 return Ok(());
-            };
-            self.last_vector = last;
-            self.vectors.extend(
-                batch
-                    .into_iter()
-                    .map(|(_, digest, vector)| (digest, vector)),
-            );
+            }
+            for (id, text_digest, vector) in batch {
+                self.last_vector = id;
+                self.vectors.insert(text_digest, vector);
+            }
         }
     }
 
-    pub fn row_of(&self, story: RecordId) -> Option<usize> {
-        self.rows.binary_search(&story).ok()
+    pub fn row_of(&self, record: RecordId) -> Option<usize> {
+        self.rows.binary_search(&record).ok()
     }
 
     pub fn rows(&self) -> &[RecordId] {
@@ -344,18 +244,15 @@ impl RankEngine {
 
     /// Includes and excludes in the order in which they were read.
     pub fn decisions(&self, review: &Review) -> Vec<Label> {
-        let label = |(story, standing, _): (RecordId, Standing, _)| {
-            Some(Label {
-                row: self.row_of(story)?,
-                include: standing.label()?,
-            })
-        };
-        review
-            .ledger
-            .read_in_order()
-            .into_iter()
-            .filter_map(label)
-            .collect()
+        let mut labels = Vec::new();
+        for (record, standing, _) in review.ledger.read_in_order() {
+            if let Some(row) = self.row_of(record)
+                && let Some(include) = standing.label()
+            {
+                labels.push(Label { row, include });
+            }
+        }
+        labels
     }
 
     /// Towards a tag, its records are the includes and all other decided ones the excludes.
@@ -365,41 +262,46 @@ impl RankEngine {
             return decisions;
         };
         let is_tagged = |row: usize| review.annotations.has_tag(self.rows[row], tag);
-        let others = decisions
-            .into_iter()
-            .filter(|label| !is_tagged(label.row))
-            .map(|label| Label {
-                include: false,
-                ..label
-            });
-        others
-            .chain(
-                (0..self.rows.len())
-                    .filter(|&row| is_tagged(row))
-                    .map(|row| Label { row, include: true }),
-            )
-            .collect()
+        let mut labels = Vec::new();
+        for Label { row, .. } in decisions {
+            if !is_tagged(row) {
+                labels.push(Label {
+                    row,
+                    include: false,
+                });
+            }
+        }
+        for row in 0..self.rows.len() {
+            if is_tagged(row) {
+                labels.push(Label { row, include: true });
+            }
+        }
+        labels
+    }
+
+    /// Whether most of the rows that have no label have no text either.
+    fn is_on_headlines(&self, labels: &[Label]) -> bool {
+        let without_text = self
+            .summaries
+            .values()
+            .filter(|summary| !summary.has_text)
+            .count();
+        let labelled_without_text = labels
+            .iter()
+            .filter(|label| !self.summaries[&self.rows[label.row]].has_text)
+            .count();
+        let unlabelled = self.rows.len() - labels.len();
+        (without_text - labelled_without_text) * 2 > unlabelled
     }
 
     /// Ranks on the features last built, with every decision made since.
     pub fn rank(&mut self, review: &Review) -> Ranking {
         let labels = self.labels(review);
-        let is_bare = |story: &RecordId| !self.stories[story].has_text;
-        let bare = self
-            .stories
-            .values()
-            .filter(|story| !story.has_text)
-            .count()
-            - labels
-                .iter()
-                .filter(|label| is_bare(&self.rows[label.row]))
-                .count();
-        let on_headlines = bare * 2 > self.rows.len() - labels.len();
-        let stamp = self
-            .built
-            .as_ref()
-            .map(|(stamp, _)| self.stamp_with(*stamp, review))
-            .unwrap_or_default();
+        let on_headlines = self.is_on_headlines(&labels);
+        let stamp = match &self.built {
+            Some(built) => built.stamp_of_ranking(review),
+            None => Stamp::default(),
+        };
         let scores = self.learner.scores(&labels);
         let scored = ordered(scores, 0..self.rows.len())
             .into_iter()
@@ -421,10 +323,8 @@ impl RankEngine {
             return wanted;
         }
         for &(record, _) in &ranking.scored {
-            if let Some(text_digest) = self
-                .stories
-                .get(&record)
-                .and_then(|digested| digested.input)
+            if let Some(summary) = self.summaries.get(&record)
+                && let Some(text_digest) = summary.embedding_digest
                 && !self.vectors.contains_key(&text_digest)
             {
                 wanted.push(Unembedded {
@@ -437,13 +337,14 @@ impl RankEngine {
         wanted
     }
 
-    pub fn why(&mut self, review: &Review, story: RecordId) -> Result<Why> {
-        let Some(row) = self.row_of(story) else {
+    pub fn why(&mut self, review: &Review, record: RecordId) -> Result<Why> {
+        let Some(row) = self.row_of(record) else {
             return Ok(Why::default());
         };
         let labels = self.labels(review);
+        // This trains the learner, whose weights are then explained.
         self.learner.scores(&labels);
-        let found = explain::explain(&self.learner, &labels, row, &review.document(story)?);
+        let found = explain::explain(&self.learner, &labels, row, &review.document(record)?);
         let nearest: Vec<_> = found.nearest.iter().map(|&row| self.rows[row]).collect();
         let nearest_includes = review
             .documents(&nearest)?
@@ -457,9 +358,9 @@ impl RankEngine {
         })
     }
 
-    /// Every other story, the most like this one first.
-    pub fn most_like(&self, story: RecordId) -> Vec<RecordId> {
-        let Some(row) = self.row_of(story) else {
+    /// Every other record, the most like this one first.
+    pub fn most_like(&self, record: RecordId) -> Vec<RecordId> {
+        let Some(row) = self.row_of(record) else {
             return Vec::new();
         };
         let others = (0..self.rows.len()).filter(|&other| other != row);
@@ -486,86 +387,13 @@ fn ranked_by(settings: &Settings, evidence: &[Evidence]) -> RankedBy {
     used
 }
 
-/// Embeds these stories and the criteria, where the project has no vectors for them.
-pub fn embed_records(
-    review: &Review,
-    vectoriser: &mut Vectoriser,
-    stories: &[RecordId],
-    job: &Job,
-) -> Result<()> {
-    let mut texts: Vec<_> = review
-        .documents(stories)?
-        .iter()
-        .map(Document::embedding_input)
-        .collect();
-    texts.push(review.settings.criteria.clone());
-    vectoriser.vectors(&review.project, &texts, job).map(drop)
-}
-
-/// Embeds what is missing, ranks, and saves the order. Without the model, the words alone rank.
-pub fn embed_and_rank(
-    review: &mut Review,
-    config: &Config,
-    job: &Job,
-) -> Result<(RankEngine, Ranking)> {
-    review.refresh()?;
-    let mut engine = RankEngine::synced(review, config)?;
-    let first = engine.rank(review);
-    let wanted: Vec<_> = engine
-        .unembedded(review, &first)
-        .into_iter()
-        .map(|item| item.record)
-        .collect();
-    let embed = || {
-        let vectoriser = Vectoriser::new(&review.settings.model, config)?
-            .filter(|_| review.settings.ranker.uses_embeddings());
-        let Some(mut vectoriser) = vectoriser else {
-            return Ok(());
-        };
-        let size = vectoriser.batch_size() - 1;
-        embed_records(review, &mut vectoriser, &[], job)?;
-        for (index, batch) in wanted.chunks(size).enumerate() {
-            embed_records(review, &mut vectoriser, batch, job)?;
-            job.step(Task::Embedding, index * size + batch.len(), wanted.len())?;
+impl Ranking {
+    /// An order for the project as it is now, from the vectors that it has.
+    pub fn current(review: &Review, config: &Config) -> Result<Self> {
+        let saved = Self::saved(review)?;
+        if saved.stamp == review.stamp && saved.ranked_by.is_some() {
+            return Ok(saved);
         }
-        anyhow::Ok(())
-    };
-    if let Err(error) = embed() {
-        job.note(words_alone(error)?);
+        Ok(RankEngine::synced(review, config)?.rank(review))
     }
-    review.refresh()?;
-    engine.sync(review)?;
-    let ranking = engine.rank(review);
-    ranking.save(review)?;
-    Ok((engine, ranking))
-}
-
-/// A suggestion, where the model knows only English and most records are in another language.
-pub fn language_advice(review: &Review, config: &Config) -> Result<Option<String>> {
-    if !Model::named(&review.settings.model, &config.cache)
-        .is_ok_and(|model| model.is_some_and(|model| model.is_default()))
-    {
-        return Ok(None);
-    }
-    let sample: Vec<_> = review
-        .records
-        .iter()
-        .copied()
-        .step_by(review.records.len() / LANGUAGE_SAMPLE + 1)
-        .collect();
-    let language = |document: &Document| {
-        whatlang::detect(first_chars(&document.embedding_input(), 400))
-            .filter(whatlang::Info::is_reliable)
-    };
-    let known: Vec<_> = review
-        .documents(&sample)?
-        .iter()
-        .filter_map(language)
-        .collect();
-    let foreign = known
-        .iter()
-        .filter(|info| info.lang() != whatlang::Lang::Eng)
-        .count();
-    Ok((foreign >= 3 && foreign * 2 > known.len())
-        .then(|| format!("Most records are not in English. The model {MULTILINGUAL_MODEL} knows 50 languages and may rank them better.")))
 }

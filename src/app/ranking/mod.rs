@@ -2,9 +2,18 @@
 
 pub mod embedding;
 pub mod simulate;
-pub mod simulation;
 pub mod vote;
 
 mod engine;
+mod language;
+mod order;
+mod rerank;
+mod sample;
+mod why;
 
-pub use engine::*;
+pub use engine::{RankEngine, Unembedded};
+pub use language::language_advice;
+pub use order::Ranking;
+pub use rerank::{embed_and_rank, embed_records};
+pub(in crate::app) use sample::evenly_spaced;
+pub use why::Why;

@@ -1,19 +1,21 @@
-//! One story with all that a screener is shown of it.
+//! One record with all that a screener is shown of it.
 
 use super::shown::Shown;
 use crate::app::project::review::Review;
 use crate::app::project::versions::{Change, changes_of};
+use crate::app::project::votes::Votes;
 use crate::app::project::wording::local_day;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Kind, Record, TextStatus};
-use crate::domain::text::{counted, digest};
+use crate::domain::text::counted;
 use crate::domain::vote::{Vote, voted_text};
 use crate::store::Note;
 use anyhow::Result;
 use serde::Serialize;
 
 const COPIES_SHOWN: usize = 30;
+const AUTHORS_SHOWN: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Card {
@@ -33,7 +35,7 @@ pub struct Card {
     pub facts: Vec<Fact>,
     /// What newer versions have changed, oldest change first.
     pub changes: Vec<Change>,
-    pub copies: Vec<Copy>,
+    pub copies: Vec<ShownCopy>,
     pub found_by: String,
     pub decision: Standing,
     pub reason: String,
@@ -63,10 +65,20 @@ impl Fact {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Copy {
+pub struct ShownCopy {
     pub key: RecordId,
     pub outlet: String,
     pub title: String,
+}
+
+impl ShownCopy {
+    fn name(&self) -> String {
+        if self.outlet.is_empty() {
+            format!("record {}", self.key)
+        } else {
+            self.outlet.clone()
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -88,132 +100,124 @@ impl std::fmt::Display for ShownVote {
     }
 }
 
+/// Outlet, date and authors on one line.
 pub fn source_line(record: &Record) -> String {
-    let authors = &record.details.authors;
-    let by = authors
+    let all_authors = &record.details.authors;
+    let mut authors: Vec<_> = all_authors
         .iter()
-        .take(3)
-        .cloned()
-        .chain((authors.len() > 3).then(|| "et al.".into()))
-        .collect::<Vec<_>>()
-        .join("; ");
-    let parts = [
-        record.outlet.clone(),
-        record.date.map(|date| date.to_string()).unwrap_or_default(),
-        by,
-    ];
-    parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" · ")
+        .take(AUTHORS_SHOWN)
+        .map(String::as_str)
+        .collect();
+    if all_authors.len() > AUTHORS_SHOWN {
+        authors.push("et al.");
+    }
+    let date = record.date.map(|date| date.to_string()).unwrap_or_default();
+    let mut parts = vec![record.outlet.clone(), date, authors.join("; ")];
+    parts.retain(|part| !part.is_empty());
+    parts.join(" · ")
 }
 
+/// The best address at which to read the record, or an empty text.
 pub fn address(document: &Document) -> String {
     let record = &document.record;
-    let by_doi = if record.doi.starts_with("10.") {
+    if !record.url.is_empty() {
+        record.url.clone()
+    } else if record.doi.starts_with("10.") {
         format!("https://doi.org/{}", record.doi)
     } else {
-        String::new()
-    };
-    [&record.url, &by_doi, &record.link]
-        .into_iter()
-        .find(|address| !address.is_empty())
-        .cloned()
-        .unwrap_or_default()
+        record.link.clone()
+    }
 }
 
-impl Card {
-    pub fn new(review: &Review, story: RecordId) -> Result<Self> {
-        let (project, document, decision) = (
-            &review.project,
-            review.document(story)?,
-            review.standing(story),
-        );
-        let mut copies = Vec::new();
-        for &key in review.groups.copies(story).iter().take(COPIES_SHOWN) {
-            copies.extend(project.document(key)?.map(|copy| Copy {
+fn shown_copies(review: &Review, kept: RecordId) -> Result<Vec<ShownCopy>> {
+    let mut copies = Vec::new();
+    for &key in review.groups.copies(kept).iter().take(COPIES_SHOWN) {
+        if let Some(copy) = review.project.document(key)? {
+            copies.push(ShownCopy {
                 key,
                 title: copy.record.heading().to_owned(),
                 outlet: copy.record.outlet,
-            }));
+            });
         }
-        let hits_of_queries = review
-            .query_hits(Some(story))?
-            .remove(&story)
-            .unwrap_or_default();
-        let page = hits_of_queries
-            .min_page
-            .map(|page| format!(" (best page {page})"))
-            .unwrap_or_default();
-        let found_by = match (
-            project.recommendation(story)?,
-            hits_of_queries.queries.len(),
-        ) {
-            (Some((score, properties)), _) => {
-                format!("routing, with a score of {score:.2} ({properties})")
-            }
-            (None, 0) => String::new(),
-            (None, count) => {
-                format!(
-                    "{}{page}: {}",
-                    counted(count, "query"),
-                    hits_of_queries.queries.join("; ")
-                )
-            }
-        };
-        // Seen before deciding, a vote would sway the screener.
-        let mut vote = None;
-        if let Some(voter) = review
-            .settings
-            .voter
-            .as_ref()
-            .filter(|_| review.settings.show_votes || decision.was_read())
-        {
-            let text = voted_text(&document);
-            let shown = |vote: Vote| ShownVote {
-                model: voter.model.clone(),
-                quote_is_in_text: vote.quotes(&text),
-                vote,
-            };
-            vote = project
-                .votes(voter, Some(digest(&text)))?
-                .into_values()
-                .next()
-                .map(shown);
-        }
-        let agreed = review
-            .settled
-            .standing(story)
-            .verdict()
-            .filter(|_| decision.was_read());
+    }
+    Ok(copies)
+}
+
+fn found_by(review: &Review, kept: RecordId) -> Result<String> {
+    if let Some((score, properties)) = review.project.recommendation(kept)? {
+        return Ok(format!(
+            "routing, with a score of {score:.2} ({properties})"
+        ));
+    }
+    let hits = review
+        .query_hits(Some(kept))?
+        .remove(&kept)
+        .unwrap_or_default();
+    if hits.queries.is_empty() {
+        return Ok(String::new());
+    }
+    let mut line = counted(hits.queries.len(), "query");
+    if let Some(page) = hits.min_page {
+        line += &format!(" (best page {page})");
+    }
+    Ok(format!("{line}: {}", hits.queries.join("; ")))
+}
+
+fn shown_vote(review: &Review, kept: RecordId, document: &Document) -> Result<Option<ShownVote>> {
+    let Some(voter) = &review.settings.voter else {
+        return Ok(None);
+    };
+    // Seen before deciding, a vote would sway the screener.
+    if !review.settings.show_votes && !review.standing(kept).was_read() {
+        return Ok(None);
+    }
+    let Some(vote) = Votes::read_one(&review.project, voter, document)? else {
+        return Ok(None);
+    };
+    let text = voted_text(document);
+    Ok(Some(ShownVote {
+        model: voter.model.clone(),
+        quote_is_in_text: vote.quotes(&text),
+        vote,
+    }))
+}
+
+/// In a blind project, a screener who has read the record also learns what was agreed.
+fn verdicts(review: &Review, kept: RecordId) -> Vec<String> {
+    let mut verdicts = review.ledger.verdicts(kept);
+    if review.standing(kept).was_read()
+        && let Some(agreed) = review.settled.standing(kept).verdict()
+    {
+        verdicts.push(format!("agreed: {agreed}"));
+    }
+    verdicts
+}
+
+impl Card {
+    pub fn new(review: &Review, kept: RecordId) -> Result<Self> {
+        let document = review.document(kept)?;
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         Ok(Self {
-            key: story,
+            key: kept,
             kind: document.record.kind,
-            changes: changes_of(project, &review.groups, story)?,
+            changes: changes_of(&review.project, &review.groups, kept)?,
             facts: Fact::all_of(&document.record),
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
             address: address(&document),
+            vote: shown_vote(review, kept, &document)?,
             text: document.body().to_owned(),
             text_status: has_status.then_some(document.text.status),
             text_detail: document.text.detail,
             keywords: document.record.details.keywords,
-            copies,
-            found_by,
-            decision,
-            reason: review.ledger.reason(story).to_owned(),
-            verdicts: review
-                .ledger
-                .verdicts(story)
-                .into_iter()
-                .chain(agreed.map(|verdict| format!("agreed: {verdict}")))
-                .collect(),
-            notes: review.annotations.notes_on(story).to_vec(),
-            tags: review.annotations.tags_on(story).to_vec(),
-            vote,
-            shown: Shown::now(review, story),
+            copies: shown_copies(review, kept)?,
+            found_by: found_by(review, kept)?,
+            decision: review.standing(kept),
+            reason: review.ledger.reason(kept).to_owned(),
+            verdicts: verdicts(review, kept),
+            notes: review.annotations.notes_on(kept).to_vec(),
+            tags: review.annotations.tags_on(kept).to_vec(),
+            shown: Shown::now(review, kept),
         })
     }
 
@@ -235,46 +239,34 @@ impl Card {
         }
     }
 
-    /// What has been said about the story, to show above its text.
+    /// What has been said about the record, to show above its text.
     pub fn remarks(&self) -> Vec<(&'static str, String)> {
-        let decided = (self.decision != Standing::Unscreened)
-            .then(|| format!("{} · {}", self.decision, self.verdicts.join(", ")));
-        let outlets = self.copies.iter().map(|copy| {
-            if copy.outlet.is_empty() {
-                format!("record {}", copy.key)
-            } else {
-                copy.outlet.clone()
-            }
-        });
         let changes: Vec<_> = self
             .changes
             .iter()
             .map(|change| format!("{change} (seen {})", local_day(change.seen)))
             .collect();
-        let lines = [
+        let copies: Vec<_> = self.copies.iter().map(ShownCopy::name).collect();
+        let mut lines = vec![
             ("Changed", changes.join("; ")),
-            ("Also in", outlets.collect::<Vec<_>>().join("; ")),
-            ("Decision", decided.unwrap_or_default()),
-            ("Tags", self.tags.join(", ")),
-            (
-                "LLM vote",
-                self.vote
-                    .as_ref()
-                    .map(ToString::to_string)
-                    .unwrap_or_default(),
-            ),
+            ("Also in", copies.join("; ")),
         ];
-        let notes = self.notes.iter().map(|note| {
-            (
-                "Note",
-                format!("{} ({})", note.text.replace('\n', " / "), note.reviewer),
-            )
-        });
+        if self.decision != Standing::Unscreened {
+            lines.push((
+                "Decision",
+                format!("{} · {}", self.decision, self.verdicts.join(", ")),
+            ));
+        }
+        lines.push(("Tags", self.tags.join(", ")));
+        if let Some(vote) = &self.vote {
+            lines.push(("LLM vote", vote.to_string()));
+        }
+        for note in &self.notes {
+            let text = note.text.replace('\n', " / ");
+            lines.push(("Note", format!("{text} ({})", note.reviewer)));
+        }
+        lines.retain(|(_, value)| !value.is_empty());
         lines
-            .into_iter()
-            .chain(notes)
-            .filter(|(_, value)| !value.is_empty())
-            .collect()
     }
 
     pub fn fact_lines(&self) -> Vec<(&'static str, String)> {
@@ -284,15 +276,13 @@ impl Card {
             .collect()
     }
 
-    /// Where the story came from, to show below its text.
+    /// Where the record came from, to show below its text.
     pub fn provenance(&self) -> Vec<(&'static str, String)> {
-        let lines = [
+        let mut lines = vec![
             ("Keywords", self.keywords.join("; ")),
             ("Found by", self.found_by.clone()),
         ];
+        lines.retain(|(_, value)| !value.is_empty());
         lines
-            .into_iter()
-            .filter(|(_, value)| !value.is_empty())
-            .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A person's say on duplicates.
+//! Listing duplicates, comparing them, and linking or separating them by hand.
 
 use crate::app::project::review::Review;
 use crate::app::screening::card::Fact;
@@ -19,74 +19,63 @@ pub struct PairRow {
     pub title: String,
 }
 
-fn rows(
-    review: &Review,
-    pairs: impl Iterator<Item = (Pair, &'static str)>,
-) -> Result<Vec<PairRow>> {
+/// Fills in the title of each pair's second record.
+fn add_titles(review: &Review, rows: &mut [PairRow]) -> Result<()> {
     let listings: FxHashMap<_, _> = review.project.listings_since(0)?.into_iter().collect();
-    Ok(pairs
-        .map(|(pair, why)| PairRow {
-            pair,
-            why,
-            title: listings
-                .get(&pair.1)
-                .map(|listing| listing.title.clone())
-                .unwrap_or_default(),
-        })
-        .collect())
+    for row in rows {
+        if let Some(listing) = listings.get(&row.pair.1) {
+            row.title.clone_from(&listing.title);
+        }
+    }
+    Ok(())
 }
 
-/// The pairs that may be one, and that nobody has ruled on.
+fn kept_pair(review: &Review, Pair(a, b): Pair) -> Pair {
+    Pair::new(review.groups.kept(a), review.groups.kept(b))
+}
+
+/// The pairs that may be one, and that nobody has linked or separated.
 pub fn doubtful(review: &Review) -> Result<Vec<PairRow>> {
-    let stories = |Pair(a, b)| Pair::new(review.groups.kept(a), review.groups.kept(b));
-    let mut settled: FxHashSet<_> = review
-        .project
-        .ruled(false)?
-        .into_iter()
-        .map(stories)
-        .collect();
-    let is_open = |&(pair, _): &(Pair, _)| {
-        stories(pair).0 != stories(pair).1 && settled.insert(stories(pair))
-    };
-    rows(
-        review,
-        review
-            .project
-            .matches()?
-            .into_iter()
-            .filter(is_open)
-            .map(|(pair, rule)| (pair, rule.label())),
-    )
+    let mut seen = FxHashSet::default();
+    for separated in review.project.ruled(false)? {
+        seen.insert(kept_pair(review, separated));
+    }
+    let mut rows = Vec::new();
+    for (pair, rule) in review.project.matches()? {
+        let kept = kept_pair(review, pair);
+        if kept.0 != kept.1 && seen.insert(kept) {
+            rows.push(PairRow {
+                pair,
+                why: rule.label(),
+                title: String::new(),
+            });
+        }
+    }
+    add_titles(review, &mut rows)?;
+    Ok(rows)
 }
 
-/// Each copy with its story's kept record.
+/// Each copy with its kept record.
 pub fn linked(review: &Review) -> Result<Vec<PairRow>> {
-    let certain = review
-        .project
-        .matches()?
-        .into_iter()
-        .filter(|(_, rule)| rule.is_certain());
-    let rules: FxHashMap<_, _> = certain
-        .flat_map(|(Pair(a, b), rule)| [(a, rule), (b, rule)])
-        .collect();
-    let pairs = review.records.iter().flat_map(|&story| {
-        review
-            .groups
-            .copies(story)
-            .iter()
-            .map(move |&copy| Pair(story, copy))
-    });
-    rows(
-        review,
-        pairs.map(|pair| {
-            (
-                pair,
-                rules
-                    .get(&pair.1)
-                    .map_or("linked by hand", |rule| rule.label()),
-            )
-        }),
-    )
+    let mut reasons = FxHashMap::default();
+    for (Pair(a, b), rule) in review.project.matches()? {
+        if rule.is_certain() {
+            reasons.insert(a, rule.label());
+            reasons.insert(b, rule.label());
+        }
+    }
+    let mut rows = Vec::new();
+    for &kept in &review.records {
+        for &copy in review.groups.copies(kept) {
+            rows.push(PairRow {
+                pair: Pair(kept, copy),
+                why: reasons.get(&copy).unwrap_or(&"linked by hand"),
+                title: String::new(),
+            });
+        }
+    }
+    add_titles(review, &mut rows)?;
+    Ok(rows)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -130,8 +119,7 @@ pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> 
 /// Earlier separations that would keep two groups apart.
 fn separations_between(review: &Review, kept: Pair) -> Result<Vec<Pair>> {
     let mut separations = review.project.ruled(false)?;
-    separations
-        .retain(|old| Pair::new(review.groups.kept(old.0), review.groups.kept(old.1)) == kept);
+    separations.retain(|&old| kept_pair(review, old) == kept);
     Ok(separations)
 }
 
@@ -141,14 +129,14 @@ fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>>
         return Ok(Vec::new());
     }
     let by_hand = review.project.ruled(true)?;
-    let others = review
-        .groups
-        .members(newer)
-        .filter(|&member| member != newer);
-    Ok(others
-        .map(|member| Pair::new(member, newer))
-        .filter(|tie| !by_hand.contains(tie))
-        .collect())
+    let mut ties = Vec::new();
+    for member in review.groups.members(newer) {
+        let tie = Pair::new(member, newer);
+        if member != newer && !by_hand.contains(&tie) {
+            ties.push(tie);
+        }
+    }
+    Ok(ties)
 }
 
 /// A record that needs reading must not follow its copy out of the queue.
@@ -195,14 +183,16 @@ pub fn sides(review: &Review, pair: Pair) -> Result<[Side; 2]> {
 fn side(review: &Review, key: RecordId) -> Result<Side> {
     let document = review.project.document(key)?.unwrap_or_default();
     let record = &document.record;
-    let mut facts: Vec<_> = COMPARED
-        .iter()
-        .map(|&field| Fact {
-            name: field.label(),
-            value: record.get(field).into_owned(),
-        })
-        .collect();
-    facts.retain(|fact| !fact.value.is_empty());
+    let mut facts = Vec::new();
+    for field in COMPARED {
+        let value = record.get(field).into_owned();
+        if !value.is_empty() {
+            facts.push(Fact {
+                name: field.label(),
+                value,
+            });
+        }
+    }
     facts.extend(Fact::all_of(record));
     Ok(Side {
         key,

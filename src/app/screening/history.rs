@@ -33,16 +33,16 @@ impl ScreeningSession {
                 || step.record.is_some_and(mentions)
                 || contains(&format!("{} {step}", step.reviewer), &words);
             if is_wanted && review.may_see_step(&step) {
-                rows.push(HistoryRow {
-                    title: step
-                        .record
-                        .map(|record| self.catalogue.title(record))
-                        .unwrap_or_default(),
-                    shown: step
-                        .record
-                        .map(|record| Shown::now(review, review.groups.kept(record))),
+                let mut row = HistoryRow {
                     step,
-                });
+                    title: String::new(),
+                    shown: None,
+                };
+                if let Some(record) = row.step.record {
+                    row.title = self.catalogue.title(record);
+                    row.shown = Some(Shown::now(review, review.groups.kept(record)));
+                }
+                rows.push(row);
             }
         }
         Ok(rows)

@@ -12,6 +12,8 @@ use crate::learn::metrics::Gain;
 use crate::learn::stopping::{Assessment, Sample};
 use serde::Serialize;
 
+const FEWEST_GAPS_FOR_PACE: usize = 5;
+const SECONDS_IN_AN_HOUR: f64 = 3_600.0;
 /// A longer gap between two decisions is a break.
 const LONGEST_READ_SECONDS: i64 = 300;
 const PACE_SAMPLE: usize = 100;
@@ -37,16 +39,19 @@ impl Counts {
             unscreened: records,
             ..Self::default()
         };
-        for (_, standing) in standings.filter(|&(story, _)| review.is_kept(story)) {
+        for (record, standing) in standings {
+            if !review.is_kept(record) {
+                continue;
+            }
+            match standing {
+                Standing::Include => counts.included += 1,
+                Standing::Exclude => counts.excluded += 1,
+                Standing::Maybe => counts.maybe += 1,
+                Standing::Conflict => counts.conflicts += 1,
+                Standing::SetAside => counts.set_aside += 1,
+                Standing::Unscreened => continue,
+            }
             counts.unscreened -= 1;
-            *match standing {
-                Standing::Include => &mut counts.included,
-                Standing::Exclude => &mut counts.excluded,
-                Standing::Maybe => &mut counts.maybe,
-                Standing::Conflict => &mut counts.conflicts,
-                Standing::SetAside => &mut counts.set_aside,
-                Standing::Unscreened => &mut counts.unscreened,
-            } += 1;
         }
         counts
     }
@@ -63,14 +68,12 @@ impl std::fmt::Display for Counts {
             "{} included, {} excluded, {} maybe",
             self.included, self.excluded, self.maybe
         )?;
-        let unusual = [
-            (self.conflicts, "in conflict"),
-            (self.set_aside, "set aside"),
-        ];
-        unusual
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .try_for_each(|(count, what)| write!(f, ", {count} {what}"))?;
+        if self.conflicts > 0 {
+            write!(f, ", {} in conflict", self.conflicts)?;
+        }
+        if self.set_aside > 0 {
+            write!(f, ", {} set aside", self.set_aside)?;
+        }
         write!(f, ", {} unscreened", self.unscreened)
     }
 }
@@ -91,15 +94,14 @@ pub struct Status {
     pub gain: Gain,
 }
 
+/// A record that was read, its standing, and the first decision on it.
 type Read<'a> = (RecordId, Standing, &'a Decision);
 
 impl Status {
     pub fn new(review: &Review, skipped: usize) -> anyhow::Result<Self> {
         let ledger = &review.ledger;
-        let (counts, read) = (
-            Counts::new(review, ledger.standings()),
-            ledger.read_in_order(),
-        );
+        let counts = Counts::new(review, ledger.standings());
+        let read = ledger.read_in_order();
         let mut stopping = sample(review, ledger, &read, &counts).assess(review.settings.stop);
         // What was skipped is the likelier to be relevant, and no draw speaks for it.
         stopping.can_stop &= skipped == 0 && counts.records > 0;
@@ -126,8 +128,7 @@ impl Status {
     }
 
     pub fn recall_line(&self) -> String {
-        let (Some(likely), Some(least)) = (self.stopping.recall, self.stopping.recall_at_least)
-        else {
+        let Some((likely, least)) = self.stopping.recall.zip(self.stopping.recall_at_least) else {
             return "Recall can be estimated once there is an include.".into();
         };
         // Nothing rules out yet that every unread record is an include, so no figure would mean anything.
@@ -148,50 +149,46 @@ impl Status {
     }
 
     pub fn advice(&self) -> String {
-        let (recall, confidence) = (
-            exact_percent(self.rule.recall),
-            exact_percent(self.rule.confidence),
-        );
-        let open = self.counts.maybe + self.counts.conflicts;
-        let mut open = if open > 0 {
-            format!(" {open} maybe or in conflict still need a decision.")
+        let recall = exact_percent(self.rule.recall);
+        let confidence = exact_percent(self.rule.confidence);
+        let caveats = self.caveats();
+        if self.counts.records == 0 {
+            "There are no records yet: search, or import a file.".into()
+        } else if self.counts.unscreened == 0 {
+            format!("Nothing is left in the queue.{caveats}")
+        } else if self.stopping.can_stop {
+            format!(
+                "You can stop: recall is at least {recall}, with {confidence} confidence.{caveats}"
+            )
+        } else if self.stopping.no_better_than_chance {
+            "Warning: the ranking is doing no better than chance, so plan to read everything."
+                .into()
+        } else if self.skipped > 0 {
+            format!(
+                "Keep screening. No advice to stop is given while {} are skipped.",
+                self.skipped
+            )
         } else {
-            String::new()
-        };
+            format!(
+                "Keep screening: recall of {recall} is not yet shown with {confidence} confidence."
+            )
+        }
+    }
+
+    /// What is left to do even when screening can stop. Each sentence starts with a space.
+    fn caveats(&self) -> String {
+        let mut caveats = String::new();
+        let undecided = self.counts.maybe + self.counts.conflicts;
+        if undecided > 0 {
+            caveats += &format!(" {undecided} maybe or in conflict still need a decision.");
+        }
         if !self.search_gaps.is_empty() {
-            open += &format!(
+            caveats += &format!(
                 " But {}, and what was never retrieved is not counted.",
                 self.search_gaps
             );
         }
-        match (self.counts.unscreened, self.stopping) {
-            _ if self.counts.records == 0 => {
-                "There are no records yet: search, or import a file.".into()
-            }
-            (0, _) => format!("Nothing is left in the queue.{open}"),
-            (_, Assessment { can_stop: true, .. }) => {
-                format!(
-                    "You can stop: recall is at least {recall}, with {confidence} confidence.{open}"
-                )
-            }
-            (
-                _,
-                Assessment {
-                    no_better_than_chance: true,
-                    ..
-                },
-            ) => "Warning: the ranking is doing no better than chance, so plan to read everything."
-                .into(),
-            _ if self.skipped > 0 => {
-                format!(
-                    "Keep screening. No advice to stop is given while {} are skipped.",
-                    self.skipped
-                )
-            }
-            _ => format!(
-                "Keep screening: recall of {recall} is not yet shown with {confidence} confidence."
-            ),
-        }
+        caveats
     }
 }
 
@@ -201,11 +198,11 @@ fn sample(review: &Review, ledger: &Ledger, read: &[Read<'_>], counts: &Counts) 
     let newest_unread = review
         .records
         .iter()
-        .rfind(|&&story| ledger.standing(story) == Standing::Unscreened);
+        .rfind(|&&record| ledger.standing(record) == Standing::Unscreened);
     let newest_drawn = read
         .iter()
         .filter(|(.., first)| first.origin == Origin::Queue)
-        .map(|(story, ..)| story)
+        .map(|(record, ..)| record)
         .max();
     let newest = newest_unread.max(newest_drawn).copied().unwrap_or_default();
     let mut sample = Sample {
@@ -217,21 +214,18 @@ fn sample(review: &Review, ledger: &Ledger, read: &[Read<'_>], counts: &Counts) 
         let may_be_relevant = *standing != Standing::Exclude;
         if first.origin == Origin::Queue || (may_be_relevant && first.origin == Origin::Picked) {
             sample.drawn.push(may_be_relevant);
-            sample.valid_from = if first.newest_record < newest {
-                sample.drawn.total
-            } else {
-                sample.valid_from
-            };
-            sample.on_headlines_until = if first.on_headlines {
-                sample.drawn.total
-            } else {
-                sample.on_headlines_until
-            };
+            if first.newest_record < newest {
+                sample.valid_from = sample.drawn.total;
+            }
+            if first.on_headlines {
+                sample.on_headlines_until = sample.drawn.total;
+            }
         }
     }
     sample
 }
 
+/// This screener's decisions an hour, over their latest draws from the queue.
 fn pace(review: &Review, read: &[Read<'_>]) -> Option<f64> {
     let own = read
         .iter()
@@ -247,6 +241,9 @@ fn pace(review: &Review, read: &[Read<'_>]) -> Option<f64> {
         .map(|pair| pair[0] - pair[1])
         .filter(|gap| (0..=LONGEST_READ_SECONDS).contains(gap))
         .collect();
-    (gaps.len() >= 5)
-        .then(|| (3_600.0 * gaps.len() as f64 / gaps.iter().sum::<i64>().max(1) as f64).round())
+    if gaps.len() < FEWEST_GAPS_FOR_PACE {
+        return None;
+    }
+    let seconds = gaps.iter().sum::<i64>().max(1);
+    Some((SECONDS_IN_AN_HOUR * gaps.len() as f64 / seconds as f64).round())
 }

@@ -30,6 +30,7 @@ pub fn overview(review: &Review) -> Vec<TagRow> {
                 records: 0,
                 included: 0,
             });
+            // Of several spellings, always the same one is shown.
             if *tag > row.tag {
                 row.tag.clone_from(tag);
             }
@@ -93,20 +94,15 @@ pub fn rename(session: &mut ScreeningSession, from: &str, to: &str) -> Result<Re
             .iter()
             .find(|tag| tag.name.to_lowercase() == to.to_lowercase());
         let name = existing.map_or(to, |tag| &tag.name);
-        let by = By::Action(
-            review
-                .project
-                .begin_action(&Action::new(&review.reviewer, Origin::Bulk))?,
-        );
+        let action = Action::new(&review.reviewer, Origin::Bulk);
+        let by = By::Action(review.project.begin_action(&action)?);
         for tag in &renamed {
+            let new_tag = Tag {
+                name: name.clone(),
+                ..tag.clone()
+            };
             review.project.remove_tag(tag, by)?;
-            review.project.add_tag(
-                &Tag {
-                    name: name.clone(),
-                    ..tag.clone()
-                },
-                by,
-            )?;
+            review.project.add_tag(&new_tag, by)?;
         }
         let records: FxHashSet<_> = renamed
             .iter()

@@ -3,7 +3,7 @@
 use crate::app::project::review::Review;
 use crate::app::screening::status::Counts;
 use crate::domain::decision::Standing;
-use crate::domain::ledger::Ledger;
+
 use crate::domain::search::{SearchEntry, Source};
 use crate::domain::text::counted;
 use anyhow::Result;
@@ -29,7 +29,8 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn new(review: &Review, ledger: &Ledger, searches: &[SearchEntry]) -> Result<Self> {
+    pub(super) fn new(review: &Review, searches: &[SearchEntry]) -> Result<Self> {
+        let ledger = &review.ledger;
         let searches: FxHashMap<_, _> = searches.iter().map(|search| (search.id, search)).collect();
         let mut by_source = BTreeMap::new();
         for first in review.project.first_sources()?.values() {
@@ -85,51 +86,104 @@ impl Flow {
         ]
     }
 
-    pub fn diagram(&self) -> Markup {
+    /// The sources of one of PRISMA's two columns, with their total.
+    fn sources(&self, column: Column) -> Markup {
+        let mut sources = self.by_source.clone();
+        sources.retain(|&source, _| Column::of(source) == column);
+        let heading = match column {
+            Column::Databases => "From databases and registers",
+            Column::OtherMethods => "From other methods",
+        };
+        html! {
+            b { (heading) (n(sources.values().sum())) }
+            ul { @for (source, count) in sources { li { (source.label()) (n(count)) } } }
+        }
+    }
+
+    pub(super) fn diagram(&self) -> Markup {
         let counts = &self.counts;
-        let n = |count: usize| html! { span.n { " (n = " (count) ")" } };
-        let is_other = |source: Source| {
-            matches!(
-                source,
-                Source::GoogleNews | Source::Feed | Source::Citations
-            )
+        let identified = html! {
+            (self.sources(Column::Databases))
+            (self.sources(Column::OtherMethods))
+            @if self.repeat_hits > 0 {
+                "Each is counted once. Other queries or files brought them again "
+                (counted(self.repeat_hits, "time")) "."
+            }
         };
-        let sources = |heading: &str, other: bool| {
-            let own = self
-                .by_source
-                .iter()
-                .filter(|(source, _)| is_other(**source) == other);
-            html! { b { (heading) (n(own.clone().map(|(_, count)| count).sum())) } ul { @for (source, count) in own { li { (source.label()) (n(*count)) } } } }
-        };
-        let stage = |name: &str, main: Markup, aside: Option<Markup>| {
-            html! { div.stage { div.name { (name) } div.box.main { (main) } @if let Some(aside) = aside { div.arrow { "→" } div.box { (aside) } } } }
-        };
-        let down = html! { div.stage { div {} div.arrow { "↓" } } };
-        html! { div.flow {
-            (stage("Identification", html! {
-                (sources("From databases and registers", false))
-                (sources("From other methods", true))
-                @if self.repeat_hits > 0 {
-                    "Each is counted once. Other queries or files brought them again " (counted(self.repeat_hits, "time")) "."
-                }
-            }, Some(html! { b { "Removed before screening" } ul {
+        let removed = html! {
+            b { "Removed before screening" }
+            ul {
                 li { "Duplicates" (n(self.duplicates_removed)) }
                 li { "Removed by automation" (n(counts.set_aside)) }
-            } })))
-            (down)
-            (stage("", html! { b { "Records in the queue" (n(counts.records - counts.set_aside)) } },
-                Some(html! { b { "Never screened" (n(counts.unscreened)) } br; "Not read, and not excluded" })))
-            (down)
-            (stage("Screening", html! { b { "Records screened" (n(counts.screened())) } ul {
+            }
+        };
+        let queued = html! { b { "Records in the queue" (n(counts.records - counts.set_aside)) } };
+        let unread = html! {
+            b { "Never screened" (n(counts.unscreened)) } br;
+            "Not read, and not excluded"
+        };
+        let screened = html! {
+            b { "Records screened" (n(counts.screened())) }
+            ul {
                 li { "With text or an abstract" (n(counts.screened() - self.screened_without_text)) }
                 li { "Text not retrieved" (n(self.screened_without_text)) }
-            } }, Some(html! {
-                b { "Excluded" (n(counts.excluded)) }
-                ul { @for (reason, count) in &self.exclusion_reasons { li { @if reason.is_empty() { "No reason given" } @else { (reason) } (n(*count)) } } }
-                b { "Awaiting a decision" (n(counts.maybe + counts.conflicts)) }
-            })))
-            (down)
-            (stage("Included", html! { b { "Records included" (n(counts.included)) } }, None))
-        } }
+            }
+        };
+        let not_included = html! {
+            b { "Excluded" (n(counts.excluded)) }
+            ul {
+                @for (reason, count) in &self.exclusion_reasons {
+                    li { @if reason.is_empty() { "No reason given" } @else { (reason) } (n(*count)) }
+                }
+            }
+            b { "Awaiting a decision" (n(counts.maybe + counts.conflicts)) }
+        };
+        let included = html! { b { "Records included" (n(counts.included)) } };
+        let down = html! { div.stage { div {} div.arrow { "↓" } } };
+        html! {
+            div.flow {
+                (stage("Identification", identified, Some(removed)))
+                (down)
+                (stage("", queued, Some(unread)))
+                (down)
+                (stage("Screening", screened, Some(not_included)))
+                (down)
+                (stage("Included", included, None))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Databases,
+    OtherMethods,
+}
+
+impl Column {
+    fn of(source: Source) -> Self {
+        match source {
+            Source::GoogleNews | Source::Feed | Source::Citations => Self::OtherMethods,
+            _ => Self::Databases,
+        }
+    }
+}
+
+/// A count as PRISMA writes it: "(n = 12)".
+fn n(count: usize) -> Markup {
+    html! { span.n { " (n = " (count) ")" } }
+}
+
+/// One row of the diagram: the records that go on, and beside them those that leave.
+fn stage(name: &str, going_on: Markup, leaving: Option<Markup>) -> Markup {
+    html! {
+        div.stage {
+            div.name { (name) }
+            div.box.main { (going_on) }
+            @if let Some(leaving) = leaving {
+                div.arrow { "→" }
+                div.box { (leaving) }
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The scan's report: what it says. `page` lays it out.
 
 mod flow;
+mod methods;
 mod page;
 mod screening;
 
@@ -11,24 +12,30 @@ use crate::app::project::config::Config;
 use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::project::versions::{Change, changes_of};
-use crate::app::project::wording::{exact_percent, local_time, percent};
+use crate::app::project::wording::percent;
+use crate::app::ranking::{embedding, evenly_spaced};
+use crate::app::screening::card;
 use crate::app::screening::status::Status;
 use crate::domain::decision::Standing;
 use crate::domain::fields::Field;
-use crate::domain::ledger::{Agreement, Ledger};
+use crate::domain::ids::RecordId;
+use crate::domain::ledger::Agreement;
 use crate::domain::record::{Document, Record};
-use crate::domain::search::{Gaps, SearchEntry, Source};
-use crate::domain::text::{counted, digest};
-use crate::domain::vote::{Voter, voted_text};
+use crate::domain::search::SearchEntry;
+
+use crate::domain::vote::Voter;
 use crate::embed::Model;
 use crate::learn::metrics::Measures;
 use crate::learn::principal_plane;
 use anyhow::Result;
 use serde::Serialize;
-use std::collections::BTreeSet;
+
 use std::path::Path;
 
+/// The most includes, and the most other records, in the scatter plot.
 const PLOTTED: usize = 1_500;
+/// How many records are read in one transaction.
+const BATCH: usize = 2_000;
 
 struct Listed {
     record: Record,
@@ -70,23 +77,19 @@ impl Report {
     pub fn new(review: &Review) -> Result<Self> {
         let ledger = &review.ledger;
         let searches = review.project.searches()?;
-        let flow = Flow::new(review, ledger, &searches)?;
+        let flow = Flow::new(review, &searches)?;
         let status = Status::new(review, 0)?;
         let agreements = ledger.agreements();
-        let votes_were_used = review.project.rankings_used()?.values().any(|used| {
-            used.voter.is_some()
-                && used.voter.as_ref() == review.settings.voter.as_ref().map(|voter| &voter.model)
-        });
         Ok(Self {
-            methods: methods(review, &searches, &status)?,
-            votes_were_used,
+            methods: methods::paragraph(review, &searches, &status)?,
+            votes_were_used: votes_were_used(review)?,
             changes: changes(review)?,
             measures: status.gain.measures(),
             yields: yields(review)?,
             name: files::project_name(review.project.path()),
             criteria: review.settings.criteria.clone(),
-            includes: listed(review, ledger, &[Standing::Include])?,
-            undecided: listed(review, ledger, &[Standing::Maybe, Standing::Conflict])?,
+            includes: listed(review, &[Standing::Include])?,
+            undecided: listed(review, &[Standing::Maybe, Standing::Conflict])?,
             voter: review.settings.voter.clone(),
             plane: Vec::new(),
             flow,
@@ -98,10 +101,8 @@ impl Report {
 }
 
 pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) -> Result<Report> {
-    if !path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"))
-    {
+    let ending = path.extension().unwrap_or_default();
+    if !ending.eq_ignore_ascii_case("html") && !ending.eq_ignore_ascii_case("htm") {
         anyhow::bail!(
             "{}: the report is a web page; end the name in .html",
             path.display()
@@ -112,17 +113,18 @@ pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) 
         plane: plane(review, config)?,
         ..Report::new(review)?
     };
-    files::write_text(path, existing, &page::render(&report).into_string()).map(|()| report)
+    files::write_text(path, existing, &page::render(&report).into_string())?;
+    Ok(report)
 }
 
 impl std::fmt::Display for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.flow
-            .lines()
-            .iter()
-            .try_for_each(|(name, count)| writeln!(f, "{count:>7}  {name}"))?;
+        for (name, count) in self.flow.lines() {
+            writeln!(f, "{count:>7}  {name}")?;
+        }
         if let Some(found) = self.measures {
-            let [half, most] = [found.recall_at_50, found.recall_at_75].map(percent);
+            let half = percent(found.recall_at_50);
+            let most = percent(found.recall_at_75);
             writeln!(
                 f,
                 "\nOf what was screened: WSS@95 {:.2}, TNR@95 {:.2}, recall {half} at half and {most} at three quarters.",
@@ -140,7 +142,7 @@ fn changes(review: &Review) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for standing in [Standing::Include, Standing::Maybe, Standing::Conflict] {
         let records: Vec<_> = review.with_standing(standing).collect();
-        for batch in records.chunks(2_000) {
+        for batch in records.chunks(BATCH) {
             review.project.read(|| {
                 for &record in batch {
                     changes.extend(changes_of(&review.project, &review.groups, record)?);
@@ -153,35 +155,42 @@ fn changes(review: &Review) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
-fn listed(review: &Review, ledger: &Ledger, standings: &[Standing]) -> Result<Vec<Listed>> {
-    let stories: Vec<_> = review
-        .records
-        .iter()
-        .copied()
-        .filter(|&story| standings.contains(&ledger.standing(story)))
-        .collect();
+/// Whether the present voter's votes ordered the queue for any decision.
+fn votes_were_used(review: &Review) -> Result<bool> {
+    let Some(voter) = &review.settings.voter else {
+        return Ok(false);
+    };
+    let rankings = review.project.rankings_used()?;
+    Ok(rankings
+        .values()
+        .any(|used| used.voter.as_ref() == Some(&voter.model)))
+}
+
+/// The records with any of these standings, newest first.
+fn listed(review: &Review, standings: &[Standing]) -> Result<Vec<Listed>> {
+    let mut records = review.records.clone();
+    records.retain(|&record| standings.contains(&review.standing(record)));
     let votes = review.votes()?;
     let mut all = Vec::new();
-    for (&story, document) in stories.iter().zip(review.documents(&stories)?) {
-        let verdicts = (ledger.standing(story) != Standing::Include)
-            .then(|| ledger.verdicts(story).join(", "));
-        let vote = votes
-            .get(&digest(&voted_text(&document)))
-            .map(|vote| format!("LLM vote (model-labelled): {}", vote.answer));
-        let remarks = review.annotations.remarks(story);
-        let retraction = document.record.get(Field::Retraction).into_owned();
-        let remark = verdicts
-            .into_iter()
-            .chain(Some(retraction).filter(|text| !text.is_empty()))
-            .chain(remarks.tags)
-            .chain(remarks.notes)
-            .chain(vote)
-            .collect::<Vec<_>>()
-            .join(" · ");
+    for (&record, document) in records.iter().zip(review.documents(&records)?) {
+        let mut parts = Vec::new();
+        if review.standing(record) != Standing::Include {
+            parts.push(review.ledger.verdicts(record).join(", "));
+        }
+        let retraction = document.record.get(Field::Retraction);
+        if !retraction.is_empty() {
+            parts.push(retraction.into_owned());
+        }
+        let remarks = review.annotations.remarks(record);
+        parts.extend(remarks.tags);
+        parts.extend(remarks.notes);
+        if let Some(vote) = votes.on(&document) {
+            parts.push(format!("LLM vote (model-labelled): {}", vote.answer));
+        }
         all.push(Listed {
-            address: crate::app::screening::card::address(&document),
+            address: card::address(&document),
             record: document.record,
-            remark,
+            remark: parts.join(" · "),
         });
     }
     all.sort_by_key(|item| std::cmp::Reverse(item.record.date));
@@ -193,135 +202,16 @@ fn plane(review: &Review, config: &Config) -> Result<Vec<([f32; 2], Option<bool>
     let Ok(Some(model)) = Model::named(&review.settings.model, &config.cache) else {
         return Ok(Vec::new());
     };
-    let ledger = &review.ledger;
-    let (includes, others): (Vec<_>, Vec<_>) = review
-        .records
-        .iter()
-        .partition(|&&story| ledger.standing(story) == Standing::Include);
-    let stories: Vec<_> = [includes, others]
-        .iter()
-        .flat_map(|all| all.iter().copied().step_by(all.len() / PLOTTED + 1))
-        .collect();
-    let texts: Vec<_> = review
-        .documents(&stories)?
-        .iter()
-        .map(Document::embedding_input)
-        .collect();
-    let placed = principal_plane(crate::app::ranking::embedding::cached(
-        &review.project,
-        &model.key,
-        &texts,
-    )?);
-    Ok(placed
-        .into_iter()
-        .map(|(row, point)| (point, ledger.standing(stories[row]).label()))
-        .collect())
-}
-
-fn span<T: Ord + ToString>(values: impl Iterator<Item = T> + Clone) -> Option<String> {
-    let (first, last) = (values.clone().min()?.to_string(), values.max()?.to_string());
-    Some(if first == last {
-        first
-    } else {
-        format!("{first} to {last}")
-    })
-}
-
-fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for source in searches
-        .iter()
-        .map(|search| search.source)
-        .collect::<BTreeSet<_>>()
-    {
-        let own = searches.iter().filter(|search| search.source == source);
-        let distinct = |part: fn(&SearchEntry) -> &str| {
-            own.clone()
-                .map(part)
-                .filter(|text| !text.is_empty())
-                .collect::<BTreeSet<_>>()
-        };
-        let days = span(
-            own.clone()
-                .map(|search| local_time(search.searched_at)[..10].to_owned()),
-        )
-        .unwrap_or_default();
-        let (queries, editions) = (
-            distinct(|search| &search.query),
-            Vec::from_iter(distinct(|search| &search.edition)).join(", "),
-        );
-        let Some(window) = span(
-            own.clone()
-                .filter_map(|search| search.window)
-                .flat_map(|window| [window.from, window.to]),
-        ) else {
-            let how = if source == Source::Routed {
-                "A relevance model trained on the includes chose records"
-            } else {
-                "Records were added"
-            };
-            sentences.push(format!(
-                "{how} from {} ({days}): {}.",
-                counted(queries.len(), "file"),
-                Vec::from_iter(queries).join(", ")
-            ));
-            continue;
-        };
-        let editions = if editions.is_empty() {
-            editions
-        } else {
-            format!(" ({editions})")
-        };
-        let most = own
-            .clone()
-            .map(|search| search.max)
-            .max()
-            .unwrap_or_default();
-        let asked = counted(queries.len(), "query");
-        sentences.push(format!("We searched {}{editions} with {asked} ({days}), for items dated {window}, taking at most {most} results for each.", source.label()));
+    let is_include = |&record: &RecordId| review.standing(record) == Standing::Include;
+    let (includes, others): (Vec<_>, Vec<_>) = review.records.iter().copied().partition(is_include);
+    let mut records = evenly_spaced(&includes, PLOTTED);
+    records.extend(evenly_spaced(&others, PLOTTED));
+    let documents = review.documents(&records)?;
+    let texts: Vec<_> = documents.iter().map(Document::embedding_input).collect();
+    let vectors = embedding::cached(&review.project, &model.key, &texts)?;
+    let mut points = Vec::new();
+    for (row, point) in principal_plane(vectors) {
+        points.push((point, review.standing(records[row]).label()));
     }
-    let gaps = Gaps::of(searches);
-    if !gaps.is_empty() {
-        sentences.push(format!("The search is incomplete: {gaps}."));
-    }
-    sentences
-}
-
-fn methods(review: &Review, searches: &[SearchEntry], status: &Status) -> Result<String> {
-    let counts = &status.counts;
-    let mut sentences = search_sentences(searches);
-    sentences.push(format!(
-        "Lookout {} linked duplicates by address, headline, text overlap and citation, leaving {}.",
-        env!("CARGO_PKG_VERSION"),
-        counted(counts.records, "record")
-    ));
-    sentences.extend(screening::sentences(review)?);
-    if counts.set_aside > 0 {
-        sentences.push(format!(
-            "{} set aside unread by automated update triage.",
-            screening::were(counts.set_aside)
-        ));
-    }
-    if counts.unscreened > 0 {
-        let (recall, confidence) = (
-            exact_percent(status.rule.recall),
-            exact_percent(status.rule.confidence),
-        );
-        let met = if status.stopping.can_stop {
-            "was met"
-        } else {
-            "has not been met"
-        };
-        sentences.push(format!(
-            "The stopping rule, recall of at least {recall} with {confidence} confidence by a biased-urn form of the test of \
-             Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); {} never screened.",
-            status.stopping.p_value,
-            screening::were(counts.unscreened)
-        ));
-    }
-    sentences.push(format!(
-        "The result is {}.",
-        counted(counts.included, "included record")
-    ));
-    Ok(sentences.join(" "))
+    Ok(points)
 }

@@ -1,8 +1,11 @@
 //! The report as one HTML page. The template escapes every value, and the page forbids scripts besides.
 
 use super::{Listed, Report};
+use crate::app::output::yields::Yield;
 use crate::app::project::versions::Change;
 use crate::app::project::wording::{local_day, local_time, percent};
+use crate::app::screening::card::source_line;
+use crate::domain::record::Record;
 use crate::domain::search::SearchEntry;
 use crate::formats::chart::scatter_svg;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -10,8 +13,9 @@ use std::collections::BTreeMap;
 
 const OUTLETS_SHOWN: usize = 12;
 const MOST_MONTHS: usize = 24;
+const FEWEST_POINTS_PLOTTED: usize = 3;
 
-pub fn render(report: &Report) -> Markup {
+pub(super) fn render(report: &Report) -> Markup {
     let counts = &report.flow.counts;
     html! {
         (DOCTYPE)
@@ -32,7 +36,7 @@ pub fn render(report: &Report) -> Markup {
                 section { h2 { "Methods" } p { (report.methods) } }
                 section { h2 { "Flow of records (PRISMA 2020)" } (report.flow.diagram()) }
                 section { h2 { "Screening" } (screening(report)) }
-                @if report.plane.len() > 2 { section {
+                @if report.plane.len() >= FEWEST_POINTS_PLOTTED { section {
                     h2 { "Records on two principal components" }
                     (scatter_svg(&report.plane))
                     p.quiet { "Of their embeddings. Dots are includes, crosses excludes and rings the rest. A large project is sampled." }
@@ -50,10 +54,7 @@ pub fn render(report: &Report) -> Markup {
                 (search_record(&report.searches))
                 @if !report.yields.is_empty() {
                     h2 { "Yield of each query" }
-                    table {
-                        thead { tr { @for name in ["Hits", "Unique records", "Found only by it", "Includes", "Includes found only by it", "Query"] { th { (name) } } } }
-                        @for row in &report.yields { tr { @for count in [row.hits, row.unique, row.only_this, row.includes, row.includes_only_this] { td { (count) } } td { (row.query) } } }
-                    }
+                    (yields(&report.yields))
                 }
                 @if !report.includes.is_empty() { section.pair {
                     div { h2 { "Includes over time" } (bars(by_period(&report.includes))) }
@@ -120,48 +121,83 @@ fn search_record(searches: &[SearchEntry]) -> Markup {
     } }
 }
 
-fn tally(names: impl Iterator<Item = String>) -> Vec<(String, usize)> {
+fn yields(yields: &[Yield]) -> Markup {
+    let headings = [
+        "Hits",
+        "Unique records",
+        "Found only by it",
+        "Includes",
+        "Includes found only by it",
+        "Query",
+    ];
+    html! { table {
+        thead { tr { @for heading in headings { th { (heading) } } } }
+        @for row in yields { tr {
+            td { (row.hits) }
+            td { (row.unique) }
+            td { (row.only_this) }
+            td { (row.includes) }
+            td { (row.includes_only_this) }
+            td { (row.query) }
+        } }
+    } }
+}
+
+struct Bar {
+    name: String,
+    count: usize,
+}
+
+/// A bar for each name that `name_of` gives, in alphabetical order.
+fn count_by(includes: &[Listed], name_of: impl Fn(&Record) -> String) -> Vec<Bar> {
     let mut counts = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
-    counts.into_iter().collect()
+    for include in includes {
+        *counts.entry(name_of(&include.record)).or_default() += 1;
+    }
+    counts
+        .into_iter()
+        .map(|(name, count)| Bar { name, count })
+        .collect()
 }
 
 /// By month where that fits, and otherwise by year.
-fn by_period(includes: &[Listed]) -> Vec<(String, usize)> {
-    let cut = |length: usize| {
-        tally(includes.iter().map(|item| {
-            item.record.date.map_or("Undated".into(), |date| {
-                date.to_string().chars().take(length).collect()
-            })
-        }))
+fn by_period(includes: &[Listed]) -> Vec<Bar> {
+    let start_of_date = |record: &Record, length: usize| match record.date {
+        Some(date) => date.to_string().chars().take(length).collect(),
+        None => "Undated".to_owned(),
     };
-    Some(cut(7))
-        .filter(|months| months.len() <= MOST_MONTHS)
-        .unwrap_or_else(|| cut(4))
+    let months = count_by(includes, |record| start_of_date(record, "YYYY-MM".len()));
+    if months.len() <= MOST_MONTHS {
+        return months;
+    }
+    count_by(includes, |record| start_of_date(record, "YYYY".len()))
 }
 
-fn by_outlet(includes: &[Listed]) -> Vec<(String, usize)> {
-    let mut outlets = tally(includes.iter().map(|item| {
-        if item.record.outlet.is_empty() {
-            "Not given".into()
-        } else {
-            item.record.outlet.clone()
-        }
-    }));
-    outlets.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let rest: usize = outlets
-        .drain(OUTLETS_SHOWN.min(outlets.len())..)
-        .map(|(_, count)| count)
-        .sum();
-    outlets.extend((rest > 0).then(|| ("All others".into(), rest)));
+fn by_outlet(includes: &[Listed]) -> Vec<Bar> {
+    let mut outlets = count_by(includes, |record| match record.outlet.as_str() {
+        "" => "Not given".to_owned(),
+        outlet => outlet.to_owned(),
+    });
+    outlets.sort_by_key(|bar| std::cmp::Reverse(bar.count));
+    if outlets.len() > OUTLETS_SHOWN {
+        let count = outlets.drain(OUTLETS_SHOWN..).map(|bar| bar.count).sum();
+        outlets.push(Bar {
+            name: "All others".to_owned(),
+            count,
+        });
+    }
     outlets
 }
 
-fn bars(counts: Vec<(String, usize)>) -> Markup {
-    let most = counts.iter().map(|(_, count)| *count).max().unwrap_or(1);
-    html! { table.bars { @for (name, count) in counts { tr {
-        th { (name) } td { (count) } td.wide { div.bar style={ "width:" (100 * count / most) "%" } {} }
-    } } } }
+fn bars(bars: Vec<Bar>) -> Markup {
+    let longest = bars.iter().map(|bar| bar.count).max().unwrap_or(1);
+    html! { table.bars {
+        @for bar in bars { tr {
+            th { (bar.name) }
+            td { (bar.count) }
+            td.wide { div.bar style={ "width:" (100 * bar.count / longest) "%" } {} }
+        } }
+    } }
 }
 
 fn records(items: &[Listed]) -> Markup {
@@ -170,7 +206,7 @@ fn records(items: &[Listed]) -> Markup {
         @if items.is_empty() { p { "None yet." } }
         ol { @for Listed { record, address, remark } in items { li {
             b dir="auto" { (record.heading()) }
-            div { (crate::app::screening::card::source_line(record)) }
+            div { (source_line(record)) }
             div.quiet { @if is_web(address) { a href=(address) rel="noreferrer" { (address) } } @else { (address) } }
             @if !remark.is_empty() { div.quiet { (remark) } }
         } } }

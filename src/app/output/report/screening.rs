@@ -1,31 +1,32 @@
 //! The methods of screening, told from what each decision recorded about itself.
 
 use crate::app::project::review::Review;
-use crate::domain::decision::{Decision, Origin, RankedBy};
+use crate::domain::decision::{Decision, Origin, RankedBy, Standing};
 use crate::domain::text::counted;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The records that two screeners both read.
 #[derive(Default)]
-struct Twice {
+struct ScreenedTwice {
     records: usize,
     blind: usize,
 }
 
 #[derive(Default)]
-struct Tally<'a> {
+struct Screening<'a> {
     /// The records that were decided in this project, and each screener's share of them.
     screened: usize,
     by_screener: BTreeMap<&'a str, usize>,
     screened_again: usize,
-    by_pair: BTreeMap<[&'a str; 2], Twice>,
+    by_pair: BTreeMap<[&'a str; 2], ScreenedTwice>,
     in_bulk: usize,
     /// The records whose only decisions came from files.
     imported: usize,
     resolved: usize,
     resolvers: BTreeSet<&'a str>,
-    unstamped: usize,
+    /// The records screened with a version that did not record how.
+    method_unknown: usize,
     /// How many records were drawn under each ranking, in the order of first use.
     rankings: Vec<(RankedBy, usize)>,
 }
@@ -48,6 +49,10 @@ fn first_verdicts(log: &[Decision]) -> Vec<&Decision> {
     firsts
 }
 
+fn is_imported(decision: &Decision) -> bool {
+    decision.origin == Origin::Imported || decision.import.is_some()
+}
+
 /// Both were made blind, and blinding was never lifted in between.
 fn were_blind(first: &Decision, second: &Decision, switches: &[i64]) -> bool {
     first.blind == Some(true)
@@ -57,38 +62,41 @@ fn were_blind(first: &Decision, second: &Decision, switches: &[i64]) -> bool {
             .any(|switch| (first.action..second.action).contains(switch))
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Screening<'a> {
     fn new(review: &'a Review) -> Result<Self> {
         let switches = review.project.blinding_switches()?;
         let rankings = review.project.rankings_used()?;
-        let mut tally = Self::default();
-        for (record, ..) in review.ledger.read_in_order() {
+        let mut screening = Self::default();
+        for (record, standing, _) in review.ledger.read_in_order() {
             let log = review.ledger.log(record);
             let firsts = first_verdicts(log);
-            tally.add_readings(&firsts, &switches);
-            if let Some(ranked_by) = firsts.first().and_then(|first| rankings.get(&first.action)) {
-                tally.add_draw(ranked_by);
+            if !firsts.is_empty() {
+                screening.add_readings(&firsts, &switches);
+            } else if log.iter().any(is_imported) {
+                screening.imported += 1;
             }
-            let resolution = log
-                .iter()
-                .rfind(|d| d.origin == Origin::Resolution && d.import.is_none());
-            if let Some(resolution) = resolution {
-                tally.resolved += 1;
-                tally.resolvers.insert(&resolution.reviewer);
+            if let Some(ranked_by) = firsts.first().and_then(|first| rankings.get(&first.action)) {
+                screening.add_draw(ranked_by);
+            }
+            let resolution = log.iter().rfind(|decision| {
+                decision.origin == Origin::Resolution && decision.import.is_none()
+            });
+            // A later decision may have opened the conflict again.
+            if let Some(resolution) = resolution
+                && standing != Standing::Conflict
+            {
+                screening.resolved += 1;
+                screening.resolvers.insert(&resolution.reviewer);
             }
         }
-        Ok(tally)
+        Ok(screening)
     }
 
     fn add_readings(&mut self, firsts: &[&'a Decision], switches: &[i64]) {
-        if firsts.is_empty() {
-            self.imported += 1;
-            return;
-        }
         self.screened += 1;
         self.screened_again += usize::from(firsts.len() > 1);
         self.in_bulk += usize::from(firsts.iter().all(|first| first.origin == Origin::Bulk));
-        self.unstamped += usize::from(firsts.iter().any(|first| first.blind.is_none()));
+        self.method_unknown += usize::from(firsts.iter().any(|first| first.blind.is_none()));
         for (at, &second) in firsts.iter().enumerate() {
             *self.by_screener.entry(&second.reviewer).or_default() += 1;
             for &first in &firsts[..at] {
@@ -113,7 +121,7 @@ impl<'a> Tally<'a> {
     }
 
     fn who_screened(&self) -> Vec<String> {
-        let screened = were(self.screened);
+        let screened = records_were(self.screened);
         let shares: Vec<_> = self
             .by_screener
             .iter()
@@ -133,7 +141,7 @@ impl<'a> Tally<'a> {
         } else if self.screened_again < self.screened {
             sentences.push(format!(
                 "{} screened only once.",
-                were(self.screened - self.screened_again)
+                records_were(self.screened - self.screened_again)
             ));
         }
         for ([first, second], twice) in &self.by_pair {
@@ -146,7 +154,7 @@ impl<'a> Tally<'a> {
             };
             sentences.push(format!(
                 "{} screened twice, by {first} and {second}{how}.",
-                were(twice.records)
+                records_were(twice.records)
             ));
         }
         sentences
@@ -154,7 +162,7 @@ impl<'a> Tally<'a> {
 }
 
 /// "1 record was", "2 records were".
-pub fn were(count: usize) -> String {
+pub(super) fn records_were(count: usize) -> String {
     format!(
         "{} {}",
         counted(count, "record"),
@@ -176,13 +184,13 @@ fn draw_sentence(ranked_by: &RankedBy, count: usize) -> String {
     };
     format!(
         "{} drawn from a queue ordered by the ranker {}{model}{votes}.",
-        were(count),
+        records_were(count),
         ranked_by.ranker
     )
 }
 
-pub fn sentences(review: &Review) -> Result<Vec<String>> {
-    let tally = Tally::new(review)?;
+pub(super) fn sentences(review: &Review) -> Result<Vec<String>> {
+    let screening = Screening::new(review)?;
     let mut sentences = Vec::new();
     if review.settings.blind {
         sentences.push(format!(
@@ -190,36 +198,36 @@ pub fn sentences(review: &Review) -> Result<Vec<String>> {
             review.reviewer
         ));
     }
-    sentences.extend(tally.who_screened());
-    if tally.in_bulk > 0 {
+    sentences.extend(screening.who_screened());
+    if screening.in_bulk > 0 {
         sentences.push(format!(
             "{} decided in bulk, not one by one.",
-            were(tally.in_bulk)
+            records_were(screening.in_bulk)
         ));
     }
-    if tally.imported > 0 {
+    if screening.imported > 0 {
         sentences.push(format!(
             "{} decided in imported files.",
-            were(tally.imported)
+            records_were(screening.imported)
         ));
     }
     for agreement in review.ledger.agreements() {
         sentences.push(format!("{agreement}."));
     }
-    if tally.resolved > 0 {
-        let resolvers = Vec::from_iter(tally.resolvers.iter().copied()).join(" and ");
+    if screening.resolved > 0 {
+        let resolvers = Vec::from_iter(screening.resolvers.iter().copied()).join(" and ");
         sentences.push(format!(
             "Disagreement on {} was resolved by {resolvers}.",
-            counted(tally.resolved, "record")
+            counted(screening.resolved, "record")
         ));
     }
-    for (ranked_by, count) in &tally.rankings {
+    for (ranked_by, count) in &screening.rankings {
         sentences.push(draw_sentence(ranked_by, *count));
     }
-    if tally.unstamped > 0 {
+    if screening.method_unknown > 0 {
         sentences.push(format!(
             "{} screened with an earlier version, which did not record how.",
-            were(tally.unstamped)
+            records_were(screening.method_unknown)
         ));
     }
     Ok(sentences)

@@ -24,11 +24,10 @@ pub struct Annotation {
 
 impl ScreeningSession {
     pub fn annotate(&mut self, records: &[Shown], annotation: &Annotation) -> Result<()> {
-        let text = annotation
-            .text
-            .as_deref()
-            .map(|text| self.supplied_text(text))
-            .transpose()?;
+        let text = match &annotation.text {
+            Some(text) => Some(self.supplied_text(text)?),
+            None => None,
+        };
         self.act(|session| {
             let review = &session.review;
             let action = review
@@ -86,13 +85,11 @@ fn write_note(review: &Review, shown: Shown, text: &str, by: By) -> Result<()> {
     // The screener saw their notes on all the copies as one text, unless those were linked since.
     if !shown.is_regrouped(review) {
         for old in earlier.iter().filter(|old| old.record != shown.record) {
-            review.project.add_note(
-                &Note {
-                    text: String::new(),
-                    ..old.clone()
-                },
-                by,
-            )?;
+            let emptied = Note {
+                text: String::new(),
+                ..old.clone()
+            };
+            review.project.add_note(&emptied, by)?;
         }
     }
     let own = earlier.iter().find(|old| old.record == shown.record);
@@ -104,14 +101,12 @@ fn write_note(review: &Review, shown: Shown, text: &str, by: By) -> Result<()> {
 
 fn add_tags(review: &Review, record: RecordId, names: &[String], by: By) -> Result<()> {
     for name in names {
-        review.project.add_tag(
-            &Tag {
-                record,
-                reviewer: review.reviewer.clone(),
-                name: name.clone(),
-            },
-            by,
-        )?;
+        let tag = Tag {
+            record,
+            reviewer: review.reviewer.clone(),
+            name: name.clone(),
+        };
+        review.project.add_tag(&tag, by)?;
     }
     Ok(())
 }

@@ -1,17 +1,17 @@
 //! Writing verdicts down. A verdict replaces only those of the screener's decisions that they were shown.
 
+use super::decided::Decided;
 use super::{QueueKind, ScreeningSession, Shown};
 use crate::app::project::review::Review;
 use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
-use crate::domain::text::{clean_line, counted};
+use crate::domain::text::clean_line;
 use crate::store::{Action, Change};
 use anyhow::{Result, bail};
 use std::borrow::Cow;
-use std::fmt;
 
-/// Where a verdict was given. That settles what it counts as: a draw from the queue, a resolution, and so on.
+/// Where a verdict was given. That determines what it counts as: a draw from the queue, a resolution, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecidedIn {
     Queue,
@@ -39,57 +39,6 @@ pub struct NewDecision {
     pub place: DecidedIn,
 }
 
-/// What came of a decision, where that is not simply what was asked for.
-#[derive(Clone, Debug, Default, serde::Serialize)]
-pub struct Decided {
-    /// Records on which the screener had said something else.
-    pub changed: Vec<RecordId>,
-    pub conflicts: Vec<RecordId>,
-    /// Records that were to be cleared, but on which another decision stands.
-    pub still_decided: Vec<RecordId>,
-}
-
-impl Decided {
-    pub fn needs_attention(&self) -> bool {
-        !self.conflicts.is_empty() || !self.still_decided.is_empty()
-    }
-}
-
-pub(super) fn naming(records: &[RecordId]) -> String {
-    match records {
-        [only] => format!("record {only}"),
-        _ => counted(records.len(), "record"),
-    }
-}
-
-/// Each sentence starts with a space, to follow what was saved.
-impl fmt::Display for Decided {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.changed.is_empty() {
-            write!(
-                f,
-                " It replaces your earlier decision on {}.",
-                naming(&self.changed)
-            )?;
-        }
-        if !self.conflicts.is_empty() {
-            write!(
-                f,
-                " There is now a conflict on {}, until someone resolves it.",
-                naming(&self.conflicts)
-            )?;
-        }
-        if !self.still_decided.is_empty() {
-            write!(
-                f,
-                " Another decision still stands on {}.",
-                naming(&self.still_decided)
-            )?;
-        }
-        Ok(())
-    }
-}
-
 impl ScreeningSession {
     /// A decision on records that are known by their keys alone, as they are to a script or at a shell.
     pub fn decision_on(
@@ -102,14 +51,12 @@ impl ScreeningSession {
         let mut records = Vec::new();
         for &key in keys {
             let kept = review.kept_record(key)?;
-            records.push(Shown::now(
-                review,
-                if place == DecidedIn::Conflicts {
-                    kept
-                } else {
-                    key
-                },
-            ));
+            let record = if place == DecidedIn::Conflicts {
+                kept
+            } else {
+                key
+            };
+            records.push(Shown::now(review, record));
         }
         if let [only] = &mut records[..]
             && place == DecidedIn::List
@@ -135,23 +82,21 @@ impl ScreeningSession {
             .log(review.groups.kept(record))
             .iter()
             .rfind(|decision| decision.record == record);
-        Ok(
-            review.project.place(&review.reviewer)?.record == Some(record)
-                && last.is_none_or(|decision| decision.verdict.is_none()),
-        )
+        let came_up_last = review.project.place(&review.reviewer)?.record == Some(record);
+        Ok(came_up_last && last.is_none_or(|decision| decision.verdict.is_none()))
     }
 
     /// Returns once the decision is on disk.
     pub fn decide(&mut self, new: &NewDecision) -> Result<Decided> {
         let mut decided = self.act(|session| session.write_decision(new))?;
-        for item in &new.records {
+        for shown in &new.records {
             if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {
-                self.still_maybe.push(item.record);
+                self.still_maybe.push(shown.record);
             }
-            match self.review.standing(self.review.groups.kept(item.record)) {
-                Standing::Conflict => decided.conflicts.push(item.record),
+            match self.review.standing(self.review.groups.kept(shown.record)) {
+                Standing::Conflict => decided.conflicts.push(shown.record),
                 Standing::Unscreened => {}
-                _ if new.verdict.is_none() => decided.still_decided.push(item.record),
+                _ if new.verdict.is_none() => decided.still_decided.push(shown.record),
                 _ => {}
             }
         }
@@ -168,18 +113,18 @@ impl ScreeningSession {
         let reason = clean_line(&new.reason);
         let mut decided = Decided::default();
         let mut changes = Vec::new();
-        for &item in &new.records {
-            let kept = review.kept_record(item.record)?;
-            let mut records = vec![item.record];
+        for &shown in &new.records {
+            let kept = review.kept_record(shown.record)?;
+            let mut records = vec![shown.record];
             if origin == Origin::Resolution {
-                check_resolution(review, &ledger, item, new)?;
+                check_resolution(review, &ledger, shown, new)?;
             } else {
-                let replaced = replaced_decisions(review, kept, item, new)?;
+                let replaced = replaced_decisions(review, kept, shown, new)?;
                 if replaced
                     .iter()
                     .any(|old| old.verdict != new.verdict && old.origin != Origin::Automation)
                 {
-                    decided.changed.push(item.record);
+                    decided.changed.push(shown.record);
                 }
                 records.extend(replaced.iter().map(|old| old.record));
             }
@@ -207,31 +152,42 @@ impl ScreeningSession {
 
     fn origin_of(&self, new: &NewDecision) -> Origin {
         let review = &self.review;
-        match (new.place, &new.records[..]) {
-            (DecidedIn::Conflicts, _) => Origin::Resolution,
-            (DecidedIn::Triage, _) if new.verdict.is_some() => Origin::Automation,
-            (DecidedIn::Triage, _) | (_, [] | [_, _, ..]) => Origin::Bulk,
-            // A skipped record, or one ranked towards a tag, is no evidence for stopping.
-            (DecidedIn::Queue, [only])
-                if !self.is_skipped(only.record) && review.focus_tag.is_none() =>
-            {
-                Origin::Queue
-            }
-            (_, [only]) if overrules_only_oneself(review, only.record) => Origin::Resolution,
-            _ => Origin::Picked,
+        if new.place == DecidedIn::Conflicts {
+            return Origin::Resolution;
+        }
+        if new.place == DecidedIn::Triage {
+            return if new.verdict.is_some() {
+                Origin::Automation
+            } else {
+                Origin::Bulk
+            };
+        }
+        let [only] = new.records[..] else {
+            return Origin::Bulk;
+        };
+        // A skipped record, or one ranked towards a tag, is no evidence for stopping.
+        if new.place == DecidedIn::Queue
+            && !self.is_skipped(only.record)
+            && review.focus_tag.is_none()
+        {
+            Origin::Queue
+        } else if overrules_only_oneself(review, only.record) {
+            Origin::Resolution
+        } else {
+            Origin::Picked
         }
     }
 }
 
 /// Whether the screener resolved this record themselves, with nobody else involved.
 fn overrules_only_oneself(review: &Review, record: RecordId) -> bool {
+    let ledger = &review.ledger;
     let kept = review.groups.kept(record);
-    review
-        .ledger
+    let is_resolved = ledger
         .in_force(kept)
-        .any(|decision| decision.origin == Origin::Resolution)
-        && review
-            .ledger
+        .any(|decision| decision.origin == Origin::Resolution);
+    is_resolved
+        && ledger
             .log(kept)
             .iter()
             .all(|decision| decision.reviewer == review.reviewer)
@@ -282,7 +238,7 @@ fn check_resolution(
             .any(|decision| decision.verdict != new.verdict);
     // A blind screener learns nothing about a record that they have not read.
     if !review.standing(kept).was_read() || !(is_disputed || overrules_colleague) {
-        bail!("record {record} has no conflict to settle; give your own decision instead");
+        bail!("record {record} has no conflict to resolve; give your own decision instead");
     }
     if !in_force
         .iter()

@@ -1,14 +1,16 @@
-//! One screener's sitting: the records that come up, and all that they do with them.
+//! One screener's session: the records that come up, and all that they do with them.
 
 mod annotating;
+mod decided;
 mod deciding;
 mod queue;
 mod undoing;
 
 pub use annotating::Annotation;
-pub use deciding::{Decided, DecidedIn, NewDecision};
+pub use decided::Decided;
+pub use deciding::{DecidedIn, NewDecision};
 pub use queue::QueueKind;
-pub use undoing::{Direction, Reversed};
+pub use undoing::Reversed;
 
 pub use super::shown::Shown;
 
@@ -20,7 +22,15 @@ use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::domain::ids::RecordId;
 use anyhow::Result;
+use serde::Serialize;
 use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Undo,
+    Redo,
+}
 
 /// A record that was put off until the rest are done.
 #[derive(Clone, Copy)]
@@ -37,7 +47,7 @@ pub struct ScreeningSession {
     pub(super) catalogue: Catalogue,
     skips: Vec<Skip>,
     undone_skips: Vec<Skip>,
-    /// Maybes that were left as maybes in this sitting. They go to the end.
+    /// Maybes that were left as maybes in this session. They go to the end.
     still_maybe: Vec<RecordId>,
     /// Which way the last call went, if it changed anything. New work counts as a redo.
     last_done: Option<Direction>,
@@ -60,7 +70,7 @@ impl ScreeningSession {
         })
     }
 
-    /// Keeps the order, so that the next sitting starts without waiting for the ranker.
+    /// Keeps the order, so that the next session starts without waiting for the ranker.
     pub fn save_order(&self) -> Result<()> {
         if self.ranking.scored.is_empty() {
             Ok(())
@@ -97,6 +107,7 @@ impl ScreeningSession {
     }
 
     /// Does new work in one transaction, with a view that holds all that others have done up to then.
+    /// If another process writes between the refresh and the lock, it starts again.
     pub(super) fn act<T>(&mut self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
         self.last_done = None;
         loop {
@@ -117,17 +128,20 @@ impl ScreeningSession {
         }
     }
 
-    /// What was written is safe whether or not it can be read back just now, and the next reading reports why not.
+    /// Reads back what was just written.
     fn catch_up(&mut self) {
+        // The write is safe even if this fails, and the next refresh reports the failure.
         let _ = self.review.refresh();
     }
 
     /// After a change of text. If the file is busy, the next change or opening does it instead.
     fn index_new_text(&mut self) -> Result<()> {
-        match self.review.index_changes(&Job::silent()) {
-            Err(error) if !failures::may_pass(&error) => return Err(error),
-            _ => self.catch_up(),
+        if let Err(error) = self.review.index_changes(&Job::silent())
+            && !failures::may_pass(&error)
+        {
+            return Err(error);
         }
+        self.catch_up();
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! Which records come up next. They are claimed, so that no other screener gets them meanwhile.
 
-use super::undoing::Direction;
-use super::{ScreeningSession, Skip};
+use super::{Direction, ScreeningSession, Skip};
 use crate::app::screening::browse::{ListRow, few_rows};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -58,7 +57,7 @@ impl ScreeningSession {
         Ok(next)
     }
 
-    /// A glance down the queue. Nothing is claimed.
+    /// The next records, for a preview. Nothing is claimed.
     pub fn rows_ahead(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<ListRow>> {
         few_rows(&self.review, self.waiting(showing, count)?.into_iter())
     }
@@ -78,34 +77,33 @@ impl ScreeningSession {
             QueueKind::Unscreened => Standing::Unscreened,
             QueueKind::Maybes => Standing::Maybe,
         };
+        let is_taken = |record| {
+            review
+                .groups
+                .members(record)
+                .any(|copy| taken.contains(&copy))
+        };
         let is_waiting = |&record: &RecordId| {
             Some(record) != showing
                 && review.is_kept(record)
                 && review.standing(record) == wanted
-                && !review
-                    .groups
-                    .members(record)
-                    .any(|copy| taken.contains(&copy))
+                && !is_taken(record)
         };
-        let left_at = if showing.is_none() {
-            review.project.place(&review.reviewer)?.record
-        } else {
-            None
+        let left_at = match showing {
+            Some(_) => None,
+            None => review.project.place(&review.reviewer)?.record,
         };
         let later = self.left_for_later();
         let ranked = self
             .ranking
             .order(review)
             .filter(|&record| Some(record) != left_at);
-        let fresh = left_at
+        let first = left_at
             .into_iter()
             .chain(ranked)
             .filter(|record| !later.contains(record));
-        Ok(fresh
-            .chain(later.iter().copied())
-            .filter(is_waiting)
-            .take(count)
-            .collect())
+        let all = first.chain(later.iter().copied());
+        Ok(all.filter(is_waiting).take(count).collect())
     }
 
     pub fn forget_place(&self) -> Result<()> {
@@ -113,13 +111,12 @@ impl ScreeningSession {
     }
 
     fn start_from_best(&self, focus_tag: Option<String>) -> Result<()> {
-        Ok(self.review.project.set_place(
-            &self.review.reviewer,
-            &Place {
-                record: None,
-                focus_tag,
-            },
-        )?)
+        let review = &self.review;
+        let place = Place {
+            record: None,
+            focus_tag,
+        };
+        Ok(review.project.set_place(&review.reviewer, &place)?)
     }
 
     /// Ranks this screener's queue towards a tag, or with `None` towards the includes again.
@@ -154,12 +151,8 @@ impl ScreeningSession {
     /// Each once, the one put off last at the end.
     fn left_for_later(&self) -> Vec<RecordId> {
         let mut later = Vec::new();
-        for record in self
-            .still_maybe
-            .iter()
-            .copied()
-            .chain(self.skips.iter().map(|skip| skip.record))
-        {
+        let skipped = self.skips.iter().map(|skip| skip.record);
+        for record in self.still_maybe.iter().copied().chain(skipped) {
             later.retain(|&other| other != record);
             later.push(record);
         }

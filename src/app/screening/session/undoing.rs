@@ -1,20 +1,13 @@
 //! Undo and redo of whatever a screener did last.
 
-use super::deciding::naming;
-use super::{DecidedIn, ScreeningSession, Skip};
+use super::decided::key_or_count;
+use super::{DecidedIn, Direction, ScreeningSession, Skip};
 use crate::domain::decision::Origin;
 use crate::domain::decision::history::{Step, Work};
 use crate::domain::ids::RecordId;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    Undo,
-    Redo,
-}
 
 /// What an undo or a redo did.
 #[derive(Clone, Debug, Serialize)]
@@ -43,7 +36,7 @@ impl Reversed {
         }
     }
 
-    fn what(&self) -> String {
+    fn description(&self) -> String {
         let mut parts = Vec::new();
         for step in &self.steps {
             let part = match &step.work {
@@ -68,7 +61,7 @@ impl Reversed {
         if parts.is_empty() {
             parts.push("skip".to_owned());
         }
-        format!("{} for {}", parts.join(", "), naming(&self.records))
+        format!("{} for {}", parts.join(", "), key_or_count(&self.records))
     }
 }
 
@@ -78,12 +71,12 @@ impl fmt::Display for Reversed {
             Direction::Undo => "Undone",
             Direction::Redo => "Redone",
         };
-        write!(f, "{done}: {}.", self.what())
+        write!(f, "{done}: {}.", self.description())
     }
 }
 
 impl ScreeningSession {
-    /// Takes back the last thing that the screener did, in this sitting or an earlier one; or does it again.
+    /// Takes back the last thing that the screener did, in this session or an earlier one; or does it again.
     pub fn reverse(&mut self, direction: Direction) -> Result<Option<Reversed>> {
         self.last_done = None;
         let reversed = match self.reverse_skip(direction)? {
@@ -100,7 +93,7 @@ impl ScreeningSession {
         Ok(reversed)
     }
 
-    /// Reverses what the very last call did, if it did anything: a held key made it.
+    /// Reverses what the very last call did, if it did anything. For work that a held key repeated by accident.
     pub fn take_back_repeat(&mut self) -> Result<Option<Reversed>> {
         match self.last_done {
             Some(Direction::Redo) => self.reverse(Direction::Undo),
@@ -112,14 +105,15 @@ impl ScreeningSession {
     fn reverse_skip(&mut self, direction: Direction) -> Result<Option<RecordId>> {
         let last_action = self.review.project.action_to_undo(&self.review.reviewer)?;
         let is_next = |skip: &mut Skip| skip.after_action == last_action;
-        let (from, to) = match direction {
-            Direction::Undo => (&mut self.skips, &mut self.undone_skips),
-            Direction::Redo => (&mut self.undone_skips, &mut self.skips),
+        let skip = match direction {
+            Direction::Undo => self.skips.pop_if(is_next),
+            Direction::Redo => self.undone_skips.pop_if(is_next),
         };
-        let Some(skip) = from.pop_if(is_next) else {
-            return Ok(None);
-        };
-        to.push(skip);
+        let Some(skip) = skip else { return Ok(None) };
+        match direction {
+            Direction::Undo => self.undone_skips.push(skip),
+            Direction::Redo => self.skips.push(skip),
+        }
         Ok(Some(skip.record))
     }
 

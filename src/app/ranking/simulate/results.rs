@@ -30,10 +30,13 @@ impl Simulation {
         for (key, _, value) in runs.iter().flat_map(Run::named_measures) {
             values.entry(key).or_default().push(value);
         }
-        let (mut mean, mut sd) = (BTreeMap::new(), BTreeMap::new());
+        let mut mean = BTreeMap::new();
+        let mut sd = BTreeMap::new();
         for (key, values) in values {
-            let (count, (centre, spread)) = (values.len() as f64, mean_and_sd(values.into_iter()));
+            let count = values.len() as f64;
+            let (centre, spread) = mean_and_sd(values.into_iter());
             mean.insert(key, centre);
+            // The runs are a sample, hence Bessel's correction.
             sd.insert(key, spread * (count / (count - 1.0).max(1.0)).sqrt());
         }
         Self {
@@ -62,47 +65,49 @@ impl Simulation {
     /// A row for each record shown in each run.
     pub fn write_runs(&self, path: &Path, existing: Existing) -> Result<()> {
         let header = ["run", "seed", "position", "row", "label", "after_stop"].map(String::from);
-        let rows = self.runs.iter().enumerate().flat_map(|(number, run)| {
-            (1..).zip(&run.order).map(move |(position, &row)| {
-                let flags = [
-                    run.gain.found_at.binary_search(&position).is_ok(),
-                    run.stop.is_some_and(|stop| position > stop),
-                ];
-                vec![
-                    (number + 1).into(),
-                    run.seed.to_string().into(),
-                    position.into(),
-                    row.into(),
-                    i64::from(flags[0]).into(),
-                    Cell::Whole(flags[1].into()),
-                ]
-            })
-        });
+        // Made as they are written: a thousand runs of a large file would not fit in memory as cells.
+        let rows = self
+            .runs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, run)| rows_of_run(index + 1, run));
         files::write(path, existing, |out| {
-            Ok(table::write(out, TableType::Csv, &header, rows).map(drop)?)
+            table::write(out, TableType::Csv, &header, rows)?;
+            Ok(())
         })
     }
 }
 
+fn rows_of_run(number: usize, run: &Run) -> impl Iterator<Item = Vec<Cell<'static>>> {
+    run.order.iter().enumerate().map(move |(index, &row)| {
+        let position = index + 1;
+        let is_include = run.gain.found_at.binary_search(&position).is_ok();
+        let is_after_stop = run.stop.is_some_and(|stop| position > stop);
+        vec![
+            number.into(),
+            run.seed.to_string().into(),
+            position.into(),
+            row.into(),
+            Cell::Whole(is_include.into()),
+            Cell::Whole(is_after_stop.into()),
+        ]
+    })
+}
+
 impl std::fmt::Display for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (records, includes, runs) = (
-            counted(self.records, "record"),
-            counted(self.includes, "include"),
-            counted(self.runs.len(), "run"),
-        );
+        let records = counted(self.records, "record");
+        let includes = counted(self.includes, "include");
+        let runs = counted(self.runs.len(), "run");
         writeln!(
             f,
             "{records}, {includes}; {runs} of {} with the model {}\n\n{:26} Mean     SD",
             self.ranker, self.model, ""
         )?;
-        for (key, name, _) in self
-            .runs
-            .first()
-            .map(Run::named_measures)
-            .unwrap_or_default()
-        {
-            writeln!(f, "{name:25} {:5.3}  {:5.3}", self.mean[key], self.sd[key])?;
+        if let Some(first) = self.runs.first() {
+            for (key, name, _) in first.named_measures() {
+                writeln!(f, "{name:25} {:5.3}  {:5.3}", self.mean[key], self.sd[key])?;
+            }
         }
         let warned = self
             .runs

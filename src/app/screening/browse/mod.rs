@@ -1,18 +1,22 @@
 //! Lists of records, and the filters that narrow them.
 
+mod filter;
+
+pub use filter::Filter;
+
 use super::shown::Shown;
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::record::{Kind, TextStatus};
+use crate::domain::record::Kind;
 use crate::store::Listing;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::fmt;
+
 use strum::{Display, EnumIter, EnumString};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, EnumIter)]
@@ -24,94 +28,6 @@ pub enum Sort {
     Title,
     Outlet,
     Decision,
-}
-
-/// Every part that is set must hold.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Filter {
-    /// Any of these.
-    pub decisions: Vec<Standing>,
-    /// All of these.
-    pub tags: Vec<String>,
-    pub query: String,
-    pub outlet: String,
-    pub from: Option<PartialDate>,
-    pub to: Option<PartialDate>,
-    pub text_status: Option<TextStatus>,
-    /// Words to find in the records, their notes or their tags.
-    pub words: String,
-    /// Only what the latest run brought.
-    pub new: bool,
-}
-
-impl Filter {
-    fn looks_at_listings(&self) -> bool {
-        !self.outlet.is_empty()
-            || self.from.is_some()
-            || self.to.is_some()
-            || self.text_status.is_some()
-    }
-
-    fn admits(&self, listing: &Listing) -> bool {
-        let is_late_enough = |from: PartialDate| {
-            listing
-                .date
-                .is_some_and(|date| date.last_day() >= from.first_day())
-        };
-        let is_early_enough = |to: PartialDate| {
-            listing
-                .date
-                .is_some_and(|date| date.first_day() <= to.last_day())
-        };
-        contains(&listing.outlet, &self.outlet.to_lowercase())
-            && self
-                .text_status
-                .is_none_or(|status| listing.status == Some(status))
-            && self.from.is_none_or(is_late_enough)
-            && self.to.is_none_or(is_early_enough)
-    }
-}
-
-impl fmt::Display for Filter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let day = |date: Option<PartialDate>| date.map(|date| date.to_string()).unwrap_or_default();
-        let mut parts = Vec::new();
-        for (name, value) in [
-            (
-                "",
-                self.decisions
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join("/"),
-            ),
-            (
-                "",
-                if self.new {
-                    "new".into()
-                } else {
-                    String::new()
-                },
-            ),
-            ("search: ", self.words.clone()),
-            ("tag: ", self.tags.join(" and ")),
-            ("query: ", self.query.clone()),
-            ("outlet: ", self.outlet.clone()),
-            ("from ", day(self.from)),
-            ("to ", day(self.to)),
-            (
-                "text: ",
-                self.text_status
-                    .map(|status| status.label().into())
-                    .unwrap_or_default(),
-            ),
-        ] {
-            if !value.is_empty() {
-                parts.push(format!("{name}{value}"));
-            }
-        }
-        f.write_str(&parts.join(", "))
-    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -236,12 +152,11 @@ impl Catalogue {
     }
 
     pub(super) fn title(&self, record: RecordId) -> String {
-        title_or_placeholder(
-            self.listings
-                .get(&record)
-                .map(|listing| listing.title.clone())
-                .unwrap_or_default(),
-        )
+        let title = self
+            .listings
+            .get(&record)
+            .map(|listing| listing.title.clone());
+        title_or_placeholder(title.unwrap_or_default())
     }
 
     /// The records that pass the filter, best-ranked first.
@@ -259,7 +174,7 @@ impl Catalogue {
         for tag in &filter.tags {
             records.retain(|&record| review.annotations.has_tag(record, tag));
         }
-        if filter.looks_at_listings() {
+        if filter.needs_listings() {
             let is_admitted = |copy| {
                 self.listings
                     .get(&copy)
@@ -267,16 +182,18 @@ impl Catalogue {
             };
             records.retain(|&record| review.groups.members(record).any(is_admitted));
         }
-        let mut keep_only =
-            |wanted: FxHashSet<RecordId>| records.retain(|record| wanted.contains(record));
+
         if !filter.query.is_empty() {
-            keep_only(found_by(review, &filter.query)?);
+            let wanted = found_by(review, &filter.query)?;
+            records.retain(|record| wanted.contains(record));
         }
         if !filter.words.trim().is_empty() {
-            keep_only(mentioning(review, &filter.words)?);
+            let wanted = mentioning(review, &filter.words)?;
+            records.retain(|record| wanted.contains(record));
         }
         if filter.new {
-            keep_only(new_records(review)?);
+            let wanted = new_records(review)?;
+            records.retain(|record| wanted.contains(record));
         }
         Ok(records)
     }

@@ -1,0 +1,125 @@
+//! The report's methods paragraph. `screening` tells who screened what, and how.
+
+use super::screening::{self, records_were};
+use crate::app::project::review::Review;
+use crate::app::project::wording::{exact_percent, local_day};
+use crate::app::screening::status::Status;
+use crate::domain::search::{Gaps, SearchEntry, Source};
+use crate::domain::text::counted;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+pub(super) fn paragraph(
+    review: &Review,
+    searches: &[SearchEntry],
+    status: &Status,
+) -> Result<String> {
+    let counts = &status.counts;
+    let mut sentences = search_sentences(searches);
+    sentences.push(format!(
+        "Lookout {} linked duplicates by address, headline, text overlap and citation, leaving {}.",
+        env!("CARGO_PKG_VERSION"),
+        counted(counts.records, "record")
+    ));
+    sentences.extend(screening::sentences(review)?);
+    if counts.set_aside > 0 {
+        sentences.push(format!(
+            "{} set aside unread by automated update triage.",
+            records_were(counts.set_aside)
+        ));
+    }
+    if counts.unscreened > 0 {
+        sentences.push(stopping_sentence(status));
+    }
+    let included = counted(counts.included, "included record");
+    sentences.push(format!("The result is {included}."));
+    Ok(sentences.join(" "))
+}
+
+fn stopping_sentence(status: &Status) -> String {
+    let recall = exact_percent(status.rule.recall);
+    let confidence = exact_percent(status.rule.confidence);
+    let met = if status.stopping.can_stop {
+        "was met"
+    } else {
+        "has not been met"
+    };
+    format!(
+        "The stopping rule, recall of at least {recall} with {confidence} confidence by a \
+         biased-urn form of the test of Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); \
+         {} never screened.",
+        status.stopping.p_value,
+        records_were(status.counts.unscreened)
+    )
+}
+
+fn search_sentences(searches: &[SearchEntry]) -> Vec<String> {
+    let mut by_source: BTreeMap<Source, Vec<&SearchEntry>> = BTreeMap::new();
+    for search in searches {
+        by_source.entry(search.source).or_default().push(search);
+    }
+    let mut sentences = Vec::new();
+    for (source, searches) in by_source {
+        sentences.push(source_sentence(source, &searches));
+    }
+    let gaps = Gaps::of(searches);
+    if !gaps.is_empty() {
+        sentences.push(format!("The search is incomplete: {gaps}."));
+    }
+    sentences
+}
+
+fn source_sentence(source: Source, searches: &[&SearchEntry]) -> String {
+    let queries = distinct(searches.iter().map(|search| search.query.as_str()));
+    let days: Vec<_> = searches
+        .iter()
+        .map(|search| local_day(search.searched_at))
+        .collect();
+    let days = range(&days).unwrap_or_default();
+    let mut window_ends = Vec::new();
+    for window in searches.iter().filter_map(|search| search.window) {
+        window_ends.extend([window.from, window.to]);
+    }
+    // Only files have no window.
+    let Some(window) = range(&window_ends) else {
+        let how = match source {
+            Source::Routed => "A relevance model trained on the includes chose records",
+            _ => "Records were added",
+        };
+        let files = counted(queries.len(), "file");
+        return format!("{how} from {files} ({days}): {}.", queries.join(", "));
+    };
+    let mut searched = source.label().to_string();
+    let editions = distinct(searches.iter().map(|search| search.edition.as_str()));
+    if !editions.is_empty() {
+        searched += &format!(" ({})", editions.join(", "));
+    }
+    let asked = counted(queries.len(), "query");
+    let most = searches
+        .iter()
+        .map(|search| search.max)
+        .max()
+        .unwrap_or_default();
+    format!(
+        "We searched {searched} with {asked} ({days}), for items dated {window}, \
+         taking at most {most} results for each."
+    )
+}
+
+/// Each text that is not empty, once and in order.
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let texts: BTreeSet<_> = texts.filter(|text| !text.is_empty()).collect();
+    texts.into_iter().collect()
+}
+
+/// "first to last", or the one value if they are all the same.
+fn range<T: Ord + Display>(values: &[T]) -> Option<String> {
+    let first = values.iter().min()?;
+    let last = values.iter().max()?;
+    Some(if first == last {
+        first.to_string()
+    } else {
+        format!("{first} to {last}")
+    })
+}
