@@ -78,7 +78,7 @@ impl Simulation {
     }
 }
 
-fn rows_of_run(number: usize, run: &Run) -> impl Iterator<Item = Vec<Cell<'static>>> {
+fn rows_of_run(number: usize, run: &Run) -> impl Iterator<Item = Vec<Cell<'_>>> {
     run.order.iter().enumerate().map(move |(index, &row)| {
         let position = index + 1;
         let is_include = run.gain.found_at.binary_search(&position).is_ok();
