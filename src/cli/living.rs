@@ -1,11 +1,11 @@
 //! Commands that keep reviews up to date.
 
 use super::options::{Columns, Dates, Pace, named};
-use super::output::{Exit, Output, table};
+use super::print::{Exit, Printer, table};
 use crate::app::living::overview;
-use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
-use crate::app::living::triage;
-use crate::app::living::update::{self, Updated};
+use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL, Property};
+use crate::app::living::triage::{self, DEFAULT_SENSITIVITY};
+use crate::app::living::update;
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::job::lower_priority;
@@ -13,8 +13,6 @@ use crate::app::ranking::embed_and_rank;
 use crate::app::screening::session::ScreeningSession;
 use crate::domain::settings::{DEFAULT_MODEL, parse_share};
 use crate::domain::text::counted;
-use crate::learn::routing::Property;
-use crate::learn::triage::DEFAULT_SENSITIVITY;
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;
@@ -38,30 +36,28 @@ pub struct Update {
 }
 
 impl Update {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         lower_priority();
         let config = self.pace.config(config);
-        let digests = update::update_all(&files::projects_in(&self.projects)?, &config, &out.job);
+        let projects = files::projects_in(&self.projects)?;
+        let updates = update::update_all(&projects, &config, &out.job);
         let mut lines = Vec::new();
-        for digest in &digests {
-            match digest.error {
-                Some(_) => out.job.note(format!("lookout: {digest}")),
-                None => lines.push(digest.to_string()),
+        let mut failed = 0;
+        let mut is_partial = false;
+        for update in &updates {
+            match &update.updated {
+                Some(updated) => {
+                    is_partial |= updated.is_partial();
+                    lines.push(update.to_string());
+                }
+                None => {
+                    failed += 1;
+                    out.job.note(format!("lookout: {update}"));
+                }
             }
         }
-        out.show_named("projects", &digests, || lines.join("\n"))?;
-        let is_partial = digests
-            .iter()
-            .filter_map(|digest| digest.updated.as_ref())
-            .any(Updated::is_partial);
-        Ok(exit_of(
-            digests
-                .iter()
-                .filter(|digest| digest.error.is_some())
-                .count(),
-            digests.len(),
-        )
-        .partly_if(is_partial))
+        out.show_named("projects", &updates, || lines.join("\n"))?;
+        Ok(exit_of(failed, updates.len()).partly_if(is_partial))
     }
 }
 
@@ -80,7 +76,7 @@ pub struct Triage {
 }
 
 impl Triage {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         lower_priority();
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         if self.restore {
@@ -95,19 +91,18 @@ impl Triage {
             &engine,
             self.sensitivity.unwrap_or(DEFAULT_SENSITIVITY),
         )?;
-        let next = match advice
-            .threshold
-            .as_ref()
-            .filter(|found| !found.could_set_aside.is_empty())
+        let mut text = advice.to_string();
+        if let Some(threshold) = &advice.threshold
+            && !threshold.could_set_aside.is_empty()
         {
-            Some(found) if self.set_aside => format!(
-                "\nSet aside {}; --restore brings them back.",
-                triage::set_aside(&mut session, &found.could_set_aside)?
-            ),
-            Some(_) => "\nThis is advice: nothing is set aside without --set-aside.".into(),
-            None => String::new(),
-        };
-        out.show_as(&advice, || format!("{advice}{next}"))
+            if self.set_aside {
+                let count = triage::set_aside(&mut session, &threshold.could_set_aside)?;
+                text += &format!("\nSet aside {count}; --restore brings them back.");
+            } else {
+                text += "\nThis is advice: nothing is set aside without --set-aside.";
+            }
+        }
+        out.show_as(&advice, || text)
     }
 }
 
@@ -143,38 +138,33 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         lower_priority();
         let projects = files::projects_in(&self.projects)?;
-        let batch = match (self.openalex, self.dates.window()) {
-            (_, Err(message)) => return Ok(out.wrong_usage(&message)),
-            (true, Ok(window)) => Batch::from_openalex(
-                &self.file.to_string_lossy(),
-                window,
-                self.max,
-                config,
-                &out.job,
-            )?,
-            (false, _) => Batch::from_file(&self.file, self.columns.into(), &out.job)?,
+        let window = match self.dates.window() {
+            Ok(window) => window,
+            Err(message) => return Ok(out.wrong_usage(&message)),
         };
-        let (recall, dry_run) = (self.recall.unwrap_or(DEFAULT_RECALL), self.dry_run);
+        let batch = if self.openalex {
+            let query = self.file.to_string_lossy();
+            Batch::from_openalex(&query, window, self.max, config, &out.job)?
+        } else {
+            Batch::from_file(&self.file, self.columns.into(), &out.job)?
+        };
         let options = route::Options {
             model: self.model,
-            recall,
+            recall: self.recall.unwrap_or(DEFAULT_RECALL),
             properties: self.properties,
-            dry_run,
-            with_scores: dry_run && out.json,
+            dry_run: self.dry_run,
+            with_scores: self.dry_run && out.json,
         };
         let routing = route::route(&batch, &projects, &options, config, &out.job)?;
         out.show_as(&routing, || table(&routing.projects, ""))?;
-        Ok(exit_of(
-            routing
-                .projects
-                .iter()
-                .filter(|project| project.error.is_some())
-                .count(),
-            projects.len(),
-        ))
+        let failed = routing
+            .projects
+            .iter()
+            .filter(|project| project.error.is_some());
+        Ok(exit_of(failed.count(), projects.len()))
     }
 }
 
@@ -186,7 +176,7 @@ pub struct Projects {
 }
 
 impl Projects {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let rows = overview::overview(&files::projects_in(&self.projects)?, config);
         out.show_named("projects", &rows, || table(&rows, ""))
     }

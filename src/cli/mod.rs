@@ -1,26 +1,34 @@
 //! The command line. Each command parses its options, calls one use case and prints what that returns.
+//!
+//! A command is in the module that is named after its use case's folder in `app`.
 
-mod bring_in;
-mod housekeeping;
-mod inspect;
+mod collect;
+mod demo;
+mod doctor;
+mod fulltext;
 mod living;
+mod manual;
 mod options;
 mod output;
-mod rank;
-mod screen;
-mod send_out;
-mod settings;
+mod print;
+mod project;
+mod ranking;
+mod remedy;
+mod screening;
 
-pub use output::Exit;
+pub use print::Exit;
 
 use crate::app::project::config::Config;
 use crate::app::project::job::limit_threads;
 use crate::app::screening::session::Direction;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use output::Output;
+use print::Printer;
 use std::io::IsTerminal;
 use std::path::PathBuf;
+
+const NO_TERMINAL: &str =
+    "the screens need a terminal (over SSH, use ssh -t); `lookout --help` lists the commands";
 
 /// Horizon scanning in the terminal: search the news, rank the hits, screen the likeliest first.
 ///
@@ -59,51 +67,51 @@ enum Command {
     /// Try a fictional scan, with no network
     Demo,
     /// Run a file of queries against Google News, another feed or OpenAlex
-    Search(bring_in::Search),
+    Search(collect::Search),
     /// Resolve links and fetch the articles' text, best-ranked first
-    Scrape(bring_in::Scrape),
+    Scrape(fulltext::Scrape),
     /// Add records from RIS, MEDLINE, Web of Science, CSV, TSV, XLSX, JSON Lines, a feed or a list of URLs
-    Import(bring_in::Import),
+    Import(collect::Import),
     /// Fill in records from their DOIs, through OpenAlex
-    Enrich(bring_in::Enrich),
+    Enrich(collect::Enrich),
     /// Print the main text of saved pages
-    Extract(bring_in::Extract),
+    Extract(fulltext::Extract),
     /// Embed what is missing and re-order the queue
-    Rank(rank::Rank),
+    Rank(ranking::Rank),
     /// Ask the configured LLM for its votes
-    Vote(rank::Vote),
+    Vote(ranking::Vote),
     /// Replay screening on a labelled file or a screened project
-    Simulate(rank::Simulate),
+    Simulate(ranking::Simulate),
     /// Show the next record of the queue, or the one named
-    Show(screen::Show),
+    Show(screening::Show),
     /// Include, exclude or say maybe, or clear a decision
-    Decide(screen::Decide),
+    Decide(screening::Decide),
     /// Take back your last decision, note, tag, text or ruling on duplicates
-    Undo(screen::Reverse),
+    Undo(screening::Reverse),
     /// Do again what you last undid
-    Redo(screen::Reverse),
+    Redo(screening::Reverse),
     /// Write a note, change tags or supply a record's text
-    Annotate(screen::Annotate),
+    Annotate(screening::Annotate),
     /// Counts, estimated recall and advice on stopping
-    Status(inspect::Status),
+    Status(screening::Status),
     /// List, filter and search records
-    List(inspect::List),
+    List(screening::List),
     /// Every decision, note, tag and link, with who and when
-    History(inspect::History),
+    History(screening::History),
     /// Count the tags, and rename or merge them
-    Tags(inspect::Tags),
+    Tags(screening::Tags),
     /// Each query's yield, and terms that no query has yet
-    Queries(inspect::Queries),
+    Queries(output::Queries),
     /// Where screeners disagree, and how well they agree
-    Conflicts(inspect::Conflicts),
+    Conflicts(screening::Conflicts),
     /// List doubtful duplicates, and link or separate records
-    Duplicates(inspect::Duplicates),
+    Duplicates(screening::Duplicates),
     /// Write records or the search documentation as RIS, CSV, TSV, XLSX or JSON Lines
-    Export(send_out::Export),
+    Export(output::Export),
     /// Write the scan's report as one HTML file
-    Report(send_out::Report),
+    Report(output::Report),
     /// Copy a project safely, even while it is in use
-    Backup(send_out::Backup),
+    Backup(project::Backup),
     /// Run the saved searches again and rank what is new
     Update(living::Update),
     /// Say which unscreened records need reading
@@ -113,15 +121,15 @@ enum Command {
     /// Show what is new in each of many projects
     Projects(living::Projects),
     /// Show or change a project's settings
-    Settings(settings::Settings),
+    Settings(project::Settings),
     /// Show or set your LLM endpoint
-    Llm(settings::Llm),
+    Llm(project::Llm),
     /// List the embedding models
     Models,
     /// Check the runtime, the model, the terminal and the proxy
-    Doctor(housekeeping::Doctor),
+    Doctor(doctor::Doctor),
     /// Print a shell's completion script
-    Completions(housekeeping::Completions),
+    Completions(manual::Completions),
     /// Print the manual page
     Man,
 }
@@ -137,39 +145,53 @@ pub enum Screens {
 pub fn run(screens: impl FnOnce(Screens, Config) -> Result<()>) -> Exit {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error)
-            if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") =>
-        {
-            return Output::new(true)
-                .wrong_usage(error.to_string().trim_start_matches("error: ").trim_end());
-        }
-        Err(error) => error.exit(),
+        Err(error) => return report_usage(&error),
     };
-    let out = Output::new(cli.json);
-    let result = Config::load(cli.reviewer.as_deref(), cli.threads.map(usize::from)).and_then(|config| {
+    let out = Printer::new(cli.json);
+    cli.run(screens, &out)
+        .unwrap_or_else(|error| out.failure(error))
+}
+
+/// Prints the help, the version or what is wrong with the arguments; the last as JSON if that was asked for.
+fn report_usage(error: &clap::Error) -> Exit {
+    let wants_json = std::env::args_os().any(|argument| argument == "--json");
+    if !error.use_stderr() || !wants_json {
+        error.exit();
+    }
+    let message = error.to_string();
+    Printer::new(wants_json).wrong_usage(message.trim_start_matches("error: ").trim_end())
+}
+
+impl Cli {
+    fn run(
+        self,
+        screens: impl FnOnce(Screens, Config) -> Result<()>,
+        out: &Printer,
+    ) -> Result<Exit> {
+        let config = Config::load(self.reviewer.as_deref(), self.threads.map(usize::from))?;
         limit_threads(config.threads);
-        let has_terminal = std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !cli.json;
-        match (cli.command, cli.project) {
+        let has_terminal =
+            std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !self.json;
+        let first_screen = match (self.command, self.project) {
             (Some(_), Some(project)) => {
-                Ok(out.wrong_usage(&format!("{} must come after the command", project.display())))
+                let message = format!("{} must come after the command", project.display());
+                return Ok(out.wrong_usage(&message));
             }
-            (Some(Command::Demo), _) if has_terminal => screens(Screens::Demo, config).map(|()| Exit::Done),
-            (Some(command), _) => command.run(&config, &out),
-            (None, project) if has_terminal => {
-                screens(project.map_or(Screens::Start, Screens::Project), config).map(|()| Exit::Done)
-            }
-            (None, _) => Ok(out.wrong_usage(
-                "the screens need a terminal (over SSH, use ssh -t); `lookout --help` lists the commands",
-            )),
-        }
-    });
-    result.unwrap_or_else(|error| out.failure(error))
+            (Some(Command::Demo), None) if has_terminal => Screens::Demo,
+            (Some(command), None) => return command.run(&config, out),
+            (None, _) if !has_terminal => return Ok(out.wrong_usage(NO_TERMINAL)),
+            (None, Some(project)) => Screens::Project(project),
+            (None, None) => Screens::Start,
+        };
+        screens(first_screen, config)?;
+        Ok(Exit::Done)
+    }
 }
 
 impl Command {
-    fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         match self {
-            Self::Demo => housekeeping::demo(config, out),
+            Self::Demo => demo::run(config, out),
             Self::Search(command) => command.run(config, out),
             Self::Scrape(command) => command.run(config, out),
             Self::Import(command) => command.run(config, out),
@@ -199,10 +221,10 @@ impl Command {
             Self::Projects(command) => command.run(config, out),
             Self::Settings(command) => command.run(config, out),
             Self::Llm(command) => command.run(config, out),
-            Self::Models => housekeeping::models(out),
+            Self::Models => ranking::models(out),
             Self::Doctor(command) => command.run(config, out),
             Self::Completions(command) => command.run(out),
-            Self::Man => housekeeping::man(out),
+            Self::Man => manual::man(out),
         }
     }
 }

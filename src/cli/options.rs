@@ -3,29 +3,30 @@
 use crate::app::collect::search;
 use crate::app::project::config::Config;
 use crate::app::project::files::Existing;
+use crate::app::ranking::embedding::checked_model_name;
 use crate::app::screening::browse::Filter;
 use crate::domain::date::{PartialDate, Window};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
+use crate::domain::settings::{Ranker, Settings, parse_share};
+use crate::domain::text::clean_text;
 use crate::formats::dates::{DateOrder, parse_day};
 use crate::formats::import::Choices;
 use clap::Args;
 use jiff::civil::Date;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 use strum::IntoEnumIterator;
 
+const LONGEST_DELAY_SECONDS: f64 = 3_600.0;
+
 /// Parses one of an enum's names, and lists them all if it is none of them.
 pub fn named<T: IntoEnumIterator + FromStr + ToString>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| {
-        format!(
-            "choose from {}",
-            T::iter()
-                .map(|value| value.to_string())
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
+        let names: Vec<_> = T::iter().map(|value| value.to_string()).collect();
+        format!("choose from {}", names.join(", "))
     })
 }
 
@@ -45,13 +46,12 @@ pub fn key(text: &str) -> Result<RecordId, String> {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=3_600.0).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "give seconds, from 0 to 3600".into())
+    match text.parse() {
+        Ok(seconds) if (0.0..=LONGEST_DELAY_SECONDS).contains(&seconds) => {
+            Ok(Duration::from_secs_f64(seconds))
+        }
+        _ => Err(format!("give seconds, from 0 to {LONGEST_DELAY_SECONDS}")),
+    }
 }
 
 #[derive(Args)]
@@ -175,4 +175,69 @@ impl From<Filters> for Filter {
             new: filters.new,
         }
     }
+}
+
+/// The settings that decide the order.
+#[derive(Args)]
+pub struct Method {
+    /// hybrid (the default), scanar, aidoc, aidoc-ensemble, lerner or random
+    #[arg(long, value_name = "NAME", value_parser = named::<Ranker>)]
+    ranker: Option<Ranker>,
+    /// An embedding model (see `lookout models`), a folder, or none
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// What the scan is looking for
+    #[arg(long, value_name = "TEXT")]
+    criteria: Option<String>,
+    /// Makes random choices repeatable [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Method {
+    /// Fails if there is no such model, and gives it the name under which it is stored.
+    pub fn checked(mut self, config: &Config) -> anyhow::Result<Self> {
+        if let Some(name) = &self.model {
+            self.model = Some(checked_model_name(name, config)?);
+        }
+        Ok(self)
+    }
+
+    pub fn apply(self, settings: &mut Settings) {
+        settings.ranker = self.ranker.unwrap_or(settings.ranker);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        if let Some(model) = self.model {
+            settings.model = model;
+        }
+        if let Some(criteria) = self.criteria {
+            settings.criteria = clean_text(&criteria);
+        }
+    }
+}
+
+/// When to advise stopping.
+#[derive(Args)]
+pub struct Stopping {
+    /// The recall to reach before stopping, in per cent [default: 95]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    recall: Option<f64>,
+    /// The confidence to reach it with [default: 95]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    confidence: Option<f64>,
+}
+
+impl Stopping {
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.stop.recall = self.recall.unwrap_or(settings.stop.recall);
+        settings.stop.confidence = self.confidence.unwrap_or(settings.stop.confidence);
+    }
+}
+
+#[derive(Args)]
+pub struct ProjectToFile {
+    pub project: PathBuf,
+    pub file: PathBuf,
+    /// Overwrite the file if it exists
+    #[arg(long)]
+    pub force: bool,
 }

@@ -1,161 +1,107 @@
-//! What a command prints, and its exit status.
+//! Commands that export, report, and give each query's yield.
 
+use super::options::{Filters, ProjectToFile, existing};
+use super::print::{Exit, Printer, table};
+use crate::app::collect::search;
+use crate::app::output::export::{self, Selection};
+use crate::app::output::{report, yields};
 use crate::app::project::config::Config;
-use crate::app::project::failures;
-use crate::app::project::job::{Job, Progress};
-use crate::app::project::review::Review;
-use crate::domain::text::printable;
-use crate::present::meter::Meter;
-use crate::present::table::{self, Tabular};
+use crate::app::project::files;
+use crate::app::ranking::Ranking;
 use anyhow::Result;
+use clap::Args;
 use serde::Serialize;
-use std::cell::RefCell;
-use std::fmt::Display;
-use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::PathBuf;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    Failed = 1,
-    WrongUsage = 2,
-    /// Running the command again goes on from here.
-    Partly = 3,
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    target: ProjectToFile,
+    /// Write each story's duplicates too
+    #[arg(long)]
+    duplicates: bool,
+    /// Write the search documentation instead
+    #[arg(long, conflicts_with = "duplicates")]
+    searches: bool,
+    #[command(flatten)]
+    filters: Filters,
 }
 
-impl Exit {
-    pub fn partly_if(self, is_partial: bool) -> Self {
-        if is_partial { Self::Partly } else { self }
-    }
-}
-
-pub struct Output {
-    pub json: bool,
-    pub job: Job,
-    /// The project in use, which the store's own errors do not name.
-    project: RefCell<Option<PathBuf>>,
-}
-
-const BAR_WIDTH: usize = 20;
-const PIPE_WIDTH: usize = 10_000;
-const CLEAR_LINE: &str = "\r\x1b[K";
-
-/// Standard error may be closed, and then there is nobody to tell.
-fn say(text: &str) {
-    let clear = if std::io::stderr().is_terminal() {
-        CLEAR_LINE
-    } else {
-        ""
-    };
-    let _ = writeln!(std::io::stderr(), "{clear}{}", printable(text));
-}
-
-/// `meter` is the one on the terminal's last line, if any.
-fn show_progress(progress: Progress, meter: &mut Option<Meter>) {
-    match progress {
-        Progress::Note(text) => say(&text),
-        Progress::Step { task, done, total } if std::io::stderr().is_terminal() => {
-            *meter = Meter::after_step(meter.take(), task, done, total);
-            let line = meter
-                .as_ref()
-                .map(|meter| meter.text(BAR_WIDTH))
-                .unwrap_or_default();
-            let _ = write!(std::io::stderr(), "{CLEAR_LINE}{line}");
+impl Export {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let ProjectToFile {
+            project,
+            file,
+            force,
+        } = self.target;
+        let review = out.review(&project, config)?;
+        export::file_type(&file)?;
+        files::check_target(&file, existing(force))?;
+        if self.searches {
+            return out.show(&export::searches(&review, &file, existing(force))?);
         }
-        Progress::Step { .. } => {}
-    }
-}
-
-/// A table as wide as the terminal; in a pipe nothing is cut from its last column.
-pub fn table<T: Tabular>(rows: &[T], when_empty: &str) -> String {
-    if rows.is_empty() {
-        return when_empty.into();
-    }
-    let width = match crossterm::terminal::size() {
-        Ok((columns, _)) if std::io::stdout().is_terminal() => columns.into(),
-        _ => PIPE_WIDTH,
-    };
-    table::lines(rows, width).join("\n")
-}
-
-impl Output {
-    pub fn new(json: bool) -> Self {
-        let meter = Mutex::new(None);
-        let job = Job::new(move |progress| {
-            show_progress(
-                progress,
-                &mut meter.lock().unwrap_or_else(PoisonError::into_inner),
-            )
-        });
-        Self {
-            json,
-            job,
-            project: RefCell::default(),
-        }
-    }
-
-    pub fn review(&self, name: &Path, config: &Config) -> Result<Review> {
-        Ok(self.about(Review::open(name, config, &self.job)?))
-    }
-
-    /// Notes that errors from here on are about this project.
-    pub fn about(&self, review: Review) -> Review {
-        self.project.replace(Some(review.path().to_owned()));
-        review
-    }
-
-    pub fn show(&self, value: &(impl Serialize + Display)) -> Result<Exit> {
-        self.show_as(value, || value.to_string())
-    }
-
-    /// Prints `value` as JSON, or else `text`. A reader that has had enough is no error.
-    pub fn show_as(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<Exit> {
-        let mut stdout = BufWriter::new(std::io::stdout().lock());
-        let written = match self.json {
-            true => serde_json::to_writer(&mut stdout, value).map_err(Into::into),
-            false => stdout.write_all(printable(&text()).as_bytes()),
+        let selection = Selection {
+            filter: self.filters.into(),
+            duplicates: self.duplicates,
         };
-        match written
-            .and_then(|()| writeln!(stdout))
-            .and_then(|()| stdout.flush())
-        {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(anyhow::Error::from(error).context("the output could not be written"))
-            }
-            _ => Ok(Exit::Done),
+        let ranking = Ranking::current(&review, config)?;
+        let written = export::records(&review, &ranking, &selection, &file, existing(force))?;
+        out.show(&written)
+    }
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    target: ProjectToFile,
+}
+
+impl Report {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let ProjectToFile {
+            project,
+            file,
+            force,
+        } = self.target;
+        let review = out.review(&project, config)?;
+        let report = report::write(&review, config, &file, existing(force))?;
+        out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
+    }
+}
+
+#[derive(Args)]
+pub struct Queries {
+    project: PathBuf,
+    /// List every search and import instead
+    #[arg(long)]
+    runs: bool,
+}
+
+#[derive(Serialize)]
+struct Yields {
+    queries: Vec<yields::Yield>,
+    suggested_terms: Vec<String>,
+}
+
+impl Queries {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let review = out.review(&self.project, config)?;
+        if self.runs {
+            let searches = search::history(&review)?;
+            return out.show_named("searches", &searches, || {
+                table(&searches, "Nothing has been searched or imported.")
+            });
         }
-    }
-
-    /// As JSON, `value` goes under `name`.
-    pub fn show_named(
-        &self,
-        name: &str,
-        value: &impl Serialize,
-        text: impl FnOnce() -> String,
-    ) -> Result<Exit> {
-        self.show_as(&std::collections::BTreeMap::from([(name, value)]), text)
-    }
-
-    pub fn failure(&self, error: anyhow::Error) -> Exit {
-        let project = self
-            .project
-            .take()
-            .filter(|_| failures::is_about_project(&error))
-            .map(|path| format!("{}: ", path.display()));
-        self.complain(&format!("{}{error:#}", project.unwrap_or_default()));
-        Exit::Failed
-    }
-
-    pub fn wrong_usage(&self, message: &str) -> Exit {
-        self.complain(message);
-        Exit::WrongUsage
-    }
-
-    fn complain(&self, message: &str) {
-        say(&format!("lookout: {message}"));
-        if self.json {
-            let _ = self.show_named("error", &message, String::new);
-        }
+        let found = Yields {
+            queries: yields::yields(&review)?,
+            suggested_terms: yields::suggested_terms(&review)?,
+        };
+        out.show_as(&found, || {
+            format!(
+                "{}\n{}",
+                table(&found.queries, "No query has been run."),
+                yields::suggestion_line(&found.suggested_terms)
+            )
+        })
     }
 }

@@ -1,13 +1,13 @@
 //! Telling the screener which records a search or an import showed to have changed.
 
 use crate::app::project::versions::{self, Change};
-use crate::domain::decision::{Decision, Origin, Standing};
-use crate::domain::groups::Groups;
+use crate::app::project::visibility::visible_ledger;
+use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::ledger::Ledger;
 use crate::domain::text::{counted, shortened};
 use crate::store::Project;
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::fmt;
 
@@ -27,21 +27,9 @@ struct Changed {
     decision: Standing,
 }
 
-/// The decisions that a screener may see: in a blind project, their own.
-pub fn visible_ledger(project: &Project, groups: &Groups, reviewer: &str) -> Result<Ledger> {
-    let mut decisions = project.decisions_from(0)?;
-    if project.settings()?.blind {
-        let reviewer = project.screener(reviewer)?;
-        decisions.retain(|made: &Decision| {
-            made.reviewer == reviewer && made.origin != Origin::Resolution
-        });
-    }
-    Ok(Ledger::new(decisions, groups))
-}
-
 impl Changes {
     /// What `records` changed, which were added or updated after the revision `since`.
-    pub fn brought_by(
+    pub(super) fn brought_by(
         project: &Project,
         reviewer: &str,
         records: &[RecordId],
@@ -64,15 +52,15 @@ impl Changes {
                 change,
             });
         }
-        let retracted: rustc_hash::FxHashSet<RecordId> = changed
+        let retracted: FxHashSet<RecordId> = changed
             .iter()
-            .filter(|one| one.change.is_retraction())
-            .map(|one| one.change.record)
+            .filter(|item| item.change.is_retraction())
+            .map(|item| item.change.record)
             .collect();
-        changed.sort_by_key(|one| {
-            let record = one.change.record;
+        changed.sort_by_key(|item| {
+            let record = item.change.record;
             (
-                one.decision != Standing::Include,
+                item.decision != Standing::Include,
                 !retracted.contains(&record),
                 record,
             )
@@ -95,7 +83,7 @@ impl fmt::Display for Changes {
         for (shown, changes) in records.iter().enumerate() {
             let Changed { change, decision } = &changes[0];
             let matters = *decision == Standing::Include
-                || changes.iter().any(|one| one.change.is_retraction());
+                || changes.iter().any(|item| item.change.is_retraction());
             if shown >= LISTED && !matters {
                 return write!(
                     f,
@@ -107,7 +95,7 @@ impl fmt::Display for Changes {
             if *decision == Standing::Include {
                 write!(f, " (included)")?;
             }
-            let what: Vec<String> = changes.iter().map(|one| one.change.to_string()).collect();
+            let what: Vec<String> = changes.iter().map(|item| item.change.to_string()).collect();
             write!(
                 f,
                 ", {}. {}",

@@ -1,16 +1,21 @@
 //! Filling in records from their DOIs, through OpenAlex.
 
-use crate::app::collect::sources::ask_openalex;
+use crate::app::collect::sources::paging::Pager;
 use crate::app::project::config::Config;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
 use crate::domain::ids::RecordId;
+use crate::domain::record::Record;
 use crate::domain::text::counted;
 use crate::net::openalex::{FIRST_PAGE, Selection};
+use crate::store::Project;
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeMap;
+
+/// How many records are in memory at once.
+const BATCH: usize = 2_000;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Enriched {
@@ -28,58 +33,76 @@ impl std::fmt::Display for Enriched {
             self.filled,
             counted(self.wanted, "record")
         )?;
-        self.stopped
-            .iter()
-            .try_for_each(|why| write!(f, " Stopped: {why}. Run it again to go on."))
+        if let Some(why) = &self.stopped {
+            write!(f, " Stopped: {why}. Run it again to go on.")?;
+        }
+        Ok(())
     }
 }
 
 /// Adds what a record lacks, and overwrites nothing.
 pub fn enrich(review: &Review, config: &Config, job: &Job) -> Result<Enriched> {
     let project = &review.project;
-    let mut wanted: BTreeMap<String, Vec<RecordId>> = BTreeMap::new();
-    for batch in review.records.chunks(2_000) {
-        let documents = batch.iter().zip(review.documents(batch)?);
-        for (&story, document) in documents.filter(|(_, document)| {
-            document.record.doi.starts_with("10.") && document.record.details.work_id.is_empty()
-        }) {
-            wanted
-                .entry(document.record.doi.to_lowercase())
-                .or_default()
-                .push(story);
-        }
-    }
+    let mut by_doi = without_work_id(review)?;
     let mut summary = Enriched {
-        wanted: wanted.values().map(Vec::len).sum(),
+        wanted: by_doi.values().map(Vec::len).sum(),
         ..Enriched::default()
     };
-    // A DOI that several stories share is a supplement's, and OpenAlex's one work would be wrong for most of them.
-    wanted.retain(|_, stories| stories.len() == 1);
-    let batches = Selection::with_dois(&wanted.keys().cloned().collect::<Vec<_>>());
-    let openalex = config.openalex();
+    // A DOI that several records share is a supplement's, and OpenAlex's one work would be wrong for most of them.
+    by_doi.retain(|_, records| records.len() == 1);
+    let dois: Vec<_> = by_doi.keys().cloned().collect();
+    let selections = Selection::with_dois(&dois);
+    let pager = Pager::new(config, Some(project));
     job.block_on(async {
-        for (done, batch) in batches.iter().enumerate() {
-            job.step(Task::Filling, done, batches.len())?;
-            let works = match ask_openalex(project, openalex.page(batch, FIRST_PAGE)).await? {
-                Ok(page) => page.records,
-                Err((_, why)) => {
-                    summary.stopped = Some(why);
+        for (done, selection) in selections.iter().enumerate() {
+            job.step(Task::Filling, done, selections.len())?;
+            match pager.page(selection, FIRST_PAGE).await? {
+                Ok(page) => {
+                    summary.filled += project.write(|| fill_in(project, &by_doi, &page.records))?
+                }
+                Err(unanswered) => {
+                    summary.stopped = Some(unanswered.why);
                     break;
                 }
-            };
-            project.write(|| {
-                for work in &works {
-                    for &story in wanted.get(&work.doi.to_lowercase()).into_iter().flatten() {
-                        summary.filled +=
-                            usize::from(project.change_record(story, |document| {
-                                document.record.fill_from(work)
-                            })?);
-                    }
-                }
-                anyhow::Ok(())
-            })?;
+            }
         }
-        Ok(job.step(Task::Filling, batches.len(), batches.len())?)
+        Ok(job.step(Task::Filling, selections.len(), selections.len())?)
     })?;
-    index_changes(project, job).map(|()| summary)
+    index_changes(project, job)?;
+    Ok(summary)
+}
+
+/// Kept records by their DOI in lower case.
+type ByDoi = BTreeMap<String, Vec<RecordId>>;
+
+fn without_work_id(review: &Review) -> Result<ByDoi> {
+    let mut by_doi = ByDoi::new();
+    for batch in review.records.chunks(BATCH) {
+        for (&id, document) in batch.iter().zip(review.documents(batch)?) {
+            let record = document.record;
+            if record.doi.starts_with("10.") && record.details.work_id.is_empty() {
+                by_doi
+                    .entry(record.doi.to_lowercase())
+                    .or_default()
+                    .push(id);
+            }
+        }
+    }
+    Ok(by_doi)
+}
+
+/// Returns how many records gained something.
+fn fill_in(project: &Project, by_doi: &ByDoi, works: &[Record]) -> Result<usize> {
+    let mut filled = 0;
+    for work in works {
+        let Some(records) = by_doi.get(&work.doi.to_lowercase()) else {
+            continue;
+        };
+        for &id in records {
+            if project.change_record(id, |document| document.record.fill_from(work))? {
+                filled += 1;
+            }
+        }
+    }
+    Ok(filled)
 }

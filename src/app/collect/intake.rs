@@ -24,12 +24,12 @@ pub fn source_key(record: &Record) -> String {
 pub fn content_key(record: &Record) -> String {
     let mut rest = Xxh3::new();
     for (name, value) in &record.details.extra {
-        feed(&mut rest, name);
-        feed(&mut rest, value);
+        add_to_digest(&mut rest, name);
+        add_to_digest(&mut rest, value);
     }
     for (field, value) in &record.details.facts {
-        feed(&mut rest, field.column());
-        feed(&mut rest, value);
+        add_to_digest(&mut rest, field.column());
+        add_to_digest(&mut rest, value);
     }
     format!("{}/{:016x}", citation_key(record), rest.digest128() as u64)
 }
@@ -61,12 +61,13 @@ pub fn citation_key(record: &Record) -> String {
     ];
     let mut hasher = Xxh3::new();
     for value in fields.into_iter().chain(&details.authors) {
-        feed(&mut hasher, value);
+        add_to_digest(&mut hasher, value);
     }
     format!("content:{:032x}", hasher.digest128())
 }
 
-fn feed(hasher: &mut Xxh3, value: &str) {
+/// The zero byte keeps "ab", "c" apart from "a", "bc".
+fn add_to_digest(hasher: &mut Xxh3, value: &str) {
     hasher.update(value.as_bytes());
     hasher.update(&[0]);
 }
@@ -115,12 +116,8 @@ impl Intake {
         if let Some(published) = again.details.published {
             project.change_record(id, |known| {
                 // Google gives a page a fresh date when it crawls it again.
-                if known
-                    .record
-                    .details
-                    .published
-                    .is_some_and(|known| published < known)
-                {
+                let first_published = known.record.details.published;
+                if first_published.is_some_and(|first| published < first) {
                     known.record.date = again.date;
                     known.record.details.published = Some(published);
                 }

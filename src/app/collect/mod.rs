@@ -3,6 +3,6 @@
 pub mod changes;
 pub mod enrich;
 pub mod import;
-pub mod intake;
+pub(super) mod intake;
 pub mod search;
-pub mod sources;
+pub(super) mod sources;

@@ -48,12 +48,11 @@ fn row(path: &Path, config: &Config) -> Result<ProjectRow> {
         .iter()
         .map(|search| search.searched_at)
         .rfind(|&at| at <= now);
+    let mut new = new_records(&review)?;
+    new.retain(|&record| review.standing(record) == Standing::Unscreened);
     Ok(ProjectRow {
         project: path.to_owned(),
-        new: new_records(&review)?
-            .into_iter()
-            .filter(|&story| review.standing(story) == Standing::Unscreened)
-            .count(),
+        new: new.len(),
         counts: Counts::new(&review, review.ledger.standings()),
         last_run,
         error: None,

@@ -46,7 +46,8 @@ impl std::fmt::Display for Advice {
                 "No threshold is offered: it needs at least {MIN_EXAMPLES} includes and {MIN_EXAMPLES} excludes. Read in queue order instead."
             );
         };
-        let (target, spare) = (exact_percent(self.target), found.could_set_aside.len());
+        let target = exact_percent(self.target);
+        let spare = found.could_set_aside.len();
         writeln!(
             f,
             "At a sensitivity of {target}, {} of {} need reading; {spare} could be set aside.",
@@ -92,7 +93,7 @@ fn write_share(f: &mut std::fmt::Formatter<'_>, name: &str, share: Share) -> std
 pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advice> {
     let candidates: Vec<usize> = review
         .with_standing(Standing::Unscreened)
-        .filter_map(|story| engine.row_of(story))
+        .filter_map(|record| engine.row_of(record))
         .collect();
     let already_set_aside = review.with_standing(Standing::SetAside).count();
     // The other rankers' scores are not meant to be compared with a threshold.
@@ -101,89 +102,79 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
     } else {
         Ranker::Hybrid
     };
-    let Some(found) = triage(
-        engine.features(),
-        ranker,
-        &engine.decisions(review),
-        &candidates,
-        target,
-    ) else {
-        return Ok(Advice {
-            target,
-            unscreened: candidates.len(),
-            already_set_aside,
-            threshold: None,
-        });
-    };
-    let protected = protected(review)?;
-    let (kept, spared): (Vec<_>, Vec<_>) = found
-        .spared
-        .iter()
-        .map(|&row| engine.rows()[row])
-        .partition(|story| protected.contains(story));
-    let threshold = Threshold {
-        to_read: candidates.len() - spared.len(),
-        protected: kept.len(),
-        sensitivity: found.sensitivity,
-        specificity: found.specificity,
-        workload_saved: Share::of(spared.len(), candidates.len()),
-        could_set_aside: spared,
-    };
-    Ok(Advice {
+    let mut advice = Advice {
         target,
         unscreened: candidates.len(),
         already_set_aside,
-        threshold: Some(threshold),
-    })
+        threshold: None,
+    };
+    let decisions = engine.decisions(review);
+    let Some(found) = triage(engine.features(), ranker, &decisions, &candidates, target) else {
+        return Ok(advice);
+    };
+    // The decisions so far say too little about these.
+    let mut protected = awaiting_text(review)?;
+    protected.extend(found_only_by_new_queries(review)?);
+    let mut could_set_aside: Vec<_> = found.spared.iter().map(|&row| engine.rows()[row]).collect();
+    could_set_aside.retain(|record| !protected.contains(record));
+    advice.threshold = Some(Threshold {
+        to_read: candidates.len() - could_set_aside.len(),
+        protected: found.spared.len() - could_set_aside.len(),
+        sensitivity: found.sensitivity,
+        specificity: found.specificity,
+        workload_saved: Share::of(could_set_aside.len(), candidates.len()),
+        could_set_aside,
+    });
+    Ok(advice)
 }
 
-/// The stories about which the decisions so far say too little.
-fn protected(review: &Review) -> Result<FxHashSet<RecordId>> {
-    let project = &review.project;
-    let mut protected = FxHashSet::default();
-    if review.settings.full_text {
-        let with_text = project.pages_with_status(TextStatus::Full)?;
-        let untried = project
-            .pages_with_status(TextStatus::NotTried)?
-            .into_iter()
-            .map(|record| review.groups.kept(record));
-        protected.extend(untried.filter(|&story| {
-            !review
-                .groups
-                .members(story)
-                .any(|member| with_text.contains(&member))
-        }));
+/// The kept records with a page that has not been tried, and no copy with the full text.
+fn awaiting_text(review: &Review) -> Result<FxHashSet<RecordId>> {
+    let mut awaiting = FxHashSet::default();
+    if !review.settings.full_text {
+        return Ok(awaiting);
     }
+    let groups = &review.groups;
+    let with_text = review.project.pages_with_status(TextStatus::Full)?;
+    for record in review.project.pages_with_status(TextStatus::NotTried)? {
+        let kept = groups.kept(record);
+        if !groups.members(kept).any(|copy| with_text.contains(&copy)) {
+            awaiting.insert(kept);
+        }
+    }
+    Ok(awaiting)
+}
+
+fn found_only_by_new_queries(review: &Review) -> Result<Vec<RecordId>> {
     let mut first_runs = FxHashMap::default();
-    for search in project.searches()? {
+    for search in review.project.searches()? {
         first_runs.entry(search.query).or_insert(search.run);
     }
+    let first_run = |query: &str| first_runs.get(query);
     let query_hits = review.query_hits(None)?;
-    let mut read: FxHashMap<&str, usize> = FxHashMap::default();
-    for seen in query_hits
-        .iter()
-        .filter(|(story, _)| review.standing(**story).was_read())
-        .map(|(_, seen)| seen)
-    {
-        let oldest = seen
-            .queries
-            .iter()
-            .map(|query| first_runs.get(&**query))
-            .min();
-        seen.queries
-            .iter()
-            .filter(|query| Some(first_runs.get(&***query)) == oldest)
-            .for_each(|query| *read.entry(query).or_default() += 1);
+
+    // A record that was read counts for the earliest of the queries that found it.
+    let mut read_counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for (&record, hits) in &query_hits {
+        if !review.standing(record).was_read() {
+            continue;
+        }
+        let earliest = hits.queries.iter().map(|query| first_run(query)).min();
+        for query in &hits.queries {
+            if Some(first_run(query)) == earliest {
+                *read_counts.entry(query).or_default() += 1;
+            }
+        }
     }
-    let is_new = |query: &str| {
-        read.get(query)
-            .is_none_or(|&count| count < READ_TO_KNOW_A_QUERY)
-    };
-    let only_new = query_hits.iter().filter(|(_, seen)| {
-        !seen.queries.is_empty() && seen.queries.iter().all(|query| is_new(query))
-    });
-    protected.extend(only_new.map(|(story, _)| story));
-    Ok(protected)
+
+    let is_new = |query: &str| read_counts.get(query).copied().unwrap_or(0) < READ_TO_KNOW_A_QUERY;
+    let mut records = Vec::new();
+    for (&record, hits) in &query_hits {
+        if !hits.queries.is_empty() && hits.queries.iter().all(|query| is_new(query)) {
+            records.push(record);
+        }
+    }
+    Ok(records)
 }
 
 /// Sets aside, as one action that can be undone, those of `records` that are still unscreened.

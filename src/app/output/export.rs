@@ -8,7 +8,6 @@ use crate::domain::decision::{Origin, Remarks, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::domain::text::counted;
-
 use crate::formats::entry::{Entry, Identity};
 use crate::formats::export::columns::{RecordColumns, SEARCH_COLUMNS, search_row};
 use crate::formats::export::{Exported, FileType, cell, ris, table};

@@ -1,7 +1,7 @@
 //! Whether the `key` of a row is this project's. Every project counts from 1, so the content must confirm it.
 
-use super::summary::Place;
-use super::titles::{self, Likeness};
+use super::summary::RowReference;
+use super::titles::{self, TitleMatch};
 use crate::app::project::versions;
 use crate::domain::fields::Field;
 use crate::domain::groups::Groups;
@@ -19,11 +19,11 @@ const OPENING_WORDS: usize = 40;
 /// Another project may have "Editorial" at the same key, but not this many different titles.
 const TITLES_BEYOND_CHANCE: usize = 3;
 
-pub struct Keyed {
+pub(super) struct Keyed {
     /// For each row, the record whose key it was confirmed to have.
     pub records: Vec<Option<RecordId>>,
     /// In a file that is an export of this project, the rows whose key was not confirmed.
-    pub wrong: Vec<Place>,
+    pub wrong: Vec<RowReference>,
 }
 
 /// How sure it is that a row is the record with its key.
@@ -44,7 +44,7 @@ struct Graded {
     grade: Grade,
 }
 
-pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<Keyed> {
+pub(super) fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<Keyed> {
     let mut graded = Vec::with_capacity(entries.len());
     for entry in entries {
         graded.push(grade_row(project, groups, entry)?);
@@ -81,7 +81,7 @@ pub fn confirm(project: &Project, groups: &Groups, entries: &[Entry]) -> Result<
             Some(Graded { record, grade }) if grade >= needed => keyed.records.push(Some(record)),
             Some(Graded { record, .. }) if is_our_export => {
                 keyed.records.push(None);
-                keyed.wrong.push(Place {
+                keyed.wrong.push(RowReference {
                     line: entry.line,
                     key: record,
                 });
@@ -136,16 +136,16 @@ fn grade(row: &Record, stored: &Document) -> Grade {
     let agreeing = signs.iter().filter(|&&sign| sign == Sign::Agrees).count();
     let differing = signs.iter().filter(|&&sign| sign == Sign::Differs).count();
     match titles::compare(&row.title, &stored.record.title) {
-        Likeness::Same | Likeness::Respelt if agreeing > differing => Grade::Certain,
-        Likeness::Same | Likeness::Respelt if differing == 0 => Grade::Likely,
-        Likeness::Same | Likeness::Respelt if differing == 1 => Grade::SameTitle,
+        TitleMatch::Same | TitleMatch::Respelt if agreeing > differing => Grade::Certain,
+        TitleMatch::Same | TitleMatch::Respelt if differing == 0 => Grade::Likely,
+        TitleMatch::Same | TitleMatch::Respelt if differing == 1 => Grade::SameTitle,
         _ if differing > 0 => Grade::Different,
-        Likeness::Missing if agreeing > 0 => Grade::Likely,
-        Likeness::Extended | Likeness::Reworded | Likeness::Different if agreeing > 1 => {
+        TitleMatch::Missing if agreeing > 0 => Grade::Likely,
+        TitleMatch::Extended | TitleMatch::Reworded | TitleMatch::Different if agreeing > 1 => {
             Grade::Likely
         }
-        Likeness::Extended => Grade::Possible,
-        Likeness::Reworded | Likeness::Renumbered if agreeing > 0 => Grade::Possible,
+        TitleMatch::Extended => Grade::Possible,
+        TitleMatch::Reworded | TitleMatch::Renumbered if agreeing > 0 => Grade::Possible,
         _ => Grade::Different,
     }
 }
@@ -201,8 +201,12 @@ fn opening(text: &str) -> Vec<String> {
 
 /// By the words of the first name in any order, since "Una Hesk" may return as "Hesk, Una".
 fn authors(row: &Record, stored: &Record) -> Sign {
-    let (Some(theirs), Some(ours)) = (row.details.authors.first(), stored.details.authors.first())
-    else {
+    let first_authors = row
+        .details
+        .authors
+        .first()
+        .zip(stored.details.authors.first());
+    let Some((theirs, ours)) = first_authors else {
         return Sign::Unknown;
     };
     let sorted = |name: &str| {

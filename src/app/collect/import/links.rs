@@ -1,7 +1,7 @@
 //! Which records are copies of one another, as an export of another project has it.
 
 use super::Import;
-use super::records::{Arrival, Row};
+use super::records::{FileRow, RowKind};
 use crate::domain::groups::Pair;
 use crate::domain::ids::{RecordId, SearchId};
 use crate::formats::entry::Identity;
@@ -10,7 +10,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Empty where keys repeat, as in two exports pasted together: then they mean nothing.
-fn identities<'a>(rows: impl Iterator<Item = &'a Row>) -> FxHashMap<RecordId, Identity> {
+fn identities<'a>(rows: impl Iterator<Item = &'a FileRow>) -> FxHashMap<RecordId, Identity> {
     let mut keys = FxHashSet::default();
     let mut identities = FxHashMap::default();
     for row in rows {
@@ -25,8 +25,8 @@ fn identities<'a>(rows: impl Iterator<Item = &'a Row>) -> FxHashMap<RecordId, Id
     identities
 }
 
-fn new_identities(rows: &[Row]) -> FxHashMap<RecordId, Identity> {
-    identities(rows.iter().filter(|row| row.arrival == Arrival::New))
+fn new_identities(rows: &[FileRow]) -> FxHashMap<RecordId, Identity> {
+    identities(rows.iter().filter(|row| row.kind == RowKind::New))
 }
 
 /// Whether the file has the two as copies of one record; `None` if it lacks either.
@@ -35,7 +35,7 @@ fn are_copies(identities: &FxHashMap<RecordId, Identity>, Pair(a, b): Pair) -> O
 }
 
 /// Links the new records that the file gives as copies.
-pub fn restore(import: &Import<'_>, rows: &[Row]) -> Result<()> {
+pub(super) fn restore(import: &Import<'_>, rows: &[FileRow]) -> Result<()> {
     let identities = new_identities(rows);
     let by_key: FxHashMap<i64, RecordId> = identities
         .iter()
@@ -60,7 +60,12 @@ pub fn restore(import: &Import<'_>, rows: &[Row]) -> Result<()> {
 }
 
 /// New records that the rules link, but that the file holds apart, had been separated by hand and stay so.
-pub fn keep_apart(project: &Project, importer: &str, import: SearchId, rows: &[Row]) -> Result<()> {
+pub(super) fn keep_apart(
+    project: &Project,
+    importer: &str,
+    import: SearchId,
+    rows: &[FileRow],
+) -> Result<()> {
     let identities = new_identities(rows);
     if identities.is_empty() {
         return Ok(());
@@ -76,14 +81,14 @@ pub fn keep_apart(project: &Project, importer: &str, import: SearchId, rows: &[R
 }
 
 /// The links and separations of earlier imports that this file has too.
-pub fn shared_rulings(import: &Import<'_>, rows: &[Row]) -> Result<Vec<Ruling>> {
-    let identities = identities(rows.iter().filter(|row| row.arrival != Arrival::New));
+pub(super) fn shared_rulings(import: &Import<'_>, rows: &[FileRow]) -> Result<Vec<Ruling>> {
+    let identities = identities(rows.iter().filter(|row| row.kind != RowKind::New));
     let mut rulings = import.project.imported_rulings()?;
     rulings.retain(|ruling| are_copies(&identities, ruling.pair) == Some(ruling.linked));
     Ok(rulings)
 }
 
-pub fn share(import: &Import<'_>, rulings: &[Ruling]) -> Result<()> {
+pub(super) fn share(import: &Import<'_>, rulings: &[Ruling]) -> Result<()> {
     for ruling in rulings {
         import.project.rule_on(
             ruling.pair,

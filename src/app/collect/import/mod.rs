@@ -16,23 +16,24 @@ mod take_back;
 mod titles;
 
 pub use summary::Imported;
-pub use take_back::{TakenBack, take_back};
+pub use take_back::{NoSuchImport, TakenBack, take_back};
 
-use crate::app::collect::changes::{Changes, visible_ledger};
+use crate::app::collect::changes::Changes;
 use crate::app::collect::intake::Intake;
 use crate::app::project::files;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
+use crate::app::project::visibility::visible_ledger;
 use crate::domain::decision::Standing;
 use crate::domain::ids::SearchId;
 use crate::domain::search::{Outcome, Source};
 use crate::formats::import::{self, Choices, Parsed, Reading};
 use crate::store::{Project, SearchResult};
 use anyhow::{Context, Result};
-use records::{Arrival, Row};
+use records::{FileRow, RowKind};
 use std::path::Path;
-use summary::Place;
+use summary::RowReference;
 
 pub fn parse_file(path: &Path, choices: &Choices) -> Result<Parsed> {
     Parsed::new(&files::read(path, import::MAX_FILE_BYTES)?, choices)
@@ -59,9 +60,9 @@ struct Import<'a> {
 struct Stored {
     summary: Imported,
     intake: Intake,
-    rows: Vec<Row>,
+    rows: Vec<FileRow>,
     /// The rows that brought a decision.
-    decided: Vec<Place>,
+    decided: Vec<RowReference>,
 }
 
 /// Adds every file, or none.
@@ -74,16 +75,14 @@ pub fn import(review: &Review, files: Vec<(String, Reading)>, job: &Job) -> Resu
         let mut stored = Vec::new();
         for (file, reading) in files {
             let id = project.plan_import(project.next_run()?, Source::File, &file)?;
-            stored.push(store(
-                &Import {
-                    project,
-                    id,
-                    file: &file,
-                    importer: &importer,
-                    is_blind,
-                },
-                reading,
-            )?);
+            let import = Import {
+                project,
+                id,
+                file: &file,
+                importer: &importer,
+                is_blind,
+            };
+            stored.push(store(&import, reading)?);
         }
         anyhow::Ok(stored)
     })?;
@@ -110,7 +109,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
 
     let own_rows = rows
         .iter()
-        .filter(|row| row.arrival != Arrival::Returned)
+        .filter(|row| row.kind != RowKind::Returned)
         .count();
     let shares_something = own_rows > 0
         || !shared_rulings.is_empty()
@@ -124,7 +123,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
         decisions.store(import)?;
         remarks.store(import)?;
         links::share(import, &shared_rulings)?;
-        document(import, &summary, own_rows)?;
+        write_search_record(import, &summary, own_rows)?;
         summary.import = Some(import.id);
     } else {
         project.forget_import(import.id)?;
@@ -141,7 +140,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
 }
 
 /// Writes the file's row of the search record. Rows that came back from an export were identified before.
-fn document(import: &Import<'_>, summary: &Imported, own_rows: usize) -> Result<()> {
+fn write_search_record(import: &Import<'_>, summary: &Imported, own_rows: usize) -> Result<()> {
     let mut result = SearchResult::new(Outcome::Ok, &summary.format.to_string());
     result.results = own_rows + summary.skipped;
     result.retrieved = own_rows;
@@ -168,19 +167,15 @@ fn conclude(project: &Project, importer: &str, stored: Stored, revision: i64) ->
     }
     if !decided.is_empty() {
         let ledger = visible_ledger(project, &groups, importer)?;
-        for place in decided {
-            let key = groups.kept(place.key);
+        for row in decided {
+            let key = groups.kept(row.key);
             if ledger.standing(key) == Standing::Conflict {
-                summary.conflicts.push(Place { key, ..place });
+                summary.conflicts.push(RowReference { key, ..row });
             }
         }
     }
-    summary.changes = Changes::brought_by(
-        project,
-        importer,
-        &intake.touched().collect::<Vec<_>>(),
-        revision,
-    )?;
-    summary.word_warnings();
+    let touched: Vec<_> = intake.touched().collect();
+    summary.changes = Changes::brought_by(project, importer, &touched, revision)?;
+    summary.add_row_warnings();
     Ok(summary)
 }

@@ -2,7 +2,7 @@
 
 use super::Import;
 use super::recognise::letters;
-use super::titles::{self, Likeness};
+use super::titles::{self, TitleMatch};
 use crate::domain::fields::{Field, plain_name};
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, FullText};
@@ -19,7 +19,11 @@ const RENAMED: &str = "original ";
 const COMPARED_LETTERS: usize = 200;
 
 /// Says whether the record gained anything.
-pub fn add_from_known_row(import: &Import<'_>, record: RecordId, row: &Document) -> Result<bool> {
+pub(super) fn add_from_known_row(
+    import: &Import<'_>,
+    record: RecordId,
+    row: &Document,
+) -> Result<bool> {
     let project = import.project;
     let stored = project.document(record)?.unwrap_or_default();
     for part in parts_of(&stored) {
@@ -38,14 +42,14 @@ pub fn add_from_known_row(import: &Import<'_>, record: RecordId, row: &Document)
     add(import, record, &stored, row, parts_of(row))
 }
 
-pub struct Returned {
+pub(super) struct Returned {
     pub filled_in: bool,
     /// The row has another title, or another value in a column.
     pub is_edited: bool,
 }
 
 /// `exported` is the record with its copies, as its row showed it.
-pub fn add_from_returned_row(
+pub(super) fn add_from_returned_row(
     import: &Import<'_>,
     record: RecordId,
     exported: &Document,
@@ -75,7 +79,7 @@ fn is_edited(known: &Document, row: &Document, parts: &[Part]) -> bool {
         !ours.is_empty() && ours != theirs && opening(&ours) != opening(&theirs)
     };
     let title = titles::compare(&row.record.title, &known.record.title);
-    !matches!(title, Likeness::Same | Likeness::Missing)
+    !matches!(title, TitleMatch::Same | TitleMatch::Missing)
         || parts
             .iter()
             .any(|part| matches!(part, Part::Column(_)) && differs(part))
@@ -135,7 +139,7 @@ fn add(
 }
 
 /// Empties the parts, which come in the order of their records, unless their values were replaced since.
-pub fn remove(project: &Project, parts: &[BroughtPart]) -> Result<()> {
+pub(super) fn remove(project: &Project, parts: &[BroughtPart]) -> Result<()> {
     for of_record in parts.chunk_by(|a, b| a.record == b.record) {
         project.change_record(of_record[0].record, |stored| {
             for brought in of_record {

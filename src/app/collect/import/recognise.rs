@@ -18,14 +18,14 @@ use std::collections::hash_map::Entry as Slot;
 /// A row is compared with this many of the records that share its citation or title and have no row yet.
 const MOST_CANDIDATES: usize = 40;
 
-pub enum Recognised {
+pub(super) enum Recognised {
     New { source_key: String },
     Known(RecordId),
     Returned(RecordId),
 }
 
 /// `returned` gives the rows that have found their record by its key.
-pub fn rows(
+pub(super) fn rows(
     import: &Import<'_>,
     entries: &[Entry],
     returned: &[Option<RecordId>],
@@ -187,16 +187,14 @@ fn take_first(
 /// Whether one has all the columns and facts of the other. A retraction makes a new version of the record.
 fn differs_only_in_width(stored: &Record, row: &Record) -> bool {
     let has_all_of = |wide: &Record, narrow: &Record| {
-        narrow
-            .details
-            .extra
-            .iter()
-            .all(|cell| wide.details.extra.contains(cell))
+        let columns = &wide.details.extra;
+        let facts = &wide.details.facts;
+        let narrow = &narrow.details;
+        narrow.extra.iter().all(|cell| columns.contains(cell))
             && narrow
-                .details
                 .facts
                 .iter()
-                .all(|(field, value)| wide.details.facts.get(field) == Some(value))
+                .all(|(field, value)| facts.get(field) == Some(value))
     };
     stored.retraction() == row.retraction() && (has_all_of(stored, row) || has_all_of(row, stored))
 }
@@ -206,7 +204,8 @@ fn is_read_anew(old: &Record, row: &Record) -> bool {
     if old.retraction() != row.retraction() {
         return false;
     }
-    if let (Some(then), Some(now)) = (old.year(), row.year())
+    if let Some(then) = old.year()
+        && let Some(now) = row.year()
         && then != now
     {
         return false;
@@ -246,9 +245,9 @@ fn has_all_words(a: &str, b: &str) -> bool {
 }
 
 /// The letters and digits, in lower case.
-pub fn letters(text: &str) -> String {
+pub(super) fn letters(text: &str) -> String {
     text.chars()
-        .filter(|c| c.is_alphanumeric())
+        .filter(|character| character.is_alphanumeric())
         .flat_map(char::to_lowercase)
         .collect()
 }

@@ -1,12 +1,13 @@
 //! Giving each row of a file its record.
 
 use super::recognise::{self, Recognised};
-use super::summary::{Imported, Place};
+use super::summary::{Imported, RowReference};
 use super::{Import, keys, parts};
 use crate::app::collect::intake::Intake;
 use crate::app::project::review::position_of_page;
 use crate::app::project::versions;
 use crate::domain::decision::{Remarks, Standing};
+use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::search::QueryHits;
@@ -16,7 +17,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrival {
+pub(super) enum RowKind {
     New,
     /// An earlier file or search brought this very row.
     Known,
@@ -24,11 +25,48 @@ pub enum Arrival {
     Returned,
 }
 
+impl RowKind {
+    fn of(recognised: &Recognised) -> Self {
+        match recognised {
+            Recognised::New { .. } => Self::New,
+            Recognised::Known(_) => Self::Known,
+            Recognised::Returned(_) => Self::Returned,
+        }
+    }
+}
+
+/// Takes in the rows of an export of this project.
+struct ReturningRows<'a> {
+    groups: &'a Groups,
+    /// Records with copies as the export showed them, kept because each copy may have a row.
+    exported: FxHashMap<RecordId, Document>,
+}
+
+impl ReturningRows<'_> {
+    fn add(
+        &mut self,
+        import: &Import<'_>,
+        record: RecordId,
+        row: &Document,
+    ) -> Result<parts::Returned> {
+        let kept = self.groups.kept(record);
+        let exported = match self.exported.remove(&kept) {
+            Some(exported) => exported,
+            None => versions::merged(import.project, self.groups, kept)?,
+        };
+        let returned = parts::add_from_returned_row(import, record, &exported, row)?;
+        if !self.groups.copies(kept).is_empty() {
+            self.exported.insert(kept, exported);
+        }
+        Ok(returned)
+    }
+}
+
 /// A row that has found its record, with the screening work that it carries.
-pub struct Row {
+pub(super) struct FileRow {
     pub record: RecordId,
     pub line: Option<usize>,
-    pub arrival: Arrival,
+    pub kind: RowKind,
     pub standing: Standing,
     pub screeners: Vec<(String, Standing)>,
     pub resolved_by: Option<String>,
@@ -38,21 +76,21 @@ pub struct Row {
     pub identity: Option<Identity>,
 }
 
-impl Row {
-    pub fn place(&self) -> Place {
-        Place {
+impl FileRow {
+    pub fn reference(&self) -> RowReference {
+        RowReference {
             line: self.line,
             key: self.record,
         }
     }
 }
 
-pub fn store(
+pub(super) fn store(
     import: &Import<'_>,
     reading: Reading,
     intake: &mut Intake,
     summary: &mut Imported,
-) -> Result<Vec<Row>> {
+) -> Result<Vec<FileRow>> {
     let project = import.project;
     let groups = project.groups()?;
     let keyed = keys::confirm(project, &groups, &reading.entries)?;
@@ -60,7 +98,10 @@ pub fn store(
     summary.wrong_keys = keyed.wrong;
     // Reference managers rewrite and add fields, so a RIS export that returns brings only work.
     let has_columns = reading.format != Format::Ris;
-    let mut merged: FxHashMap<RecordId, Document> = FxHashMap::default();
+    let mut returning = ReturningRows {
+        groups: &groups,
+        exported: FxHashMap::default(),
+    };
     let mut rows = Vec::with_capacity(recognised.len());
     for (entry, recognised) in reading.entries.into_iter().zip(recognised) {
         let Entry {
@@ -69,46 +110,36 @@ pub fn store(
             line,
             ..
         } = entry;
-        let (record, arrival) = match recognised {
-            Recognised::New { source_key } => {
-                (intake.add(project, &source_key, document)?, Arrival::New)
-            }
+        let kind = RowKind::of(&recognised);
+        let record = match recognised {
+            Recognised::New { source_key } => intake.add(project, &source_key, document)?,
             Recognised::Known(record) => {
                 if parts::add_from_known_row(import, record, &document)? {
                     intake.updated.push(record);
                 }
-                (record, Arrival::Known)
+                record
             }
             Recognised::Returned(record) if has_columns => {
-                let kept = groups.kept(record);
-                let exported = match merged.remove(&kept) {
-                    Some(exported) => exported,
-                    None => versions::merged(project, &groups, kept)?,
-                };
-                let returned = parts::add_from_returned_row(import, record, &exported, &document)?;
+                let returned = returning.add(import, record, &document)?;
                 if returned.filled_in {
                     intake.updated.push(record);
                 }
                 if returned.is_edited {
-                    summary.edited.push(Place { line, key: record });
+                    summary.edited.push(RowReference { line, key: record });
                 }
-                // Its copies may have rows too.
-                if !groups.copies(kept).is_empty() {
-                    merged.insert(kept, exported);
-                }
-                (record, Arrival::Returned)
+                record
             }
-            Recognised::Returned(record) => (record, Arrival::Returned),
+            Recognised::Returned(record) => record,
         };
-        if arrival == Arrival::Returned {
+        if kind == RowKind::Returned {
             summary.returned += 1;
         } else {
             add_hits(import, intake, record, &hits_of_queries)?;
         }
-        rows.push(Row {
+        rows.push(FileRow {
             record,
             line,
-            arrival,
+            kind,
             standing: entry.standing,
             screeners: entry.screeners,
             resolved_by: entry.resolved_by,

@@ -1,7 +1,7 @@
 //! A file's notes and tags. What a record has, or had until a screener removed it, is not added again.
 
 use super::Import;
-use super::records::Row;
+use super::records::FileRow;
 use super::summary::Imported;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
@@ -16,7 +16,7 @@ const SENTENCE_ENDS: [char; 5] = ['.', ';', '|', '!', '?'];
 const MOST_ADDED_SENTENCES: usize = 20;
 
 #[derive(Default)]
-pub struct Plan {
+pub(super) struct Plan {
     notes: Vec<Note>,
     tags: Vec<Tag>,
     /// What other imports brought, to be stored under this one too.
@@ -48,10 +48,10 @@ struct Known {
     tags: FxHashMap<String, Vec<Tag>>,
 }
 
-pub fn plan(
+pub(super) fn plan(
     import: &Import<'_>,
     groups: &Groups,
-    rows: &[Row],
+    rows: &[FileRow],
     summary: &mut Imported,
 ) -> Result<Plan> {
     let mut plan = Plan::default();
@@ -119,16 +119,12 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
         let known = known.entry(groups.kept(note.record)).or_default();
         known.add_note(note, &note.text, &[]);
         for line in note.text.lines() {
-            let place = (note.record, &note.reviewer, line);
-            if version.is_imported && standing.contains(&place) && imported.insert(place) {
-                known.add_note(
-                    note,
-                    line,
-                    &[Note {
-                        text: line.to_owned(),
-                        ..note.clone()
-                    }],
-                );
+            let signed_line = (note.record, &note.reviewer, line);
+            if version.is_imported
+                && standing.contains(&signed_line)
+                && imported.insert(signed_line)
+            {
+                known.add_note(note, line, &[line_of(note, line)]);
             } else {
                 known.add_note(note, line, &[]);
             }
@@ -139,10 +135,7 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
         let mut shared = Vec::new();
         for line in note.text.lines() {
             if imported.contains(&(note.record, &note.reviewer, line)) {
-                shared.push(Note {
-                    text: line.to_owned(),
-                    ..note.clone()
-                });
+                shared.push(line_of(note, line));
             }
         }
         known
@@ -159,6 +152,13 @@ fn load(import: &Import<'_>, groups: &Groups) -> Result<FxHashMap<RecordId, Know
         }
     }
     Ok(known)
+}
+
+fn line_of(note: &Note, line: &str) -> Note {
+    Note {
+        text: line.to_owned(),
+        ..note.clone()
+    }
 }
 
 impl Known {

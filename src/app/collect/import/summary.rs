@@ -37,27 +37,27 @@ pub struct Imported {
     /// Decisions that were not taken, because the project has a different one.
     pub differing: Vec<Difference>,
     /// Rows that decided nothing, because the file gives one screener two decisions on their record.
-    pub contradictory: Vec<Place>,
+    pub contradictory: Vec<RowReference>,
     /// Rows whose record is in conflict now that their decision is in.
-    pub conflicts: Vec<Place>,
+    pub conflicts: Vec<RowReference>,
     /// Rows whose reason was not taken.
-    pub unused_reasons: Vec<Place>,
+    pub unused_reasons: Vec<RowReference>,
     /// Returned rows with a title or a column that differs from the record's.
-    pub edited: Vec<Place>,
+    pub edited: Vec<RowReference>,
     /// Rows of a returned export whose key belongs to a record that they do not resemble.
-    pub wrong_keys: Vec<Place>,
+    pub wrong_keys: Vec<RowReference>,
     pub changes: Changes,
     pub warnings: Vec<String>,
 }
 
 /// A row of the file, and its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Place {
+pub struct RowReference {
     pub line: Option<usize>,
     pub key: RecordId,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for RowReference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             Some(line) => write!(f, "line {line} (key {})", self.key),
@@ -69,7 +69,7 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, Serialize)]
 pub struct Difference {
     #[serde(flatten)]
-    pub place: Place,
+    pub row: RowReference,
     /// Whose decision it is, where the file says.
     pub screener: Option<String>,
     pub in_file: Standing,
@@ -78,7 +78,7 @@ pub struct Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} says {}", self.place, self.in_file)?;
+        write!(f, "{} says {}", self.row, self.in_file)?;
         if let Some(screener) = &self.screener {
             write!(f, " for {screener}")?;
         }
@@ -122,8 +122,8 @@ impl Imported {
     }
 
     /// Puts the lists of rows into the warnings.
-    pub(super) fn word_warnings(&mut self) {
-        self.differing.sort_by_key(|difference| difference.place);
+    pub(super) fn add_row_warnings(&mut self) {
+        self.differing.sort_by_key(|difference| difference.row);
         self.contradictory.sort();
         self.conflicts.sort();
         self.unused_reasons.sort();

@@ -14,6 +14,10 @@ use std::fmt;
 
 const NOTE: &str = "taken back, except for records that were worked on";
 
+#[derive(Debug, thiserror::Error)]
+#[error("there is no import {0}")]
+pub struct NoSuchImport(SearchId);
+
 #[derive(Clone, Debug, Serialize)]
 pub struct TakenBack {
     pub file: String,
@@ -61,7 +65,7 @@ fn remove(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBa
         .into_iter()
         .find(|entry| entry.id == import && entry.source.is_import())
     else {
-        bail!("there is no import {import}; `lookout queries --runs` lists them");
+        bail!(NoSuchImport(import));
     };
     let brought = project.records_of(import)?;
     project.mark_taken_back(import)?;

@@ -12,7 +12,7 @@ const SHORTEST_RESPELT_WORD: usize = 5;
 const MOST_RESPELT_WORDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Likeness {
+pub(super) enum TitleMatch {
     /// But for case, accents, spaces and punctuation.
     Same,
     /// But for a letter in a few words.
@@ -28,36 +28,36 @@ pub enum Likeness {
     Missing,
 }
 
-pub fn compare(in_file: &str, stored: &str) -> Likeness {
+pub(super) fn compare(in_file: &str, stored: &str) -> TitleMatch {
     if is_missing(in_file) || is_missing(stored) {
-        return Likeness::Missing;
+        return TitleMatch::Missing;
     }
     if in_file == stored {
-        return Likeness::Same;
+        return TitleMatch::Same;
     }
     let is_garbled = in_file.matches(GARBLED).count() > stored.matches(GARBLED).count();
     let ours = words(stored, is_garbled);
     let theirs = words(in_file, is_garbled);
     if ours.is_empty() || theirs.is_empty() {
-        return Likeness::Missing;
+        return TitleMatch::Missing;
     }
     if ours.concat() == theirs.concat() && numbers(&ours) == numbers(&theirs) {
-        return Likeness::Same;
+        return TitleMatch::Same;
     }
     if is_respelt(&ours, &theirs) {
-        return Likeness::Respelt;
+        return TitleMatch::Respelt;
     }
     let our_set: FxHashSet<&String> = ours.iter().collect();
     let their_set: FxHashSet<&String> = theirs.iter().collect();
     let shared = our_set.intersection(&their_set).count();
     if 2 * shared < our_set.len().max(their_set.len()) {
-        Likeness::Different
+        TitleMatch::Different
     } else if lacks_a_number(&ours, &theirs) && lacks_a_number(&theirs, &ours) {
-        Likeness::Renumbered
+        TitleMatch::Renumbered
     } else if shared == our_set.len().min(their_set.len()) && ours.len() != theirs.len() {
-        Likeness::Extended
+        TitleMatch::Extended
     } else {
-        Likeness::Reworded
+        TitleMatch::Reworded
     }
 }
 
@@ -69,10 +69,15 @@ fn is_missing(title: &str) -> bool {
 /// In lower case and without accents. Of a garbled title, only what is ASCII can be compared.
 fn words(title: &str, is_garbled: bool) -> Vec<String> {
     let mut words = Vec::new();
-    for word in to_text(title).split(|c: char| !c.is_alphanumeric() && !SIGNS.contains(&c)) {
+    for word in to_text(title)
+        .split(|character: char| !character.is_alphanumeric() && !SIGNS.contains(&character))
+    {
         let plain = if is_garbled {
             word.chars().filter(char::is_ascii).collect()
-        } else if word.chars().any(|c| c.is_ascii_alphabetic()) {
+        } else if word
+            .chars()
+            .any(|character| character.is_ascii_alphabetic())
+        {
             deunicode::deunicode(word)
         } else {
             word.to_owned()
@@ -87,7 +92,7 @@ fn words(title: &str, is_garbled: bool) -> Vec<String> {
 fn numbers(words: &[String]) -> Vec<&str> {
     words
         .iter()
-        .flat_map(|word| word.split(|c: char| !c.is_numeric()))
+        .flat_map(|word| word.split(|character: char| !character.is_numeric()))
         .filter(|run| !run.is_empty())
         .collect()
 }
@@ -122,33 +127,49 @@ mod tests {
     #[test]
     fn corrections_are_told_from_other_titles() {
         for (in_file, stored, likeness) in [
-            ("COVID19 in cafes", "Covid-19 in cafés.", Likeness::Same),
-            ("Sleep in cafÃ©s", "Sleep in cafés", Likeness::Same),
+            ("COVID19 in cafes", "Covid-19 in cafés.", TitleMatch::Same),
+            ("Sleep in cafÃ©s", "Sleep in cafés", TitleMatch::Same),
             (
                 "Pediatric tumor trial",
                 "Paediatric tumour trial",
-                Likeness::Respelt,
+                TitleMatch::Respelt,
             ),
-            ("Cooling caps: a trial", "Cooling caps", Likeness::Extended),
+            (
+                "Cooling caps: a trial",
+                "Cooling caps",
+                TitleMatch::Extended,
+            ),
             (
                 "Survival in HER2 cancer",
                 "Survival in HER2+ cancer",
-                Likeness::Reworded,
+                TitleMatch::Reworded,
             ),
             (
                 "Sleep loss in females",
                 "Sleep loss in males",
-                Likeness::Reworded,
+                TitleMatch::Reworded,
             ),
-            ("Cholera in Zambia", "Cholera in Gambia", Likeness::Reworded),
+            (
+                "Cholera in Zambia",
+                "Cholera in Gambia",
+                TitleMatch::Reworded,
+            ),
             (
                 "Annual report 2024",
                 "Annual report 2025",
-                Likeness::Renumbered,
+                TitleMatch::Renumbered,
             ),
-            ("A dose of 1.5 mg", "A dose of 15 mg", Likeness::Renumbered),
-            ("Harbour dues to rise", "Cooling caps", Likeness::Different),
-            ("#NAME?", "-80 freezers", Likeness::Missing),
+            (
+                "A dose of 1.5 mg",
+                "A dose of 15 mg",
+                TitleMatch::Renumbered,
+            ),
+            (
+                "Harbour dues to rise",
+                "Cooling caps",
+                TitleMatch::Different,
+            ),
+            ("#NAME?", "-80 freezers", TitleMatch::Missing),
         ] {
             assert_eq!(compare(in_file, stored), likeness, "{in_file}");
         }

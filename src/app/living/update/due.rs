@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use std::collections::HashMap;
 
+/// The fewest items that an update takes from a feed.
 const FEED_ITEMS: usize = 1_000;
 const NEWS_OVERLAP_DAYS: i64 = 3;
 /// OpenAlex can take weeks to list a work after its publication date.
@@ -38,7 +39,7 @@ impl Attempt {
     }
 }
 
-pub fn day_of(entry: &SearchEntry) -> Date {
+pub(super) fn day_of(entry: &SearchEntry) -> Date {
     entry
         .searched_at
         .to_zoned_datetime(TimeZone::system())
@@ -46,21 +47,21 @@ pub fn day_of(entry: &SearchEntry) -> Date {
 }
 
 /// Each saved search, from where its answers end. A period that went unanswered is asked for again.
-pub fn due_searches(history: &[SearchEntry], today: Date) -> Vec<Search> {
-    let mut places = HashMap::new();
+pub(super) fn due_searches(history: &[SearchEntry], today: Date) -> Vec<Search> {
+    let mut index_of = HashMap::new();
     let mut saved: Vec<Vec<Attempt>> = Vec::new();
     for entry in history {
         let Some(search) = entry.search() else {
             continue;
         };
-        let place = *places
+        let index = *index_of
             .entry((search.query.clone(), search.target.clone()))
             .or_insert(saved.len());
-        if place == saved.len() {
+        if index == saved.len() {
             saved.push(Vec::new());
         }
         let was_answered = entry.was_answered();
-        saved[place].push(Attempt {
+        saved[index].push(Attempt {
             id: entry.id,
             search,
             day: day_of(entry),

@@ -5,20 +5,20 @@ mod due;
 use crate::app::collect::search::{self, SearchSummary};
 use crate::app::fulltext::scrape::{self, ScrapeSummary};
 use crate::app::project::config::Config;
-use crate::app::project::files;
 use crate::app::project::job::{Cancelled, Job};
 use crate::app::project::review::Review;
+use crate::app::project::{failures, files};
 use crate::app::ranking::{Ranking, embed_and_rank};
 use crate::app::screening::browse::{ListRow, few_rows, new_records};
 use crate::domain::search::Outcome;
 use crate::domain::text::counted;
-use crate::store::{Project, Stage, StoreError};
+use crate::store::{Project, Stage};
 use anyhow::{Result, bail};
 use jiff::civil::Date;
 use serde::Serialize;
 use std::path::PathBuf;
 
-const DIGEST_LENGTH: usize = 5;
+const LIKELIEST_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Updated {
@@ -61,20 +61,14 @@ impl std::fmt::Display for Updated {
                 self.search.unanswered, first.note
             )?;
         }
-        let capped = || {
-            self.search
-                .searches
-                .iter()
-                .filter(|search| search.outcome == Some(Outcome::Capped))
-        };
-        if let Some(from) = capped()
-            .filter_map(|search| Some(search.window?.from))
-            .min()
-        {
+        let mut capped: Vec<_> = self.search.searches.iter().collect();
+        capped.retain(|search| search.outcome == Some(Outcome::Capped));
+        let windows = capped.iter().filter_map(|search| search.window);
+        if let Some(from) = windows.map(|window| window.from).min() {
             write!(
                 f,
                 " {} had more results than were taken; search from {from} with a higher maximum for the rest.",
-                capped().count()
+                capped.len()
             )?;
         }
         if let Some(day) = self.misdated {
@@ -83,10 +77,8 @@ impl std::fmt::Display for Updated {
                 " The search before this one is dated {day}, which is after today: check the computer's clock."
             )?;
         }
-        if let Some(why) = self
-            .scrape
-            .as_ref()
-            .and_then(|scrape| scrape.stopped.as_ref())
+        if let Some(scrape) = &self.scrape
+            && let Some(why) = &scrape.stopped
         {
             write!(f, " {why}")?;
         }
@@ -109,32 +101,17 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
     let misdated = last_search.map(due::day_of).filter(|&day| day > today);
     let searches = due::due_searches(&history, today);
     if searches.is_empty() {
-        bail!(
-            "the project has no saved search; run a search first, or use `lookout route` to bring it new records"
-        );
+        bail!("the project has no saved search; run a search first, or route new records to it");
     }
     let search = search::run(review, config, &searches, job)?;
     review.refresh()?;
-    let mut scrape = None;
-    if review.settings.full_text {
-        // Whatever an earlier update could not fetch comes after what is new.
-        let ranking = Ranking::current(review, config)?;
-        let new = new_records(review)?;
-        let mut order = scrape::wanted(review, &ranking, &[], Some(usize::MAX))?;
-        order.sort_by_key(|&record| !new.contains(&review.groups.kept(record)));
-        match scrape::fetch_all(review, config, order, scrape::AfterRefusal::Wait, job) {
-            Err(error) if matches!(error.downcast_ref(), Some(StoreError::Running(..))) => {
-                job.note("An open session is fetching the texts.")
-            }
-            done => scrape = Some(done?),
-        }
-    }
+    let scrape = fetch_texts(review, config, job)?;
     let (_, ranking) = embed_and_rank(review, config, job)?;
     let new = new_records(review)?;
     let likeliest = ranking
         .queue(review)
-        .filter(|story| new.contains(story))
-        .take(DIGEST_LENGTH);
+        .filter(|record| new.contains(record))
+        .take(LIKELIEST_SHOWN);
     let likeliest = few_rows(review, likeliest)?;
     Ok(Updated {
         search,
@@ -145,16 +122,36 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
     })
 }
 
+/// `None` where full text is off, or another process is fetching it.
+fn fetch_texts(review: &Review, config: &Config, job: &Job) -> Result<Option<ScrapeSummary>> {
+    if !review.settings.full_text {
+        return Ok(None);
+    }
+    let ranking = Ranking::current(review, config)?;
+    let new = new_records(review)?;
+    let mut order = scrape::wanted(review, &ranking, &[], Some(usize::MAX))?;
+    // Whatever an earlier update could not fetch comes after what is new.
+    order.sort_by_key(|&record| !new.contains(&review.groups.kept(record)));
+    match scrape::fetch_all(review, config, order, scrape::AfterRefusal::Wait, job) {
+        Ok(summary) => Ok(Some(summary)),
+        Err(error) if failures::is_running_elsewhere(&error) => {
+            job.note("An open session is fetching the texts.");
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
 /// What came of updating one of many projects.
 #[derive(Serialize)]
-pub struct Digest {
+pub struct ProjectUpdate {
     pub project: PathBuf,
     #[serde(flatten)]
     pub updated: Option<Updated>,
     pub error: Option<String>,
 }
 
-impl std::fmt::Display for Digest {
+impl std::fmt::Display for ProjectUpdate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: ", self.project.display())?;
         match &self.updated {
@@ -165,10 +162,10 @@ impl std::fmt::Display for Digest {
 }
 
 /// A project that fails stops no other.
-pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<Digest> {
-    let mut digests = Vec::new();
+pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<ProjectUpdate> {
+    let mut updates = Vec::new();
     for path in projects {
-        let mut digest = Digest {
+        let mut outcome = ProjectUpdate {
             project: path.clone(),
             updated: None,
             error: None,
@@ -176,14 +173,14 @@ pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<Diges
         match Review::open(path, config, job)
             .and_then(|mut review| update(&mut review, config, job))
         {
-            Ok(updated) => digest.updated = Some(updated),
+            Ok(updated) => outcome.updated = Some(updated),
             Err(error) if error.is::<Cancelled>() => break,
             Err(error) => {
                 let named = format!("{}: ", files::project_path(path).display());
-                digest.error = Some(format!("{error:#}").trim_start_matches(&named).to_owned());
+                outcome.error = Some(format!("{error:#}").trim_start_matches(&named).to_owned());
             }
         }
-        digests.push(digest);
+        updates.push(outcome);
     }
-    digests
+    updates
 }

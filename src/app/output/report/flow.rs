@@ -3,7 +3,6 @@
 use crate::app::project::review::Review;
 use crate::app::screening::status::Counts;
 use crate::domain::decision::Standing;
-
 use crate::domain::search::{SearchEntry, Source};
 use crate::domain::text::counted;
 use anyhow::Result;

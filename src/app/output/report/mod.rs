@@ -22,14 +22,12 @@ use crate::domain::ids::RecordId;
 use crate::domain::ledger::Agreement;
 use crate::domain::record::{Document, Record};
 use crate::domain::search::SearchEntry;
-
 use crate::domain::vote::Voter;
 use crate::embed::Model;
 use crate::learn::metrics::Measures;
 use crate::learn::principal_plane;
 use anyhow::Result;
 use serde::Serialize;
-
 use std::path::Path;
 
 /// The most includes, and the most other records, in the scatter plot.

@@ -6,7 +6,6 @@ use crate::app::project::review::Review;
 use crate::domain::record::Document;
 use crate::domain::search::SearchRank;
 use crate::domain::text::counted;
-
 use crate::formats::import::{Choices, Parsed};
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};

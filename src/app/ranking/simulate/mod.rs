@@ -3,6 +3,7 @@
 mod dataset;
 mod results;
 
+pub use crate::learn::triage::DEFAULT_SENSITIVITY;
 pub use dataset::{Dataset, NoLabels};
 pub use results::Simulation;
 
@@ -15,7 +16,6 @@ use crate::domain::text::counted;
 use crate::learn::features::{Evidence, Features, Vector, Vocabulary};
 use crate::learn::replay::Replay;
 use crate::learn::terms::Terms;
-use crate::learn::triage::DEFAULT_SENSITIVITY;
 use anyhow::{Result, bail};
 use dataset::Labelled;
 use rand::SeedableRng;

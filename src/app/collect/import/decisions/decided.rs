@@ -1,12 +1,12 @@
-//! What the project has decided on one record, and how a file's vote stands to that.
+//! What the project has decided on one record, and how a file's verdict stands to that.
 
-use super::votes::{Vote, VoteKind};
+use super::verdicts::{FileVerdict, VerdictKind};
 use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub enum Outcome<'a> {
+pub(super) enum Comparison<'a> {
     New,
     /// The project has this decision.
     Agrees(&'a Decision),
@@ -17,7 +17,7 @@ pub enum Outcome<'a> {
 }
 
 /// Worked out once for a record, however many copies and rows it has.
-pub struct Decided<'a> {
+pub(super) struct Decided<'a> {
     ledger: &'a Ledger,
     kept: RecordId,
     pub standing: Standing,
@@ -73,88 +73,96 @@ impl<'a> Decided<'a> {
         }
     }
 
-    /// `vote` is one of the `row` of votes on `copy`.
-    pub fn judge(&self, vote: &Vote, copy: RecordId, row: &[Vote]) -> Outcome<'a> {
-        let (same, standing) = match vote.kind {
-            VoteKind::Own => (
-                self.own_like(vote, copy),
-                self.ledger.own_standing(self.kept, &vote.screener),
-            ),
-            VoteKind::Unsigned => (self.any_like(vote, copy), self.standing),
-            VoteKind::Resolution => return self.judge_resolution(vote, row),
+    /// `stated` is one of the `row` of verdicts on `copy`.
+    pub fn judge(
+        &self,
+        stated: &FileVerdict,
+        copy: RecordId,
+        row: &[FileVerdict],
+    ) -> Comparison<'a> {
+        let same = match stated.kind {
+            VerdictKind::Own => self.own_like(stated, copy),
+            VerdictKind::Unsigned => self.any_like(stated, copy),
+            VerdictKind::Resolution => return self.judge_resolution(stated, row),
+        };
+        let standing = match stated.kind {
+            VerdictKind::Own => self.ledger.own_standing(self.kept, &stated.screener),
+            _ => self.standing,
         };
         match same {
-            Some(decision) => Outcome::Agrees(decision),
-            None if vote.verdict == Verdict::SetAside && self.standing.was_read() => {
-                Outcome::Outdated
+            Some(decision) => Comparison::Agrees(decision),
+            None if stated.verdict == Verdict::SetAside && self.standing.was_read() => {
+                Comparison::Outdated
             }
-            None if standing.was_read() || self.cleared.contains(&vote.verdict) => {
-                Outcome::Differs(standing)
+            None if standing.was_read() || self.cleared.contains(&stated.verdict) => {
+                Comparison::Differs(standing)
             }
-            None => Outcome::New,
+            None => Comparison::New,
         }
     }
 
     /// It stands only if whoever made it had every decision in force before them.
-    fn judge_resolution(&self, vote: &Vote, row: &[Vote]) -> Outcome<'a> {
-        let agrees = self.standing == vote.verdict.into();
+    fn judge_resolution(&self, stated: &FileVerdict, row: &[FileVerdict]) -> Comparison<'a> {
+        let agrees = self.standing == stated.verdict.into();
         if let Some(resolution) = self
             .in_force
             .iter()
             .find(|made| made.origin == Origin::Resolution)
         {
             return if agrees {
-                Outcome::Agrees(resolution)
+                Comparison::Agrees(resolution)
             } else {
-                Outcome::Differs(self.standing)
+                Comparison::Differs(self.standing)
             };
         }
         let is_in_row = |made: &Decision| {
-            let is_same =
-                |own: &Vote| own.screener == made.reviewer && Some(own.verdict) == made.verdict;
+            let is_same = |own: &FileVerdict| {
+                own.screener == made.reviewer && Some(own.verdict) == made.verdict
+            };
             made.origin == Origin::Automation
                 || row
                     .iter()
-                    .any(|own| own.kind == VoteKind::Own && is_same(own))
+                    .any(|own| own.kind == VerdictKind::Own && is_same(own))
         };
         let is_open = self.standing == Standing::Conflict || !self.standing.was_read();
         if (agrees || is_open)
             && self.in_force.iter().all(|made| is_in_row(made))
-            && !self.cleared.contains(&vote.verdict)
+            && !self.cleared.contains(&stated.verdict)
         {
-            return Outcome::New;
+            return Comparison::New;
         }
-        match self.in_force_with(vote.verdict) {
-            Some(decision) if agrees => Outcome::Agrees(decision),
-            _ => Outcome::Differs(self.standing),
+        match self.in_force_with(stated.verdict) {
+            Some(decision) if agrees => Comparison::Agrees(decision),
+            _ => Comparison::Differs(self.standing),
         }
     }
 
     /// The same screener's same verdict, on this copy or as their only one on any.
-    fn own_like(&self, vote: &Vote, copy: RecordId) -> Option<&'a Decision> {
-        let is_same =
-            |made: &&Decision| made.reviewer == vote.screener && made.verdict == Some(vote.verdict);
+    fn own_like(&self, stated: &FileVerdict, copy: RecordId) -> Option<&'a Decision> {
+        let is_same = |made: &&Decision| {
+            made.reviewer == stated.screener && made.verdict == Some(stated.verdict)
+        };
         if let Some(decision) = self.on_copy(copy).find(is_same) {
             return Some(decision);
         }
-        if self.ledger.own_standing(self.kept, &vote.screener) != vote.verdict.into() {
+        if self.ledger.own_standing(self.kept, &stated.screener) != stated.verdict.into() {
             return None;
         }
         self.own.iter().copied().find(is_same)
     }
 
     /// Anyone's same verdict, where the record stands so, or is in conflict with this copy saying so.
-    fn any_like(&self, vote: &Vote, copy: RecordId) -> Option<&'a Decision> {
+    fn any_like(&self, stated: &FileVerdict, copy: RecordId) -> Option<&'a Decision> {
         let on_copy = self
             .on_copy(copy)
-            .find(|made| made.verdict == Some(vote.verdict));
+            .find(|made| made.verdict == Some(stated.verdict));
         let is_resolved = self
             .in_force
             .iter()
             .any(|made| made.origin == Origin::Resolution);
-        if self.standing != vote.verdict.into() {
-            let is_own =
-                on_copy.is_some_and(|made| made.reviewer == vote.screener && made.import.is_some());
+        if self.standing != stated.verdict.into() {
+            let is_own = on_copy
+                .is_some_and(|made| made.reviewer == stated.screener && made.import.is_some());
             return if is_own && !is_resolved {
                 on_copy
             } else {
@@ -162,9 +170,9 @@ impl<'a> Decided<'a> {
             };
         }
         if is_resolved {
-            self.in_force_with(vote.verdict)
+            self.in_force_with(stated.verdict)
         } else {
-            on_copy.or(self.in_force_with(vote.verdict))
+            on_copy.or(self.in_force_with(stated.verdict))
         }
     }
 

@@ -1,30 +1,30 @@
 //! A file's decisions and reasons. They fill gaps, and never replace what the project has.
 
 mod decided;
-mod votes;
+mod verdicts;
 
 use super::Import;
-use super::records::Row;
-use super::summary::{Difference, Imported, Place};
-use crate::app::collect::changes::visible_ledger;
+use super::records::FileRow;
+use super::summary::{Difference, Imported, RowReference};
+use crate::app::project::visibility::visible_ledger;
 use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::store::{Action, Change, SharedDecision};
 use anyhow::Result;
-use decided::{Decided, Outcome};
+use decided::{Comparison, Decided};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
-use votes::{Vote, VoteKind, VoteReader};
+use verdicts::{FileVerdict, VerdictKind, VerdictReader};
 
 #[derive(Default)]
-pub struct Plan {
+pub(super) struct Plan {
     /// By origin and screener. Resolutions sort last, and so outrank the rest.
     actions: BTreeMap<(Origin, String), Vec<Change>>,
     pub shared: Vec<SharedDecision>,
     /// The rows that bring a decision.
-    pub decided: Vec<Place>,
+    pub decided: Vec<RowReference>,
     /// The project is blind, and the file has other screeners' decisions.
     pub are_partly_hidden: bool,
 }
@@ -56,14 +56,19 @@ impl Plan {
     }
 }
 
-/// A vote, and how it stands to the project's decisions.
+/// A verdict, and how it stands to the project's decisions.
 struct Judged<'a> {
-    vote: &'a Vote,
-    outcome: Outcome<'a>,
+    stated: &'a FileVerdict,
+    comparison: Comparison<'a>,
     /// What it was compared with.
     decided: &'a Decided<'a>,
-    /// The importer may not learn the outcome.
+    /// The importer may not learn the comparison.
     is_hidden: bool,
+}
+
+struct RowVerdicts<'a> {
+    row: &'a FileRow,
+    verdicts: Vec<FileVerdict>,
 }
 
 struct Planner<'a> {
@@ -71,21 +76,21 @@ struct Planner<'a> {
     plan: Plan,
 }
 
-pub fn plan(
+pub(super) fn plan(
     import: &Import<'_>,
     groups: &Groups,
-    rows: &[Row],
+    rows: &[FileRow],
     summary: &mut Imported,
 ) -> Result<Plan> {
-    let mut reader = VoteReader::new(import);
-    let mut by_record: BTreeMap<RecordId, Vec<(&Row, Vec<Vote>)>> = BTreeMap::new();
+    let mut reader = VerdictReader::new(import);
+    let mut by_record: BTreeMap<RecordId, Vec<RowVerdicts>> = BTreeMap::new();
     for row in rows {
-        let votes = reader.votes(row)?;
-        if !votes.is_empty() || !row.reason.is_empty() {
+        let verdicts = reader.verdicts(row)?;
+        if !verdicts.is_empty() || !row.reason.is_empty() {
             by_record
                 .entry(groups.kept(row.record))
                 .or_default()
-                .push((row, votes));
+                .push(RowVerdicts { row, verdicts });
         }
     }
     let mut planner = Planner {
@@ -107,21 +112,21 @@ pub fn plan(
             .as_ref()
             .map(|ledger| Decided::new(ledger, kept));
         let contradicted = contradicted(&rows);
-        for (row, votes) in &rows {
+        for RowVerdicts { row, verdicts } in &rows {
             if contradicted.contains(&row.record) {
-                planner.summary.contradictory.push(row.place());
+                planner.summary.contradictory.push(row.reference());
                 continue;
             }
             let mut judged = Vec::new();
-            for vote in votes {
-                let is_own = vote.screener == import.importer && vote.kind != VoteKind::Resolution;
-                let (decided, is_hidden) = match &everyones {
-                    Some(everyones) if !is_own => (everyones, true),
-                    _ => (&visible, false),
-                };
+            for stated in verdicts {
+                let is_own =
+                    stated.screener == import.importer && stated.kind != VerdictKind::Resolution;
+                let hidden = if is_own { None } else { everyones.as_ref() };
+                let is_hidden = hidden.is_some();
+                let decided = hidden.unwrap_or(&visible);
                 judged.push(Judged {
-                    vote,
-                    outcome: decided.judge(vote, row.record, votes),
+                    stated,
+                    comparison: decided.judge(stated, row.record, verdicts),
                     decided,
                     is_hidden,
                 });
@@ -133,17 +138,17 @@ pub fn plan(
 }
 
 /// The copies on which the file itself gives one screener two different verdicts.
-fn contradicted(rows: &[(&Row, Vec<Vote>)]) -> FxHashSet<RecordId> {
+fn contradicted(rows: &[RowVerdicts]) -> FxHashSet<RecordId> {
     let mut first_said = FxHashMap::default();
     let mut contradicted = FxHashSet::default();
-    for (row, votes) in rows {
-        for vote in votes {
+    for RowVerdicts { row, verdicts } in rows {
+        for stated in verdicts {
             let speaker = (
                 row.record,
-                &vote.screener,
-                vote.kind == VoteKind::Resolution,
+                &stated.screener,
+                stated.kind == VerdictKind::Resolution,
             );
-            if *first_said.entry(speaker).or_insert(vote.verdict) != vote.verdict {
+            if *first_said.entry(speaker).or_insert(stated.verdict) != stated.verdict {
                 contradicted.insert(row.record);
             }
         }
@@ -152,42 +157,42 @@ fn contradicted(rows: &[(&Row, Vec<Vote>)]) -> FxHashSet<RecordId> {
 }
 
 impl Planner<'_> {
-    fn add_row(&mut self, row: &Row, votes: &[Judged<'_>], visible: &Decided<'_>) {
+    fn add_row(&mut self, row: &FileRow, verdicts: &[Judged<'_>], visible: &Decided<'_>) {
         let mut is_new = false;
         let mut differs = false;
         let mut is_reason_taken =
             row.reason.is_empty() || is_same_reason(visible.reason, &row.reason);
-        for judged in votes {
-            match judged.outcome {
-                Outcome::New => {
+        for judged in verdicts {
+            match judged.comparison {
+                Comparison::New => {
                     let reason = if takes_reason(row, judged) {
                         row.reason.as_str()
                     } else {
                         ""
                     };
-                    self.add_vote(judged.vote, row.record, reason);
+                    self.add_verdict(judged.stated, row.record, reason);
                     is_new = true;
                     is_reason_taken |= !reason.is_empty();
                 }
-                Outcome::Agrees(decision) => self.share(decision, &row.reason),
-                Outcome::Differs(standing) if !judged.is_hidden => {
-                    self.note_difference(row, Some(judged.vote), standing);
+                Comparison::Agrees(decision) => self.share(decision, &row.reason),
+                Comparison::Differs(standing) if !judged.is_hidden => {
+                    self.note_difference(row, Some(judged.stated), standing);
                     differs = true;
                 }
-                Outcome::Differs(_) | Outcome::Outdated => {}
+                Comparison::Differs(_) | Comparison::Outdated => {}
             }
         }
-        let has_hidden = votes.iter().any(|judged| judged.is_hidden);
+        let has_hidden = verdicts.iter().any(|judged| judged.is_hidden);
         if !is_reason_taken {
-            is_reason_taken = self.add_reason_to_earlier_decision(row, votes, visible);
+            is_reason_taken = self.add_reason_to_earlier_decision(row, verdicts, visible);
         }
         if !is_reason_taken && !differs && !has_hidden {
-            self.summary.unused_reasons.push(row.place());
+            self.summary.unused_reasons.push(row.reference());
         }
         self.plan.are_partly_hidden |= has_hidden;
         if is_new || has_hidden {
             self.summary.decisions += 1;
-            self.plan.decided.push(row.place());
+            self.plan.decided.push(row.reference());
         } else if !differs && takes_a_side(row, visible.standing) {
             self.note_difference(row, None, visible.standing);
         }
@@ -196,12 +201,12 @@ impl Planner<'_> {
     /// Says whether there was a decision to add it to.
     fn add_reason_to_earlier_decision(
         &mut self,
-        row: &Row,
-        votes: &[Judged<'_>],
+        row: &FileRow,
+        verdicts: &[Judged<'_>],
         visible: &Decided<'_>,
     ) -> bool {
         // A sheet may have been cut down to its reasons.
-        if votes.is_empty()
+        if verdicts.is_empty()
             && visible.reason.is_empty()
             && let Some(exclude) = visible.in_force_with(Verdict::Exclude)
         {
@@ -209,9 +214,9 @@ impl Planner<'_> {
             self.summary.reasons += 1;
             return true;
         }
-        let shown = votes.iter().filter(|judged| !judged.is_hidden);
-        for judged in shown.chain(votes.iter().filter(|judged| judged.is_hidden)) {
-            if let Outcome::Agrees(decision) = judged.outcome
+        let shown = verdicts.iter().filter(|judged| !judged.is_hidden);
+        for judged in shown.chain(verdicts.iter().filter(|judged| judged.is_hidden)) {
+            if let Comparison::Agrees(decision) = judged.comparison
                 && judged.decided.reason.is_empty()
                 && judged.decided.counts(decision)
                 && takes_reason(row, judged)
@@ -224,18 +229,18 @@ impl Planner<'_> {
         false
     }
 
-    fn add_vote(&mut self, vote: &Vote, record: RecordId, reason: &str) {
-        let origin = match vote.kind {
-            VoteKind::Resolution => Origin::Resolution,
-            _ if vote.verdict == Verdict::SetAside => Origin::Automation,
+    fn add_verdict(&mut self, stated: &FileVerdict, record: RecordId, reason: &str) {
+        let origin = match stated.kind {
+            VerdictKind::Resolution => Origin::Resolution,
+            _ if stated.verdict == Verdict::SetAside => Origin::Automation,
             _ => Origin::Imported,
         };
         let change = Change {
             record,
-            verdict: Some(vote.verdict),
+            verdict: Some(stated.verdict),
             reason: reason.to_owned(),
         };
-        self.plan.add(&vote.screener, origin, change);
+        self.plan.add(&stated.screener, origin, change);
     }
 
     /// Says the decision again, now with its reason. Taking the import back uncovers the one without.
@@ -264,14 +269,19 @@ impl Planner<'_> {
         }
     }
 
-    fn note_difference(&mut self, row: &Row, vote: Option<&Vote>, in_project: Standing) {
-        let screener = match vote {
-            Some(vote) if vote.kind == VoteKind::Own => Some(vote.screener.clone()),
+    fn note_difference(
+        &mut self,
+        row: &FileRow,
+        stated: Option<&FileVerdict>,
+        in_project: Standing,
+    ) {
+        let screener = match stated {
+            Some(stated) if stated.kind == VerdictKind::Own => Some(stated.screener.clone()),
             _ => None,
         };
-        let in_file = vote.map_or(row.standing, |vote| vote.verdict.into());
+        let in_file = stated.map_or(row.standing, |stated| stated.verdict.into());
         self.summary.differing.push(Difference {
-            place: row.place(),
+            row: row.reference(),
             screener,
             in_file,
             in_project,
@@ -280,15 +290,15 @@ impl Planner<'_> {
 }
 
 /// A row's reason goes with its excludes and its agreed decision, unless the record has another.
-fn takes_reason(row: &Row, judged: &Judged<'_>) -> bool {
-    let verdict = judged.vote.verdict;
+fn takes_reason(row: &FileRow, judged: &Judged<'_>) -> bool {
+    let verdict = judged.stated.verdict;
     let known = judged.decided.reason;
     (verdict == Verdict::Exclude || row.standing == verdict.into())
         && (known.is_empty() || is_same_reason(known, &row.reason))
 }
 
 /// Whether the row's decision sides with one screener in a conflict. That does not resolve it.
-fn takes_a_side(row: &Row, in_project: Standing) -> bool {
+fn takes_a_side(row: &FileRow, in_project: Standing) -> bool {
     in_project == Standing::Conflict && row.standing.label().is_some() && row.screeners.len() > 1
 }
 

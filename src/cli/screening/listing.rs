@@ -1,22 +1,26 @@
-//! Commands that look into a project.
+//! Commands that list records, their history, conflicts, duplicates and tags.
 
-use super::options::{Filters, key, named};
-use super::output::{Exit, Output, table};
-use crate::app::output::yields;
 use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking};
 use crate::app::screening::browse::Sort;
+use crate::app::screening::duplicates::Likeness;
 use crate::app::screening::session::ScreeningSession;
 use crate::app::screening::status;
 use crate::app::screening::{conflicts, duplicates, tags};
+use crate::cli::options::{Filters, key, named};
+use crate::cli::print::{Exit, Printer, lines, table};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
+use crate::domain::ledger::Agreement;
 use crate::domain::text::counted;
+use crate::present::chart;
 use anyhow::Result;
 use clap::Args;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::path::PathBuf;
+
+const CHART_HEIGHT: u16 = 10;
 
 #[derive(Args)]
 pub struct Status {
@@ -24,40 +28,39 @@ pub struct Status {
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct StatusWithText {
     #[serde(flatten)]
     status: status::Status,
     with_text: usize,
 }
 
+impl StatusWithText {
+    fn text(&self) -> String {
+        let status = &self.status;
+        let counts = status.counts;
+        let records = counted(counts.records, "unique record");
+        let duplicates = counted(counts.duplicates, "duplicate");
+        let mut parts = vec![
+            format!("{records} ({} with text) and {duplicates}", self.with_text),
+            counts.to_string(),
+            status.recall_line(),
+            status.advice(),
+        ];
+        if !status.gain.found_at.is_empty() {
+            parts.push(chart::text(&status.chart(), CHART_HEIGHT));
+        }
+        lines(&parts)
+    }
+}
+
 impl Status {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
-        let standing = Standing {
+        let status = StatusWithText {
             status: status::Status::new(&review, 0)?,
             with_text: review.records_with_text()?.len(),
         };
-        out.show_as(&standing, || {
-            let (status, counts) = (&standing.status, standing.status.counts);
-            let size = format!(
-                "{} ({} with text) and {}",
-                counted(counts.records, "unique record"),
-                standing.with_text,
-                counted(counts.duplicates, "duplicate")
-            );
-            let chart = (!status.gain.found_at.is_empty())
-                .then(|| crate::present::chart::text(&status.chart(), 10));
-            [
-                size,
-                counts.to_string(),
-                status.recall_line(),
-                status.advice(),
-            ]
-            .into_iter()
-            .chain(chart)
-            .collect::<Vec<_>>()
-            .join("\n")
-        })
+        out.show_as(&status, || status.text())
     }
 }
 
@@ -78,7 +81,7 @@ pub struct List {
 }
 
 impl List {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         if self.sort == Sort::Rank && self.like.is_none() {
             session.ranking = Ranking::current(&session.review, config)?.into();
@@ -110,47 +113,10 @@ pub struct History {
 }
 
 impl History {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let rows =
             ScreeningSession::new(out.review(&self.project, config)?)?.history(&self.search)?;
         out.show_named("history", &rows, || table(&rows, "Nothing matches."))
-    }
-}
-
-#[derive(Args)]
-pub struct Queries {
-    project: PathBuf,
-    /// List every search and import instead
-    #[arg(long)]
-    runs: bool,
-}
-
-#[derive(Serialize)]
-struct Yields {
-    queries: Vec<yields::Yield>,
-    suggested_terms: Vec<String>,
-}
-
-impl Queries {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let review = out.review(&self.project, config)?;
-        if self.runs {
-            let searches = crate::app::collect::search::history(&review)?;
-            return out.show_named("searches", &searches, || {
-                table(&searches, "Nothing has been searched or imported.")
-            });
-        }
-        let found = Yields {
-            queries: yields::yields(&review)?,
-            suggested_terms: yields::suggested_terms(&review)?,
-        };
-        out.show_as(&found, || {
-            format!(
-                "{}\n{}",
-                table(&found.queries, "No query has been run."),
-                yields::suggestion_line(&found.suggested_terms)
-            )
-        })
     }
 }
 
@@ -162,21 +128,22 @@ pub struct Conflicts {
 #[derive(Serialize)]
 struct Disagreement {
     conflicts: Vec<conflicts::ConflictRow>,
-    agreements: Vec<crate::domain::ledger::Agreement>,
+    agreements: Vec<Agreement>,
 }
 
 impl Conflicts {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let found = Disagreement {
             conflicts: session.conflicts()?,
             agreements: conflicts::agreements(&session.review)?,
         };
         out.show_as(&found, || {
-            found.agreements.iter().fold(
-                table(&found.conflicts, "There are no conflicts."),
-                |text, agreement| format!("{text}\n{agreement}"),
-            )
+            let mut text = table(&found.conflicts, "There are no conflicts.");
+            for agreement in &found.agreements {
+                text += &format!("\n{agreement}");
+            }
+            text
         })
     }
 }
@@ -197,24 +164,18 @@ pub struct Duplicates {
 }
 
 impl Duplicates {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         if let [a, b] = [self.link.as_slice(), &self.separate].concat()[..] {
-            let (pair, same) = (Pair::new(a, b), self.separate.is_empty());
-            duplicates::judge(
-                &mut ScreeningSession::new(review)?,
-                pair,
-                if same {
-                    duplicates::Likeness::Linked
-                } else {
-                    duplicates::Likeness::Separate
-                },
-            )?;
+            let pair = Pair::new(a, b);
+            let likeness = if self.separate.is_empty() {
+                Likeness::Linked
+            } else {
+                Likeness::Separate
+            };
+            duplicates::judge(&mut ScreeningSession::new(review)?, pair, likeness)?;
             return out.show_named("saved", &pair, || {
-                format!(
-                    "Records {a} and {b} are {}.",
-                    if same { "linked" } else { "separate" }
-                )
+                format!("Records {a} and {b} are {likeness}.")
             });
         }
         let pairs = if self.linked {
@@ -237,14 +198,11 @@ pub struct Tags {
 }
 
 impl Tags {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let review = out.review(&self.project, config)?;
         if let [from, to] = &self.rename[..] {
-            return out.show(&tags::rename(
-                &mut ScreeningSession::new(review)?,
-                from,
-                to,
-            )?);
+            let mut session = ScreeningSession::new(review)?;
+            return out.show(&tags::rename(&mut session, from, to)?);
         }
         let rows = tags::overview(&review);
         out.show_named("tags", &rows, || table(&rows, "No record has a tag yet."))

@@ -1,70 +1,32 @@
 //! Running searches and writing their documentation.
 
+mod plan;
+
+pub use plan::{
+    DEFAULT_MAX, DEFAULT_PERIOD, MAX_RESULTS, Plan, gather_queries, today, warnings, window,
+};
+
 use crate::app::collect::changes::Changes;
 use crate::app::collect::intake::{Intake, service_key};
 use crate::app::collect::sources::{Batch, Sources};
-use crate::app::project::config::{Config, web_address};
+use crate::app::project::config::Config;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
 use crate::domain::date::Window;
-use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
-use crate::domain::search::{Outcome, Search, SearchEntry, SearchTarget};
-use crate::domain::text::counted;
-use crate::formats::queries;
-use crate::net::news::query_warning;
+use crate::domain::search::{Outcome, Search, SearchEntry};
+use crate::domain::text::{clean_text, counted};
 use crate::store::{Project, SearchResult, Stage};
-use anyhow::{Context, Result, bail};
-use jiff::civil::Date;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use anyhow::Result;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-pub const DEFAULT_PERIOD: &str = "6m";
-pub const DEFAULT_MAX: usize = 100;
-pub const MAX_RESULTS: usize = 100_000;
-pub const QUERY_PLACE: &str = "{query}";
-const CITING_QUERY: &str = "works that cite the includes";
-
-pub fn today() -> Date {
-    ZonedDateTime::now().date()
-}
-
-/// The window that a start, an end and a period describe, whichever are given.
-pub fn window(
-    from: Option<Date>,
-    to: Option<Date>,
-    period: Option<&str>,
-) -> Result<Window, String> {
-    if let Some(from) = from.filter(|&from| from > today()) {
-        return Err(format!(
-            "the first day, {from}, is in the future; check the year"
-        ));
-    }
-    let to = to.unwrap_or_else(today);
-    from.map_or_else(
-        || Window::last(period.unwrap_or(DEFAULT_PERIOD), to),
-        |from| Window::new(from, to),
-    )
-}
-
-/// The queries of a file, and then those that were typed, one on each line.
-pub fn gather_queries(file: Option<&Path>, typed: &str) -> Result<Vec<String>> {
-    let mut all = Vec::new();
-    if let Some(path) = file {
-        let bytes = crate::app::project::files::read(path, queries::MAX_FILE_BYTES)?;
-        all = queries::read(&bytes).with_context(|| path.display().to_string())?;
-    }
-    if typed.trim().is_empty() {
-        return Ok(all);
-    }
-    // By themselves first, so that a complaint gives the line that was typed.
-    all.extend(queries::parse(typed).context("the queries")?);
-    Ok(queries::parse(&all.join("\n"))?)
-}
+/// A search that was left unfinished for longer than this starts again.
+const RESUMABLE_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 /// What starting a scan may set. `None` leaves a project that exists as it is.
 pub struct ScanSettings {
@@ -78,7 +40,7 @@ pub fn start_scan(name: &Path, scan: &ScanSettings, config: &Config) -> Result<R
     review.change_settings(|settings| {
         settings.full_text = scan.full_text.unwrap_or(settings.full_text);
         if let Some(criteria) = &scan.criteria {
-            settings.criteria = crate::domain::text::clean_text(criteria);
+            settings.criteria = clean_text(criteria);
         }
     })?;
     Ok(review)
@@ -104,86 +66,6 @@ pub fn days_covered(history: &[SearchEntry]) -> Option<Window> {
         from: windows().map(|window| window.from).min()?,
         to: windows().map(|window| window.to).max()?,
     })
-}
-
-/// What to search for, and where.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub queries: Vec<String>,
-    pub editions: Vec<Edition>,
-    pub feeds: Vec<String>,
-    pub openalex: bool,
-    pub citing: bool,
-    pub window: Window,
-    pub max: usize,
-}
-
-impl Plan {
-    /// Each query for each service. With no service named, that is Google's default edition.
-    pub fn searches(&self) -> Result<Vec<Search>> {
-        if !(1..=MAX_RESULTS).contains(&self.max) {
-            bail!("the results for each query must be from 1 to {MAX_RESULTS}");
-        }
-        self.feeds
-            .iter()
-            .try_for_each(|feed| web_address(feed).map(drop))?;
-        let mut targets: Vec<SearchTarget> = self
-            .editions
-            .iter()
-            .cloned()
-            .map(SearchTarget::GoogleNews)
-            .collect();
-        targets.extend(self.feeds.iter().cloned().map(SearchTarget::Feed));
-        targets.extend(self.openalex.then_some(SearchTarget::Openalex));
-        targets.extend(self.citing.then_some(SearchTarget::Citations));
-        if targets.is_empty() {
-            targets.push(SearchTarget::GoogleNews(Edition::default()));
-        }
-        let mut searches = Vec::new();
-        for target in targets {
-            let queries = match &target {
-                SearchTarget::Feed(address) if !address.contains(QUERY_PLACE) => {
-                    vec![address.clone()]
-                }
-                SearchTarget::Citations => vec![CITING_QUERY.to_owned()],
-                _ if self.queries.is_empty() => {
-                    bail!("there is no query to search for; give at least one")
-                }
-                _ => self.queries.clone(),
-            };
-            if !searches
-                .iter()
-                .any(|search: &Search| search.target == target)
-            {
-                searches.extend(queries.into_iter().map(|query| Search {
-                    query,
-                    target: target.clone(),
-                    window: self.window,
-                    max: self.max,
-                }));
-            }
-        }
-        Ok(searches)
-    }
-}
-
-/// What is wrong with any of the queries, before one is sent.
-pub fn warnings(searches: &[Search]) -> Vec<String> {
-    let to_google = searches
-        .iter()
-        .filter(|search| matches!(search.target, SearchTarget::GoogleNews(_)));
-    let queries: std::collections::BTreeSet<_> = to_google.map(|search| &search.query).collect();
-    let short = |query| crate::domain::text::shortened(query, 40);
-    queries
-        .into_iter()
-        .filter_map(|query| {
-            Some(format!(
-                "The query {}: {}",
-                short(query),
-                query_warning(query)?
-            ))
-        })
-        .collect()
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -226,14 +108,15 @@ impl fmt::Display for SearchSummary {
 
 /// Where the same searches were just left unfinished, only the unanswered ones; otherwise all.
 fn still_to_do<'a>(searches: &'a [Search], history: &[SearchEntry]) -> Vec<&'a Search> {
-    let is_recent = |entry: &&SearchEntry| {
-        entry.searched_at.duration_until(Timestamp::now()) < SignedDuration::from_hours(24)
-    };
-    let answered: HashMap<Search, bool> = history
-        .iter()
-        .filter(is_recent)
-        .filter_map(|entry| Some((entry.search()?, entry.was_answered())))
-        .collect();
+    let now = Timestamp::now();
+    let mut answered = HashMap::new();
+    for entry in history {
+        if entry.searched_at.duration_until(now) < RESUMABLE_FOR
+            && let Some(search) = entry.search()
+        {
+            answered.insert(search, entry.was_answered());
+        }
+    }
     let is_resuming = searches
         .iter()
         .any(|search| answered.get(search) == Some(&false));
@@ -262,7 +145,7 @@ pub fn run(
         }
         anyhow::Ok(run)
     })?;
-    let sources = Sources::new(project, config, &history);
+    let sources = Sources::new(review, config, &history);
     let mut touched = Vec::new();
     job.block_on(async {
         for (done, (search, id)) in searches.iter().zip(ids).enumerate() {
@@ -270,7 +153,7 @@ pub fn run(
             let mut answers = Answers::new(id);
             let keep = |batch: Batch| {
                 let result = answers.keep(project, batch, job)?;
-                report(search, &result, job);
+                show_note(search, &result, job);
                 Ok(job.step(Task::Searching, done, searches.len())?)
             };
             sources.search(search, keep).await?;
@@ -344,7 +227,7 @@ impl Answers {
 }
 
 /// The summary speaks of the unanswered searches; an answered one may have something to add.
-fn report(search: &Search, result: &SearchResult, job: &Job) {
+fn show_note(search: &Search, result: &SearchResult, job: &Job) {
     if result.outcome.was_answered() && !result.note.is_empty() {
         job.note(format!("{}: {}", search.query, result.note));
     }

@@ -1,14 +1,14 @@
-//! Screening from the command line.
+//! Commands that show one record, and decide or annotate records.
 
-use super::options::key;
-use super::output::{Exit, Output};
 use crate::app::fulltext::page;
 use crate::app::project::config::Config;
 use crate::app::ranking::{RankEngine, Ranking, Why};
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{
-    self, Annotation, Decided, DecidedIn, Direction, NewDecision, QueueKind, ScreeningSession,
+    Annotation, Decided, DecidedIn, Direction, QueueKind, ScreeningSession, Shown,
 };
+use crate::cli::options::key;
+use crate::cli::print::{Exit, Printer};
 use crate::domain::decision::{Verdict, split_tags};
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
@@ -31,12 +31,12 @@ pub struct Show {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct ShownRecord {
     record: Option<Card>,
     why: Option<Why>,
 }
 
-impl std::fmt::Display for Shown {
+impl std::fmt::Display for ShownRecord {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Some(card) = &self.record else {
             return write!(f, "Nothing is waiting to be screened.");
@@ -50,29 +50,28 @@ impl std::fmt::Display for Shown {
             card.text_label(),
             card.text
         )?;
-        let facts = card
-            .fact_lines()
-            .into_iter()
-            .chain(card.remarks())
-            .chain(card.provenance())
-            .chain(
-                Some(("Address", card.address.clone())).filter(|(_, address)| !address.is_empty()),
-            )
-            .chain(self.why.iter().flat_map(Why::lines));
-        f.write_str(
-            &facts
-                .map(|(name, value)| format!("{name}: {value}"))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        let mut facts = card.fact_lines();
+        facts.extend(card.remarks());
+        facts.extend(card.provenance());
+        if !card.address.is_empty() {
+            facts.push(("Address", card.address.clone()));
+        }
+        if let Some(why) = &self.why {
+            facts.extend(why.lines());
+        }
+        let lines: Vec<_> = facts
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}"))
+            .collect();
+        f.write_str(&lines.join("\n"))
     }
 }
 
 impl Show {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
-        let mut story = self.key;
-        if story.is_none() {
+        let mut key = self.key;
+        if key.is_none() {
             session.queue_kind = if self.maybes {
                 QueueKind::Maybes
             } else {
@@ -80,25 +79,26 @@ impl Show {
             };
             session.ranking = Ranking::current(&session.review, config)?.into();
             session.ranking.save(&session.review)?;
-            story = session.next_records(None, &[], 1)?.pop();
+            key = session.next_records(None, &[], 1)?.pop();
         }
-        let record = story.map(|story| session.card(story)).transpose()?;
-        let explain = |card: &Card| {
-            RankEngine::synced(&session.review, config)?.why(&session.review, card.key)
+        let mut shown = ShownRecord {
+            record: None,
+            why: None,
         };
-        out.show(&Shown {
-            why: record
-                .as_ref()
-                .filter(|_| self.why)
-                .map(explain)
-                .transpose()?,
-            record,
-        })
+        if let Some(key) = key {
+            let card = session.card(key)?;
+            if self.why {
+                let mut engine = RankEngine::synced(&session.review, config)?;
+                shown.why = Some(engine.why(&session.review, card.key)?);
+            }
+            shown.record = Some(card);
+        }
+        out.show(&shown)
     }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Word {
+enum DecisionWord {
     Include,
     Exclude,
     Maybe,
@@ -109,7 +109,7 @@ enum Word {
 #[derive(Args)]
 pub struct Decide {
     project: PathBuf,
-    decision: Word,
+    decision: DecisionWord,
     /// Keys, as `lookout show` and `lookout list` give them
     #[arg(required = true, value_parser = key)]
     keys: Vec<RecordId>,
@@ -122,13 +122,13 @@ pub struct Decide {
 }
 
 impl Decide {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
         let verdict = match self.decision {
-            Word::Include => Some(Verdict::Include),
-            Word::Exclude => Some(Verdict::Exclude),
-            Word::Maybe => Some(Verdict::Maybe),
-            Word::Clear => None,
+            DecisionWord::Include => Some(Verdict::Include),
+            DecisionWord::Exclude => Some(Verdict::Exclude),
+            DecisionWord::Maybe => Some(Verdict::Maybe),
+            DecisionWord::Clear => None,
         };
         if verdict != Some(Verdict::Exclude) && !self.reason.is_empty() {
             return Ok(out
@@ -139,16 +139,9 @@ impl Decide {
         } else {
             DecidedIn::List
         };
-        let numbered = self
-            .reason
-            .parse::<usize>()
-            .ok()
-            .and_then(|number| session.review.settings.reasons.get(number.checked_sub(1)?));
-        let reason = numbered.cloned().unwrap_or(self.reason);
-        let decided = session.decide(&NewDecision {
-            reason,
-            ..session.decision_on(&self.keys, verdict, place)?
-        })?;
+        let mut decision = session.decision_on(&self.keys, verdict, place)?;
+        decision.reason = full_reason(self.reason, &session.review.settings.reasons);
+        let decided = session.decide(&decision)?;
         let saved = Saved {
             saved: self.keys,
             decided,
@@ -160,6 +153,14 @@ impl Decide {
                 saved.decided
             )
         })
+    }
+}
+
+/// A number, from 1, stands for one of the project's reasons.
+fn full_reason(typed: String, reasons: &[String]) -> String {
+    match typed.parse::<usize>() {
+        Ok(number) if (1..=reasons.len()).contains(&number) => reasons[number - 1].clone(),
+        _ => typed,
     }
 }
 
@@ -176,7 +177,7 @@ pub struct Reverse {
 }
 
 impl Reverse {
-    pub fn run(self, direction: Direction, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, direction: Direction, config: &Config, out: &Printer) -> Result<Exit> {
         let reversed =
             ScreeningSession::new(out.review(&self.project, config)?)?.reverse(direction)?;
         out.show(&reversed.context(match direction {
@@ -209,18 +210,14 @@ pub struct Annotate {
 }
 
 impl Annotate {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         let mut session = ScreeningSession::new(out.review(&self.project, config)?)?;
-        let stories: Vec<_> = self
-            .keys
-            .iter()
-            .map(|&key| session.review.kept_record(key))
-            .collect::<Result<_>>()?;
-        let shown: Vec<_> = self
-            .keys
-            .iter()
-            .map(|&key| session::Shown::now(&session.review, key))
-            .collect();
+        let mut kept = Vec::new();
+        let mut shown = Vec::new();
+        for &key in &self.keys {
+            kept.push(session.review.kept_record(key)?);
+            shown.push(Shown::now(&session.review, key));
+        }
         let annotation = Annotation {
             note: self.note,
             add_tags: split_tags(&self.tag.join(",")),
@@ -228,8 +225,8 @@ impl Annotate {
             text: self.text.as_deref().map(page::text_of_file).transpose()?,
         };
         session.annotate(&shown, &annotation)?;
-        out.show_named("saved", &stories, || {
-            format!("Saved for {}.", counted(stories.len(), "record"))
+        out.show_named("saved", &kept, || {
+            format!("Saved for {}.", counted(kept.len(), "record"))
         })
     }
 }

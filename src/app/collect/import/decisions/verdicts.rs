@@ -1,21 +1,21 @@
 //! What a row says about its record: who decided what.
 
 use crate::app::collect::import::Import;
-use crate::app::collect::import::records::Row;
+use crate::app::collect::import::records::FileRow;
 use crate::domain::decision::{Standing, Verdict};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Vote {
+pub(super) struct FileVerdict {
     /// As the project spells the name.
     pub screener: String,
     pub verdict: Verdict,
-    pub kind: VoteKind,
+    pub kind: VerdictKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum VoteKind {
+pub(super) enum VerdictKind {
     /// From a column with the screener's name.
     Own,
     /// The row's decision, which none of its screeners' columns accounts for.
@@ -25,57 +25,57 @@ pub enum VoteKind {
 }
 
 /// Reads rows, spelling each screener's name one way.
-pub struct VoteReader<'a> {
+pub(super) struct VerdictReader<'a> {
     import: &'a Import<'a>,
     /// By the name in lower case.
     names: FxHashMap<String, String>,
 }
 
-impl<'a> VoteReader<'a> {
+impl<'a> VerdictReader<'a> {
     pub fn new(import: &'a Import<'a>) -> Self {
         let mut names = FxHashMap::default();
         names.insert(import.importer.to_lowercase(), import.importer.to_owned());
         Self { import, names }
     }
 
-    /// The screeners' own votes come first.
-    pub fn votes(&mut self, row: &Row) -> Result<Vec<Vote>> {
-        let mut votes = Vec::new();
+    /// The screeners' own verdicts come first.
+    pub fn verdicts(&mut self, row: &FileRow) -> Result<Vec<FileVerdict>> {
+        let mut verdicts = Vec::new();
         for (name, said) in &row.screeners {
             if let Some(verdict) = said.verdict() {
-                votes.push(Vote {
+                verdicts.push(FileVerdict {
                     screener: self.spelling(name)?,
                     verdict,
-                    kind: VoteKind::Own,
+                    kind: VerdictKind::Own,
                 });
             }
         }
         let Some(verdict) = row.standing.verdict() else {
-            return Ok(votes);
+            return Ok(verdicts);
         };
         if let Some(name) = &row.resolved_by
             && row.standing != Standing::SetAside
         {
-            votes.push(Vote {
+            verdicts.push(FileVerdict {
                 screener: self.spelling(name)?,
                 verdict,
-                kind: VoteKind::Resolution,
+                kind: VerdictKind::Resolution,
             });
-        } else if votes.iter().all(|vote| vote.verdict != verdict) {
+        } else if verdicts.iter().all(|stated| stated.verdict != verdict) {
             // It counts as the importer's. If their own column disagrees, the file speaks for itself.
             let Import { importer, file, .. } = *self.import;
-            let screener = if votes.iter().any(|vote| vote.screener == importer) {
+            let screener = if verdicts.iter().any(|stated| stated.screener == importer) {
                 file
             } else {
                 importer
             };
-            votes.push(Vote {
+            verdicts.push(FileVerdict {
                 screener: screener.to_owned(),
                 verdict,
-                kind: VoteKind::Unsigned,
+                kind: VerdictKind::Unsigned,
             });
         }
-        Ok(votes)
+        Ok(verdicts)
     }
 
     fn spelling(&mut self, name: &str) -> Result<String> {

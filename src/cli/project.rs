@@ -1,10 +1,11 @@
-//! Commands that show or change settings.
+//! Commands that show or change settings, and copy a project.
 
-use super::output::{Exit, Output};
-use super::rank::{Method, Stopping};
+use super::options::{Method, ProjectToFile, Stopping, existing};
+use super::print::{Exit, Printer};
 use crate::app::project::config::{
     Config, LLM_MODEL_VARIABLE, LLM_URL_VARIABLE, LlmChange, LlmSetting,
 };
+use crate::app::project::files;
 use crate::app::project::review::Review;
 use crate::domain::decision::split_tags;
 use crate::domain::text::clean_text;
@@ -51,6 +52,7 @@ pub struct Settings {
     irrelevant: Option<String>,
 }
 
+/// Leaves the field as it is where no value was given.
 fn set<T>(field: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *field = value;
@@ -58,14 +60,14 @@ fn set<T>(field: &mut T, value: Option<T>) {
 }
 
 impl Settings {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
-        let change_method = self.method.change(config)?;
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let method = self.method.checked(config)?;
         let mut review = out.about(Review::open_unindexed(&self.project, config)?);
         if let Some(blind) = self.blind {
             review.set_blind(blind)?;
         }
         review.change_settings(|settings| {
-            change_method(settings);
+            method.apply(settings);
             self.stopping.apply(settings);
             set(&mut settings.full_text, self.full_text);
             set(&mut settings.show_votes, self.show_votes);
@@ -110,7 +112,7 @@ pub struct Llm {
 }
 
 impl Llm {
-    pub fn run(self, config: &Config, out: &Output) -> Result<Exit> {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         config.change_llm_setting(LlmChange {
             url: self.url,
             model: self.model,
@@ -154,5 +156,20 @@ impl fmt::Display for LlmInUse {
             )?;
         }
         Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct Backup {
+    #[command(flatten)]
+    target: ProjectToFile,
+}
+
+impl Backup {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let file = files::project_path(&self.target.file);
+        let review = out.about(Review::open_unindexed(&self.target.project, config)?);
+        review.back_up(&file, existing(self.target.force))?;
+        out.show_named("file", &file, || format!("Wrote {}.", file.display()))
     }
 }

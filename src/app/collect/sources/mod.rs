@@ -1,0 +1,123 @@
+//! Where searches are sent. A new source is one file that implements `Searcher`, and a line in `Sources`.
+
+mod citations;
+mod feed;
+mod google_news;
+mod openalex;
+pub(in crate::app) mod paging;
+
+pub(super) use feed::QUERY_PLACEHOLDER;
+
+use crate::app::project::config::Config;
+use crate::app::project::review::Review;
+use crate::domain::record::Record;
+use crate::domain::search::{Outcome, Search, SearchEntry, SearchTarget};
+use crate::store::SearchResult;
+use anyhow::Result;
+use citations::Citations;
+use feed::Feeds;
+use google_news::GoogleNews;
+use openalex::OpenAlexSearch;
+use paging::Pager;
+
+/// One source of records.
+trait Searcher {
+    /// Gives `keep` the results as they come, at least once. The last batch has the final outcome.
+    /// A source that fails or refuses says so there; an `Err` ends the whole run.
+    async fn search(&self, search: &Search, keep: impl FnMut(Batch) -> Result<()>) -> Result<()>;
+}
+
+/// Some results, and how the search stands with them.
+pub(in crate::app) struct Batch {
+    pub records: Vec<Record>,
+    /// The position of the first of them among all the search's results, from 0.
+    pub first_position: usize,
+    pub result: SearchResult,
+}
+
+impl Batch {
+    /// The only batch of a search. `found` counts the results before they were cut to the maximum.
+    fn whole(records: Vec<Record>, sent: &str, found: usize, outcome: Outcome, note: &str) -> Self {
+        Self {
+            records,
+            first_position: 0,
+            result: SearchResult {
+                sent: sent.to_owned(),
+                results: found,
+                ..SearchResult::new(outcome, note)
+            },
+        }
+    }
+
+    fn empty(sent: &str, outcome: Outcome, note: &str) -> Self {
+        Self::whole(Vec::new(), sent, 0, outcome, note)
+    }
+}
+
+/// Why a request brought no results.
+pub(super) struct Unanswered {
+    outcome: Outcome,
+    pub why: String,
+}
+
+impl Unanswered {
+    fn failed(why: impl ToString) -> Self {
+        Self {
+            outcome: Outcome::Failed,
+            why: why.to_string(),
+        }
+    }
+
+    fn refused(why: impl ToString) -> Self {
+        Self {
+            outcome: Outcome::Refused,
+            why: why.to_string(),
+        }
+    }
+}
+
+/// All the sources, for one run of searches.
+pub(super) struct Sources<'a> {
+    review: &'a Review,
+    history: &'a [SearchEntry],
+    google_news: GoogleNews,
+    feeds: Feeds,
+    pager: Pager<'a>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(review: &'a Review, config: &Config, history: &'a [SearchEntry]) -> Self {
+        Self {
+            review,
+            history,
+            google_news: GoogleNews::new(config),
+            feeds: Feeds::new(config),
+            pager: Pager::new(config, Some(&review.project)),
+        }
+    }
+
+    pub async fn search(
+        &self,
+        search: &Search,
+        keep: impl FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
+        let Self {
+            review,
+            history,
+            pager,
+            ..
+        } = self;
+        match &search.target {
+            SearchTarget::GoogleNews(edition) => {
+                self.google_news.edition(edition).search(search, keep).await
+            }
+            SearchTarget::Feed(address) => self.feeds.at(address).search(search, keep).await,
+            SearchTarget::Openalex => {
+                OpenAlexSearch::new(pager, &review.project, history)
+                    .search(search, keep)
+                    .await
+            }
+            SearchTarget::Citations => Citations::new(pager, review).search(search, keep).await,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Commands that bring records into a project.
+
+use super::options::{Columns, Dates, Pace};
+use super::print::{Exit, Printer, lines, table};
+use crate::app::collect::enrich;
+use crate::app::collect::import;
+use crate::app::collect::search::{self, DEFAULT_MAX, Plan, ScanSettings};
+use crate::app::project::config::Config;
+use crate::app::project::files;
+use crate::app::project::review::Review;
+use crate::domain::edition::Edition;
+use crate::domain::ids::SearchId;
+use crate::formats::import::Choices;
+use anyhow::Result;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Search {
+    project: PathBuf,
+    /// A text file with one query on each line
+    #[arg(required_unless_present_any = ["query", "feed", "citing"])]
+    queries: Option<PathBuf>,
+    /// A query besides, or instead of, the file's (repeatable)
+    #[arg(long)]
+    query: Vec<String>,
+    #[command(flatten)]
+    dates: Dates,
+    /// A Google News edition (repeatable) [default: GB:en, if no other source is named]
+    #[arg(long, value_name = "COUNTRY:language")]
+    edition: Vec<Edition>,
+    /// An RSS or Atom feed, with {query} in its address if it searches (repeatable)
+    #[arg(long, value_name = "URL")]
+    feed: Vec<String>,
+    /// Search OpenAlex
+    #[arg(long)]
+    openalex: bool,
+    /// Find works that cite the includes, through OpenAlex
+    #[arg(long)]
+    citing: bool,
+    /// Results for each query; above 100, a capped Google query is split by date
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX as u32, value_parser = clap::value_parser!(u32).range(1..=search::MAX_RESULTS as i64))]
+    max: u32,
+    /// What the scan is looking for
+    #[arg(long, value_name = "TEXT")]
+    criteria: Option<String>,
+    /// Screen on headlines, and fetch no article
+    #[arg(long)]
+    no_full_text: bool,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Search {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let window = match self.dates.window() {
+            Ok(window) => window,
+            Err(message) => return Ok(out.wrong_usage(&message)),
+        };
+        let queries = search::gather_queries(self.queries.as_deref(), &self.query.join("\n"))?;
+        let plan = Plan {
+            queries,
+            editions: self.edition,
+            feeds: self.feed,
+            openalex: self.openalex,
+            citing: self.citing,
+            window,
+            max: self.max as usize,
+        };
+        let searches = plan.searches()?;
+        for warning in search::warnings(&searches) {
+            out.job.note(warning);
+        }
+        let settings = ScanSettings {
+            criteria: self.criteria,
+            full_text: if self.no_full_text { Some(false) } else { None },
+        };
+        let review = out.about(search::start_scan(&self.project, &settings, config)?);
+        let summary = search::run(&review, &self.pace.config(config), &searches, &out.job)?;
+        out.show_as(&summary, || {
+            format!("{}\n{summary}", table(&summary.searches, ""))
+        })?;
+        Ok(Exit::Done.partly_if(summary.unanswered > 0))
+    }
+}
+
+#[derive(Args)]
+pub struct Import {
+    project: PathBuf,
+    #[arg(required_unless_present = "undo")]
+    files: Vec<PathBuf>,
+    /// Take back the import with this number
+    #[arg(long, value_name = "N", conflicts_with = "files")]
+    undo: Option<i64>,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+impl Import {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        if let Some(number) = self.undo {
+            let review = out.review(&self.project, config)?;
+            return out.show(&import::take_back(&review, SearchId(number))?);
+        }
+        let choices = Choices::from(self.columns);
+        let mut readings = Vec::new();
+        for path in &self.files {
+            readings.push((files::short_name(path), import::read_file(path, &choices)?));
+        }
+        let review = out.about(Review::open_or_create(&self.project, config)?);
+        let imported = import::import(&review, readings, &out.job)?;
+        for file in &imported {
+            for warning in &file.warnings {
+                out.job.note(format!("{}: {warning}", file.file));
+            }
+        }
+        out.show_named("files", &imported, || lines(&imported))
+    }
+}
+
+#[derive(Args)]
+pub struct Enrich {
+    project: PathBuf,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Enrich {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let review = out.review(&self.project, config)?;
+        let summary = enrich::enrich(&review, &self.pace.config(config), &out.job)?;
+        Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
+    }
+}

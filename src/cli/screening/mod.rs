@@ -1,0 +1,7 @@
+//! Commands that read records and decide them.
+
+mod deciding;
+mod listing;
+
+pub use deciding::{Annotate, Decide, Reverse, Show};
+pub use listing::{Conflicts, Duplicates, History, List, Status, Tags};
