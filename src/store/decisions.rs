@@ -1,15 +1,15 @@
 //! Decisions, as lines of the log.
 
-use super::sessions::Counter;
-use super::values::{Json, Time};
+use super::counters::Counter;
 use super::{Action, Project, Result};
 use crate::domain::decision::{Decision, RankedBy, Verdict};
 use crate::domain::ids::RecordId;
 use rusqlite::params;
 use rustc_hash::FxHashMap;
 
+/// What an action says about one record. No verdict takes an earlier one back.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Change {
+pub struct DecisionLine {
     pub record: RecordId,
     pub verdict: Option<Verdict>,
     pub reason: String,
@@ -17,50 +17,46 @@ pub struct Change {
 
 impl Project {
     /// Stores decisions as one new action.
-    pub fn append(&self, action: &Action<'_>, changes: &[Change]) -> Result<()> {
-        self.write(|| self.add_decisions(self.begin_action(action)?, changes))
+    pub fn append(&self, action: &Action<'_>, lines: &[DecisionLine]) -> Result<()> {
+        self.write(|| self.add_decisions(self.begin_action(action)?, lines))
     }
 
-    pub fn add_decisions(&self, action: i64, changes: &[Change]) -> Result<()> {
-        for change in changes {
+    pub fn add_decisions(&self, action: i64, lines: &[DecisionLine]) -> Result<()> {
+        for line in lines {
             let sql = "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)";
-            self.run(
-                sql,
-                params![action, change.record, change.verdict, change.reason],
-            )?;
+            self.run(sql, params![action, line.record, line.verdict, line.reason])?;
         }
-        self.bump(Counter::Actions)?;
-        Ok(())
+        self.bump(Counter::Actions)
     }
 
     /// Every decision of the actions from `first` on, undone ones too, oldest first.
     pub fn decisions_from(&self, first: i64) -> Result<Vec<Decision>> {
         let sql = "SELECT id, record, reviewer, verdict, reason, origin, at, newest_record, on_headlines,
                    undone_at, blind, import FROM actions JOIN decisions ON action = id WHERE id >= ? ORDER BY id";
-        self.mapped(sql, [first], |row| {
+        self.rows(sql, [first], |row| {
             Ok(Decision {
-                action: row.get(0)?,
-                record: row.get(1)?,
-                reviewer: row.get(2)?,
-                verdict: row.get(3)?,
-                reason: row.get(4)?,
-                origin: row.get(5)?,
-                at: row.get::<_, Time>(6)?.0,
-                newest_record: row.get(7)?,
-                on_headlines: row.get(8)?,
-                undone: row.get::<_, Option<Time>>(9)?.map(|time| time.0),
-                blind: row.get(10)?,
-                import: row.get(11)?,
+                action: row.get("id")?,
+                record: row.get("record")?,
+                reviewer: row.get("reviewer")?,
+                verdict: row.get("verdict")?,
+                reason: row.get("reason")?,
+                origin: row.get("origin")?,
+                at: row.time("at")?,
+                newest_record: row.get("newest_record")?,
+                on_headlines: row.get("on_headlines")?,
+                undone: row.optional_time("undone_at")?,
+                blind: row.get("blind")?,
+                import: row.get("import")?,
             })
         })
     }
 
     /// What had ordered the queue at each action for which that is known.
     pub fn rankings_used(&self) -> Result<FxHashMap<i64, RankedBy>> {
-        self.mapped(
+        self.rows(
             "SELECT id, ranked_by FROM actions WHERE ranked_by IS NOT NULL",
             [],
-            |row| Ok((row.get("id")?, row.get::<_, Json<RankedBy>>("ranked_by")?.0)),
+            |row| Ok((row.get("id")?, row.json("ranked_by")?)),
         )
     }
 }

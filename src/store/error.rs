@@ -6,17 +6,13 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("there is no such project; `lookout search` or `lookout import` makes one")]
+    #[error("there is no such project; check the name, or make one by a search or an import")]
     Missing,
-    #[error(
-        "this is not a Lookout project; to screen its records, use `lookout import NAME.lookout FILE`"
-    )]
+    #[error("this is not a Lookout project; to screen its records, import it into a project")]
     NotAProject,
     #[error("a newer Lookout wrote this project (format {0}); upgrade Lookout to open it")]
     Newer(i64),
-    #[error(
-        "the project is damaged or cut short; copy it again, or restore a copy made with `lookout backup`"
-    )]
+    #[error("the project is damaged or cut short; copy it again, or restore a backup")]
     Damaged,
     #[error(
         "another program has the project locked; wait for it to finish, or close it, and try again"

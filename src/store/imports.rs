@@ -1,9 +1,8 @@
 //! What each import brought, and what it shares with others.
 
 use super::values::Json;
-use super::{Note, Project, Result, Tag};
+use super::{Project, Result};
 use crate::domain::fields::Field;
-use crate::domain::groups::Pair;
 use crate::domain::ids::{RecordId, SearchId};
 use crate::domain::search::Source;
 use rusqlite::params;
@@ -35,19 +34,6 @@ pub struct SharedDecision {
     pub with_reason: bool,
 }
 
-/// A note or a tag that was stored at some time, whether or not it still stands.
-#[derive(Clone, Debug)]
-pub struct Logged<T> {
-    pub remark: T,
-    pub is_imported: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Ruling {
-    pub pair: Pair,
-    pub linked: bool,
-}
-
 /// A record that a file brought while the project had format 1.
 #[derive(Clone, Debug)]
 pub struct OldRow {
@@ -59,10 +45,9 @@ pub struct OldRow {
 impl Project {
     /// Whether an earlier import of a file with this name still stands.
     pub fn was_imported_before(&self, import: SearchId, file: &str) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM searches WHERE id < ? AND source = ? AND query = ? AND NOT taken_back)";
-        Ok(self
-            .value::<(_,)>(sql, params![import, Source::File, file])?
-            .0)
+        let sql = "SELECT EXISTS (SELECT 1 FROM searches
+                   WHERE id < ? AND source = ? AND query = ? AND NOT taken_back)";
+        self.value(sql, params![import, Source::File, file])
     }
 
     /// The records whose key at their source starts like this, oldest first.
@@ -76,11 +61,12 @@ impl Project {
         let sql = "SELECT search, record, title FROM hits JOIN records ON records.id = record
                    WHERE search IN (SELECT id FROM searches WHERE format = 1 AND source = ?)
                    GROUP BY record, search";
-        let any = "SELECT 1 FROM searches WHERE format = 1 AND source = ?";
-        if self.optional::<(i64,)>(any, [Source::File])?.is_none() {
+        // This spares most projects a walk through all their hits.
+        let has_any = "SELECT EXISTS (SELECT 1 FROM searches WHERE format = 1 AND source = ?)";
+        if !self.value::<bool>(has_any, [Source::File])? {
             return Ok(Vec::new());
         }
-        self.mapped(sql, [Source::File], |row| {
+        self.rows(sql, [Source::File], |row| {
             Ok(OldRow {
                 import: row.get("search")?,
                 record: row.get("record")?,
@@ -95,14 +81,13 @@ impl Project {
         self.run(
             sql,
             params![shared.action, shared.record, import, shared.with_reason],
-        )?;
-        Ok(())
+        )
     }
 
     /// Whether it is known which imports brought this part of a record.
     pub fn is_part_credited(&self, record: RecordId, part: &Part) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM brought_parts WHERE record = ? AND part = ?)";
-        Ok(self.value::<(_,)>(sql, params![record, Json(part)])?.0)
+        self.value(sql, params![record, Json(part)])
     }
 
     pub fn credit_part(&self, import: SearchId, brought: &BroughtPart) -> Result<()> {
@@ -115,13 +100,13 @@ impl Project {
                 import,
                 brought.value_digest
             ],
-        )?;
-        Ok(())
+        )
     }
 
     /// Credits the part to whatever brought the record before this import.
     pub fn credit_part_to_earlier(&self, import: SearchId, brought: &BroughtPart) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO brought_parts SELECT record, ?, search, ? FROM hits WHERE record = ? AND search < ?";
+        let sql = "INSERT OR IGNORE INTO brought_parts
+                   SELECT record, ?, search, ? FROM hits WHERE record = ? AND search < ?";
         self.run(
             sql,
             params![
@@ -130,57 +115,6 @@ impl Project {
                 brought.record,
                 import
             ],
-        )?;
-        Ok(())
-    }
-
-    /// Every version of every note; only those of `only`, if given.
-    pub fn logged_notes(&self, only: Option<&str>) -> Result<Vec<Logged<Note>>> {
-        let sql = "SELECT record, n.reviewer AS who, text, n.import IS NOT NULL AS is_imported
-                   FROM notes n LEFT JOIN actions a ON a.id = action
-                   WHERE coalesce(n.reviewer = ?, 1) AND undone_at IS NULL ORDER BY n.id";
-        self.mapped(sql, [only], |row| {
-            let remark = Note {
-                record: row.get("record")?,
-                reviewer: row.get("who")?,
-                text: row.get("text")?,
-            };
-            Ok(Logged {
-                remark,
-                is_imported: row.get("is_imported")?,
-            })
-        })
-    }
-
-    /// The last word on each tag of each screener, removed ones too; only those of `only`, if given.
-    /// A tag counts as imported while an import's word on it is the last.
-    pub fn logged_tags(&self, only: Option<&str>) -> Result<Vec<Logged<Tag>>> {
-        let sql = "SELECT record, t.reviewer AS who, tag, t.import IS NOT NULL AS is_imported, max(t.id)
-                   FROM tags t LEFT JOIN actions a ON a.id = action
-                   WHERE coalesce(t.reviewer = ?, 1) AND undone_at IS NULL GROUP BY record, t.reviewer, tag";
-        self.mapped(sql, [only], |row| {
-            let remark = Tag {
-                record: row.get("record")?,
-                reviewer: row.get("who")?,
-                name: row.get("tag")?,
-            };
-            Ok(Logged {
-                remark,
-                is_imported: row.get("is_imported")?,
-            })
-        })
-    }
-
-    /// The pairs on which the last ruling came from an import.
-    pub fn imported_rulings(&self) -> Result<Vec<Ruling>> {
-        let sql = "SELECT older, newer, linked, d.import AS brought_by, max(d.id)
-                   FROM duplicate_events d LEFT JOIN actions a ON a.id = action
-                   WHERE undone_at IS NULL GROUP BY older, newer HAVING brought_by IS NOT NULL";
-        self.mapped(sql, [], |row| {
-            Ok(Ruling {
-                pair: Pair(row.get("older")?, row.get("newer")?),
-                linked: row.get("linked")?,
-            })
-        })
+        )
     }
 }

@@ -26,27 +26,42 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_imports.sql"),
         ],
         finish: |project| {
-            project
-                .unite_screeners()
-                .and_then(|()| project.take_facts_from_carried_columns())
+            project.unite_screeners()?;
+            project.take_facts_from_carried_columns()
         },
     },
 ];
 
 pub(super) const PRESENT_FORMAT: usize = MIGRATIONS.len();
 
+/// What SQLite says of any database.
+struct FileHeader {
+    application_id: i64,
+    format: i64,
+    is_empty: bool,
+}
+
 impl Project {
     /// 0 for an empty file.
     pub(super) fn format(&self) -> Result<usize> {
-        let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+        let sql = "SELECT application_id, user_version,
+                   NOT EXISTS (SELECT 1 FROM sqlite_schema) AS is_empty
                    FROM pragma_application_id, pragma_user_version";
-        match self.value::<(i64, i64, i64)>(sql, [])? {
-            (0, 0, 0) => Ok(0),
-            (APPLICATION_ID, format, _) if format > PRESENT_FORMAT as i64 => {
-                Err(StoreError::Newer(format))
-            }
-            (APPLICATION_ID, format @ 1.., _) => Ok(format as usize),
-            _ => Err(StoreError::NotAProject),
+        let header = self.row(sql, [], |row| {
+            Ok(FileHeader {
+                application_id: row.get("application_id")?,
+                format: row.get("user_version")?,
+                is_empty: row.get("is_empty")?,
+            })
+        })?;
+        if header.is_empty && header.application_id == 0 && header.format == 0 {
+            Ok(0)
+        } else if header.application_id != APPLICATION_ID || header.format < 1 {
+            Err(StoreError::NotAProject)
+        } else if header.format > PRESENT_FORMAT as i64 {
+            Err(StoreError::Newer(header.format))
+        } else {
+            Ok(header.format as usize)
         }
     }
 

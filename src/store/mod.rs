@@ -1,32 +1,66 @@
 //! The project file: one SQLite database. Each file here holds the SQL for one subject.
 
 mod actions;
+mod bookmarks;
+mod claims;
+mod counters;
 mod decisions;
 mod duplicates;
 mod error;
+mod hits;
 mod imports;
-mod learning;
+mod indexing;
+mod leases;
+mod listings;
 mod migrate;
+mod old_names;
 mod open;
+mod pair_verdicts;
+mod pauses;
+mod process;
+mod query;
+mod rankings;
 mod records;
 mod remarks;
-mod rulings;
 mod screeners;
 mod searches;
-mod sessions;
+mod settings;
+mod signatures;
+mod steps;
+mod supplied_texts;
 mod take_back;
 mod values;
+mod vectors;
 mod versions;
+mod votes;
+mod word_query;
 mod words;
 
 pub use actions::Action;
-pub use decisions::Change;
+pub use bookmarks::Bookmark;
+pub use counters::Stamp;
+pub use decisions::DecisionLine;
 pub use error::{Result, StoreError};
-pub use imports::{BroughtPart, Part, Ruling, SharedDecision};
-pub use learning::SavedRanking;
-pub use open::Project;
-pub use records::Listing;
+pub use hits::{Hit, Recommendation};
+pub use imports::{BroughtPart, Part, SharedDecision};
+pub use indexing::MatchKeys;
+pub use leases::{Lease, Stage};
+pub use listings::Listing;
+pub use old_names::{Change, Place, Ruling};
+pub use pair_verdicts::PairVerdict;
+pub use pauses::Service;
+pub use rankings::SavedRanking;
+pub use records::Revised;
 pub use remarks::{By, Note, Tag};
-pub use searches::{Hit, SearchResult};
-pub use sessions::{Lease, Place, Service, Stage, Stamp};
+pub use searches::SearchResult;
+pub use vectors::StoredVector;
 pub use versions::{Arrival, ReplacedFact};
+
+/// One connection to a project file.
+pub struct Project {
+    connection: rusqlite::Connection,
+    column_names: query::ColumnNames,
+    path: std::path::PathBuf,
+    /// The folder of the copy that is read in place of an older file that cannot be written.
+    _upgraded_copy: Option<tempfile::TempDir>,
+}

@@ -1,21 +1,16 @@
 //! Opening, creating and copying the file, and the transactions that everything else runs in.
 
 use super::migrate::PRESENT_FORMAT;
-use super::values::Json;
-use super::{Result, StoreError};
-use crate::domain::settings::Settings;
-use rusqlite::{
-    Connection, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior,
-};
-use std::path::{Path, PathBuf};
+use super::query::ColumnNames;
+use super::{Project, Result, StoreError};
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use std::path::Path;
 use std::time::Duration;
 
-pub struct Project {
-    pub(super) connection: Connection,
-    path: PathBuf,
-    /// Holds the upgraded copy that stands in for an older file that cannot be written.
-    _stand_in: Option<tempfile::TempDir>,
-}
+/// How long to wait for another process's lock.
+const LOCK_WAIT: Duration = Duration::from_secs(5);
+const BACKGROUND_LOCK_WAIT: Duration = Duration::from_secs(120);
+const CACHED_STATEMENTS: usize = 96;
 
 impl Project {
     pub fn open(path: &Path) -> Result<Self> {
@@ -47,8 +42,8 @@ impl Project {
         // Absolute, so that SQLite finds no meaning in a name such as ":memory:" or "file:x".
         let absolute = std::path::absolute(path).map_err(|_| StoreError::Missing)?;
         let connection = Connection::open_with_flags(absolute, flags)?;
-        connection.busy_timeout(Duration::from_secs(5))?;
-        connection.set_prepared_statement_cache_capacity(96);
+        connection.busy_timeout(LOCK_WAIT)?;
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         // The default rollback journal stays: WAL fails on network homes, and leaves a copied file incomplete.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000",
@@ -56,7 +51,8 @@ impl Project {
         Ok(Self {
             connection,
             path: path.to_owned(),
-            _stand_in: None,
+            column_names: ColumnNames::default(),
+            _upgraded_copy: None,
         })
     }
 
@@ -81,9 +77,9 @@ impl Project {
         copy.migrate()?;
         copy.connection.pragma_update(None, "query_only", true)?;
         Ok(Self {
-            connection: copy.connection,
             path: self.path,
-            _stand_in: Some(folder),
+            _upgraded_copy: Some(folder),
+            ..copy
         })
     }
 
@@ -94,7 +90,7 @@ impl Project {
     /// Another connection, for another thread. Background work can afford to wait out a long import.
     pub fn reopen_patiently(path: &Path) -> Result<Self> {
         let project = Self::open(path)?;
-        project.connection.busy_timeout(Duration::from_secs(120))?;
+        project.connection.busy_timeout(BACKGROUND_LOCK_WAIT)?;
         Ok(project)
     }
 
@@ -136,82 +132,4 @@ impl Project {
         transaction.commit().map_err(StoreError::from)?;
         Ok(value)
     }
-
-    pub fn settings(&self) -> Result<Settings> {
-        Ok(self
-            .value::<(Json<Settings>,)>("SELECT settings FROM project", [])?
-            .0
-            .0)
-    }
-
-    /// Changes settings without losing what another session changed meanwhile.
-    /// Blinding is switched by [`Self::set_blind`] alone, so that the history shows it.
-    pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) -> Result<Settings> {
-        self.write(|| {
-            let before = self.settings()?;
-            let mut settings = before.clone();
-            change(&mut settings);
-            settings.blind = before.blind;
-            if settings != before {
-                self.save_settings(&settings)?;
-            }
-            Ok(settings)
-        })
-    }
-
-    pub(super) fn save_settings(&self, settings: &Settings) -> Result<()> {
-        self.run("UPDATE project SET settings = ?", [Json(settings)])?;
-        self.bump(super::sessions::Counter::Settings)?;
-        Ok(())
-    }
-
-    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
-    }
-
-    pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
-        self.run(sql, params)
-            .map(|_| self.connection.last_insert_rowid())
-    }
-
-    /// Reads every row into memory, since an open cursor would block other processes' commits.
-    pub(super) fn mapped<T, C: FromIterator<T>>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> Result<C> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_map(params, read)?
-            .collect::<rusqlite::Result<C>>()?)
-    }
-
-    pub(super) fn rows<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
-        self.mapped(sql, params, |row| T::try_from(row))
-    }
-
-    pub(super) fn column<T: rusqlite::types::FromSql, C: FromIterator<T>>(
-        &self,
-        sql: &str,
-        params: impl Params,
-    ) -> Result<C> {
-        self.mapped(sql, params, |row| row.get(0))
-    }
-
-    pub(super) fn optional<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .query_row(params, |row| T::try_from(row))
-            .optional()?)
-    }
-
-    pub(super) fn value<T: Tuple>(&self, sql: &str, params: impl Params) -> Result<T> {
-        self.optional(sql, params)?.ok_or(StoreError::Damaged)
-    }
 }
-
-pub(super) trait Tuple: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error> {}
-impl<T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>> Tuple for T {}

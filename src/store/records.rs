@@ -1,68 +1,40 @@
 //! Records and their texts.
 
-use super::sessions::Counter;
-use super::values::{Json, Time};
+use super::counters::Counter;
+use super::query::SqlRow;
+use super::values::Json;
 use super::{Project, Result};
-use crate::domain::date::PartialDate;
 use crate::domain::ids::RecordId;
-use crate::domain::record::{Document, FullText, Kind, Record, Signature, TextStatus};
+use crate::domain::record::{Document, FullText, Record, TextStatus};
 use jiff::Timestamp;
-use rusqlite::{Row, params};
+use rusqlite::params;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What a list shows of a record.
-#[derive(Clone, Debug, Default)]
-pub struct Listing {
-    pub kind: Kind,
-    pub title: String,
-    pub outlet: String,
-    pub date: Option<PartialDate>,
-    /// `None` where there is no page to fetch.
-    pub status: Option<TextStatus>,
+/// A record, and the revision at which it was added or last changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Revised {
+    pub record: RecordId,
+    pub revision: i64,
 }
 
-const LISTINGS: &str =
-    "SELECT id, kind, title, outlet, date, status, has_page FROM records INDEXED BY records_listing
-    LEFT JOIN texts INDEXED BY texts_listing ON record = id";
-
-fn listing(row: &Row<'_>) -> rusqlite::Result<Listing> {
-    let untried = if row.get(6)? {
-        Some(TextStatus::NotTried)
-    } else {
-        None
-    };
-    let status = row.get::<_, Option<_>>(5)?.or(untried);
-    Ok(Listing {
-        kind: row.get(1)?,
-        title: row.get(2)?,
-        outlet: row.get(3)?,
-        date: row.get(4)?,
-        status,
-    })
-}
-
-const DOCUMENTS: &str =
-    "SELECT id, revision, kind, title, outlet, date, url, link, doi, abstract, details,
-    status, detail, canonical_url, body FROM records LEFT JOIN texts ON record = id";
-
-fn document(row: &Row<'_>) -> rusqlite::Result<Document> {
+fn read_document(row: &SqlRow<'_>) -> rusqlite::Result<Document> {
     let record = Record {
-        kind: row.get(2)?,
-        title: row.get(3)?,
-        outlet: row.get(4)?,
-        date: row.get(5)?,
-        url: row.get(6)?,
-        link: row.get(7)?,
-        doi: row.get(8)?,
-        summary: row.get(9)?,
-        details: row.get::<_, Json<_>>(10)?.0,
+        kind: row.get("kind")?,
+        title: row.get("title")?,
+        outlet: row.get("outlet")?,
+        date: row.get("date")?,
+        url: row.get("url")?,
+        link: row.get("link")?,
+        doi: row.get("doi")?,
+        summary: row.get("abstract")?,
+        details: row.json("details")?,
     };
-    let text = match row.get(11)? {
+    let text = match row.get("status")? {
         Some(status) => FullText {
             status,
-            detail: row.get(12)?,
-            canonical_url: row.get(13)?,
-            body: row.get(14)?,
+            detail: row.get("detail")?,
+            canonical_url: row.get("canonical_url")?,
+            body: row.get("body")?,
         },
         None => FullText::default(),
     };
@@ -71,9 +43,7 @@ fn document(row: &Row<'_>) -> rusqlite::Result<Document> {
 
 impl Project {
     pub fn record_with_key(&self, key: &str) -> Result<Option<RecordId>> {
-        Ok(self
-            .optional::<(_,)>("SELECT id FROM records WHERE source_key = ?", [key])?
-            .map(|row| row.0))
+        self.optional_value("SELECT id FROM records WHERE source_key = ?", [key])
     }
 
     /// `key` says what the record is at its source, so that finding it again adds nothing.
@@ -88,16 +58,20 @@ impl Project {
     }
 
     /// Changes a record as it stands now, whatever happened to it since it was last read.
+    /// Says whether anything changed.
     pub fn change_record(&self, id: RecordId, change: impl FnOnce(&mut Document)) -> Result<bool> {
         self.write(|| {
-            let Some(before) = self.document(id)? else { return Ok(false) };
+            let Some(before) = self.document(id)? else {
+                return Ok(false);
+            };
             let mut document = before.clone();
             change(&mut document);
             if document == before {
                 return Ok(false);
             }
-            let sql = "UPDATE records SET (revision, kind, title, outlet, date, url, link, doi, has_abstract, has_page,
-                       abstract, details) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?";
+            let sql = "UPDATE records SET (revision, kind, title, outlet, date, url, link, doi,
+                       has_abstract, has_page, abstract, details)
+                       = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?";
             self.write_record(sql, &document.record, &id)?;
             if document.text != before.text {
                 self.write_text(id, &document.text)?;
@@ -106,7 +80,18 @@ impl Project {
         })
     }
 
-    fn write_record(&self, sql: &str, record: &Record, last: &dyn rusqlite::ToSql) -> Result<i64> {
+    fn next_revision(&self) -> Result<i64> {
+        self.bump(Counter::Records)?;
+        self.counter(Counter::Records)
+    }
+
+    /// Runs `sql` with a new revision, the record's values and `key_or_id` as its parameters.
+    fn write_record(
+        &self,
+        sql: &str,
+        record: &Record,
+        key_or_id: &dyn rusqlite::ToSql,
+    ) -> Result<i64> {
         let Record {
             kind,
             title,
@@ -118,11 +103,9 @@ impl Project {
             summary,
             details,
         } = record;
-        let (revision, has_abstract, has_page) = (
-            self.bump(Counter::Records)?,
-            !summary.is_empty(),
-            record.has_page(),
-        );
+        let revision = self.next_revision()?;
+        let has_abstract = !summary.is_empty();
+        let has_page = record.has_page();
         self.insert(
             sql,
             params![
@@ -138,7 +121,7 @@ impl Project {
                 has_page,
                 summary,
                 Json(details),
-                last
+                key_or_id
             ],
         )
     }
@@ -159,42 +142,40 @@ impl Project {
 
     /// Removes a record. Its copies may have been linked only through it, so they are to be matched again.
     pub fn delete_record(&self, id: RecordId) -> Result<()> {
-        let settled = self.settled()?;
-        for other in self.copies_by_rule(id)? {
-            if self
-                .arrival(other)?
-                .is_some_and(|arrival| arrival.revision <= settled)
+        let indexed = self.indexed_revision()?;
+        for copy in self.copies_by_rule(id)? {
+            if let Some(arrival) = self.arrival(copy)?
+                && arrival.revision <= indexed
             {
-                let revision = self.bump(Counter::Records)?;
-                self.run(
-                    "UPDATE records SET revision = ? WHERE id = ?",
-                    params![revision, other],
-                )?;
+                let sql = "UPDATE records SET revision = ? WHERE id = ?";
+                self.run(sql, params![self.next_revision()?, copy])?;
             }
         }
         self.run("DELETE FROM records WHERE id = ?", [id])?;
         self.run("DELETE FROM record_words WHERE rowid = ?", [id])?;
-        self.bump(Counter::Links).map(drop)
+        self.bump(Counter::Links)
     }
 
     pub fn document(&self, id: RecordId) -> Result<Option<Document>> {
-        Ok(self
-            .mapped::<_, Vec<_>>(&format!("{DOCUMENTS} WHERE id = ?"), [id], document)?
-            .pop())
+        let sql = "SELECT kind, title, outlet, date, url, link, doi, abstract, details,
+                   status, detail, canonical_url, body
+                   FROM records LEFT JOIN texts ON record = id WHERE id = ?";
+        self.optional_row(sql, [id], read_document)
     }
 
-    /// The records added or changed after `revision`, each with its own revision, oldest change first.
-    pub fn changed_since(&self, revision: i64) -> Result<Vec<(RecordId, i64)>> {
-        self.rows(
-            "SELECT id, revision FROM records WHERE revision > ? ORDER BY revision",
-            [revision],
-        )
+    /// The records added or changed after `revision`, oldest change first.
+    pub fn revised_since(&self, revision: i64) -> Result<Vec<Revised>> {
+        let sql = "SELECT id, revision FROM records WHERE revision > ? ORDER BY revision";
+        self.rows(sql, [revision], |row| {
+            Ok(Revised {
+                record: row.get("id")?,
+                revision: row.get("revision")?,
+            })
+        })
     }
 
     pub fn newest_record(&self) -> Result<RecordId> {
-        Ok(self
-            .value::<(_,)>("SELECT coalesce(max(id), 0) FROM records", [])?
-            .0)
+        self.value("SELECT coalesce(max(id), 0) FROM records", [])
     }
 
     pub fn record_ids(&self) -> Result<Vec<RecordId>> {
@@ -205,23 +186,9 @@ impl Project {
     }
 
     pub fn added_times(&self) -> Result<FxHashMap<RecordId, Timestamp>> {
-        self.mapped("SELECT id, added FROM records", [], |row| {
-            Ok((row.get(0)?, row.get::<_, Time>(1)?.0))
+        self.rows("SELECT id, added FROM records", [], |row| {
+            Ok((row.get("id")?, row.time("added")?))
         })
-    }
-
-    /// The listings of the records added or changed after `revision`.
-    pub fn listings_since(&self, revision: i64) -> Result<Vec<(RecordId, Listing)>> {
-        self.mapped(
-            &format!("{LISTINGS} WHERE revision > ?"),
-            [revision],
-            |row| Ok((row.get(0)?, listing(row)?)),
-        )
-    }
-
-    pub fn listing(&self, id: RecordId) -> Result<Listing> {
-        let mut found: Vec<_> = self.mapped(&format!("{LISTINGS} WHERE id = ?"), [id], listing)?;
-        Ok(found.pop().unwrap_or_default())
     }
 
     /// The records that have an abstract or an article's text.
@@ -233,38 +200,9 @@ impl Project {
 
     /// The records that have a page, and whose attempts to fetch it stand at `status`.
     pub fn pages_with_status(&self, status: TextStatus) -> Result<FxHashSet<RecordId>> {
-        let sql = "SELECT id FROM records INDEXED BY records_listing LEFT JOIN texts INDEXED BY texts_listing ON record = id
+        let sql = "SELECT id FROM records INDEXED BY records_listing
+                   LEFT JOIN texts INDEXED BY texts_listing ON record = id
                    WHERE has_page AND coalesce(status, ?1) = ?2";
         self.column(sql, [TextStatus::NotTried, status])
-    }
-
-    pub fn signatures(&self) -> Result<FxHashMap<RecordId, Signature>> {
-        let read = |row: &Row<'_>| {
-            Ok((
-                row.get(0)?,
-                Signature {
-                    issued: row.get(1)?,
-                    value: row.get(2)?,
-                },
-            ))
-        };
-        self.mapped("SELECT record, issued, value FROM signatures", [], read)
-    }
-
-    pub fn save_signature(&self, id: RecordId, signature: &Signature) -> Result<()> {
-        let sql = "REPLACE INTO signatures SELECT id, ?, ? FROM records WHERE id = ?";
-        self.run(sql, params![signature.issued, signature.value, id])
-            .map(drop)
-    }
-
-    pub fn forget_signature(&self, id: RecordId) -> Result<()> {
-        self.run("DELETE FROM signatures WHERE record = ?", [id])
-            .map(drop)
-    }
-
-    /// A few of the records whose key at their source starts like this.
-    pub fn keys_starting_with(&self, start: &str) -> Result<Vec<(RecordId, String)>> {
-        let sql = "SELECT id, source_key FROM records WHERE source_key > ?1 AND source_key < ?1 || '~' LIMIT 40";
-        self.rows(sql, [start])
     }
 }

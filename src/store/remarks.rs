@@ -1,13 +1,12 @@
-//! Notes, tags and supplied texts.
+//! Notes and tags.
 
-use super::sessions::Counter;
-use super::values::Json;
+use super::counters::Counter;
+use super::query::SqlRow;
 use super::{Project, Result};
 use crate::domain::ids::{RecordId, SearchId};
-use crate::domain::record::{FullText, TextStatus};
 use rusqlite::params;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// What a line of work belongs to, and goes with.
 #[derive(Clone, Copy, Debug)]
@@ -61,48 +60,55 @@ pub struct Tag {
     pub name: String,
 }
 
-/// A text that waits for undo or redo to bring it back.
-#[derive(Serialize, Deserialize)]
-struct OtherText {
-    status: TextStatus,
-    body: String,
-    detail: String,
-    canonical_url: String,
+/// A note or a tag that was stored at some time, whether or not it still stands.
+#[derive(Clone, Debug)]
+pub struct Logged<T> {
+    pub remark: T,
+    pub is_imported: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TagEvent {
+    Added,
+    Removed,
+}
+
+fn read_tag(row: &SqlRow<'_>) -> rusqlite::Result<Tag> {
+    Ok(Tag {
+        record: row.get("record")?,
+        reviewer: row.get("who")?,
+        name: row.get("tag")?,
+    })
 }
 
 impl Project {
     /// A screener's own note takes the place of their earlier one. An imported note is added to it.
     pub fn add_note(&self, note: &Note, by: By) -> Result<()> {
-        let sql = "INSERT INTO notes (record, reviewer, text, at, import, action) VALUES (?, ?, ?, unixepoch(), ?, ?)";
+        let sql = "INSERT INTO notes (record, reviewer, text, at, import, action)
+                   VALUES (?, ?, ?, unixepoch(), ?, ?)";
         let reviewer = self.register_screener(&note.reviewer)?;
         self.run(
             sql,
             params![note.record, reviewer, note.text, by.import(), by.action()],
         )?;
-        self.bump(Counter::Remarks)?;
-        Ok(())
+        self.bump(Counter::Remarks)
     }
 
     /// Each screener's note on each record, as it now stands; only those of `only`, if given.
     pub fn notes(&self, only: Option<&str>) -> Result<Vec<Note>> {
-        let sql = "SELECT record, n.reviewer, text, n.import IS NOT NULL FROM notes n LEFT JOIN actions a ON a.id = action
-                   WHERE coalesce(n.reviewer = ?, 1) AND undone_at IS NULL ORDER BY n.id";
         let mut notes: Vec<Note> = Vec::new();
-        let mut places: FxHashMap<(RecordId, String), usize> = FxHashMap::default();
-        for (record, reviewer, text, is_imported) in
-            self.rows::<(RecordId, String, String, bool)>(sql, [only])?
+        let mut positions: FxHashMap<(RecordId, String), usize> = FxHashMap::default();
+        for Logged {
+            remark,
+            is_imported,
+        } in self.logged_notes(only)?
         {
-            let place = *places
-                .entry((record, reviewer.clone()))
-                .or_insert(notes.len());
-            match notes.get_mut(place) {
-                Some(note) if is_imported => note.add_new_lines(&text),
-                Some(note) => note.text = text,
-                None => notes.push(Note {
-                    record,
-                    reviewer,
-                    text,
-                }),
+            let key = (remark.record, remark.reviewer.clone());
+            let position = *positions.entry(key).or_insert(notes.len());
+            match notes.get_mut(position) {
+                Some(note) if is_imported => note.add_new_lines(&remark.text),
+                Some(note) => note.text = remark.text,
+                None => notes.push(remark),
             }
         }
         notes.retain(|note| !note.text.is_empty());
@@ -110,15 +116,16 @@ impl Project {
     }
 
     pub fn add_tag(&self, tag: &Tag, by: By) -> Result<()> {
-        self.log_tag(tag, true, by)
+        self.log_tag(tag, TagEvent::Added, by)
     }
 
     pub fn remove_tag(&self, tag: &Tag, by: By) -> Result<()> {
-        self.log_tag(tag, false, by)
+        self.log_tag(tag, TagEvent::Removed, by)
     }
 
-    fn log_tag(&self, tag: &Tag, added: bool, by: By) -> Result<()> {
-        let sql = "INSERT INTO tags (record, reviewer, tag, added, import, action) VALUES (?, ?, ?, ?, ?, ?)";
+    fn log_tag(&self, tag: &Tag, event: TagEvent, by: By) -> Result<()> {
+        let sql = "INSERT INTO tags (record, reviewer, tag, added, import, action)
+                   VALUES (?, ?, ?, ?, ?, ?)";
         let reviewer = self.register_screener(&tag.reviewer)?;
         self.run(
             sql,
@@ -126,13 +133,12 @@ impl Project {
                 tag.record,
                 reviewer,
                 tag.name,
-                added,
+                event == TagEvent::Added,
                 by.import(),
                 by.action()
             ],
         )?;
-        self.bump(Counter::Remarks)?;
-        Ok(())
+        self.bump(Counter::Remarks)
     }
 
     /// The tags that now stand; only those of `only`, if given.
@@ -141,71 +147,45 @@ impl Project {
                    FROM tags t LEFT JOIN actions a ON a.id = action
                    WHERE coalesce(t.reviewer = ?, 1) AND undone_at IS NULL
                    GROUP BY record, t.reviewer, tag HAVING added ORDER BY last";
-        self.mapped(sql, [only], |row| {
-            Ok(Tag {
-                record: row.get("record")?,
-                reviewer: row.get("who")?,
-                name: row.get("tag")?,
-            })
-        })
+        self.rows(sql, [only], read_tag)
     }
 
     pub fn remove_remarks_of(&self, import: SearchId) -> Result<()> {
         self.run("DELETE FROM notes WHERE import = ?", [import])?;
         self.run("DELETE FROM tags WHERE import = ?", [import])?;
-        self.bump(Counter::Remarks)?;
-        Ok(())
+        self.bump(Counter::Remarks)
     }
 
-    /// Gives a record a text that a screener supplied, and keeps the one that it had for undo.
-    pub fn supply_text(&self, record: RecordId, text: FullText, action: i64) -> Result<()> {
-        let other = self.replace_text(record, text)?;
-        self.run(
-            "INSERT INTO supplied_texts VALUES (?, ?, ?)",
-            params![record, action, Json(other)],
-        )?;
-        Ok(())
+    /// Every version of every note; only those of `only`, if given.
+    pub fn logged_notes(&self, only: Option<&str>) -> Result<Vec<Logged<Note>>> {
+        let sql = "SELECT record, n.reviewer AS who, text, n.import IS NOT NULL AS is_imported
+                   FROM notes n LEFT JOIN actions a ON a.id = action
+                   WHERE coalesce(n.reviewer = ?, 1) AND undone_at IS NULL ORDER BY n.id";
+        self.rows(sql, [only], |row| {
+            let remark = Note {
+                record: row.get("record")?,
+                reviewer: row.get("who")?,
+                text: row.get("text")?,
+            };
+            Ok(Logged {
+                remark,
+                is_imported: row.get("is_imported")?,
+            })
+        })
     }
 
-    pub(super) fn swap_supplied_texts(&self, action: i64) -> Result<()> {
-        let sql = "SELECT record, other FROM supplied_texts WHERE action = ?";
-        for (record, Json(other)) in self.rows::<(RecordId, Json<OtherText>)>(sql, [action])? {
-            let OtherText {
-                status,
-                body,
-                detail,
-                canonical_url,
-            } = other;
-            let other = self.replace_text(
-                record,
-                FullText {
-                    status,
-                    body,
-                    detail,
-                    canonical_url,
-                },
-            )?;
-            let sql = "UPDATE supplied_texts SET other = ? WHERE record = ? AND action = ?";
-            self.run(sql, params![Json(other), record, action])?;
-        }
-        Ok(())
-    }
-
-    fn replace_text(&self, record: RecordId, mut text: FullText) -> Result<OtherText> {
-        self.change_record(record, |document| {
-            std::mem::swap(&mut document.text, &mut text)
-        })?;
-        let FullText {
-            status,
-            body,
-            detail,
-            canonical_url,
-        } = text;
-        Ok(OtherText {
-            status,
-            body,
-            detail,
-            canonical_url,
+    /// The last word on each tag of each screener, removed ones too; only those of `only`, if given.
+    /// A tag counts as imported while an import's word on it is the last.
+    pub fn logged_tags(&self, only: Option<&str>) -> Result<Vec<Logged<Tag>>> {
+        let sql = "SELECT record, t.reviewer AS who, tag, t.import IS NOT NULL AS is_imported, max(t.id)
+                   FROM tags t LEFT JOIN actions a ON a.id = action
+                   WHERE coalesce(t.reviewer = ?, 1) AND undone_at IS NULL GROUP BY record, t.reviewer, tag";
+        self.rows(sql, [only], |row| {
+            let remark = read_tag(row)?;
+            Ok(Logged {
+                remark,
+                is_imported: row.get("is_imported")?,
+            })
         })
     }
 }

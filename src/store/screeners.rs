@@ -7,11 +7,9 @@ use rusqlite::params;
 impl Project {
     /// The name as this project spells it.
     pub fn screener(&self, name: &str) -> Result<String> {
-        let known = self.optional::<(String,)>(
-            "SELECT name FROM screeners WHERE folded = ?",
-            [name.to_lowercase()],
-        )?;
-        Ok(known.map_or_else(|| name.to_owned(), |row| row.0))
+        let sql = "SELECT name FROM screeners WHERE folded = ?";
+        let known = self.optional_value(sql, [name.to_lowercase()])?;
+        Ok(known.unwrap_or_else(|| name.to_owned()))
     }
 
     /// Like [`Self::screener`], but a new name is kept. Everything that stores work calls this.
@@ -23,7 +21,8 @@ impl Project {
         self.screener(name)
     }
 
-    /// Format 1 took `Ann` and `ann` for two people.
+    /// Format 1 took `Ann` and `ann` for two people. The spelling that stays is the first in the first
+    /// of these tables that has the name.
     pub(super) fn unite_screeners(&self) -> Result<()> {
         let sql = "SELECT name FROM (
                        SELECT reviewer AS name, 1 AS kind, id FROM actions
@@ -44,10 +43,13 @@ impl Project {
     fn rename_screener(&self, old: &str, name: &str) -> Result<()> {
         // Only a screener's last note on a record stands, so the two are joined in a new one.
         let sql = "WITH last AS (SELECT record, reviewer, text, max(id) FROM notes GROUP BY record, reviewer)
-                   SELECT a.record, a.text, b.text FROM last a JOIN last b USING (record)
+                   SELECT a.record AS record, a.text || char(10) || b.text AS joined
+                   FROM last a JOIN last b USING (record)
                    WHERE a.reviewer = ? AND b.reviewer = ?";
-        for (record, first, second) in self.rows::<(RecordId, String, String)>(sql, [name, old])? {
-            let text = format!("{first}\n{second}");
+        let notes: Vec<(RecordId, String)> = self.rows(sql, [name, old], |row| {
+            Ok((row.get("record")?, row.get("joined")?))
+        })?;
+        for (record, text) in notes {
             let sql =
                 "INSERT INTO notes (record, reviewer, text, at) VALUES (?, ?, ?, unixepoch())";
             self.run(sql, params![record, name, text.trim()])?;
@@ -61,7 +63,6 @@ impl Project {
         ] {
             self.run(sql, [name, old])?;
         }
-        self.run("DELETE FROM rankings", [])?;
-        Ok(())
+        self.run("DELETE FROM rankings", [])
     }
 }

@@ -1,62 +1,81 @@
 //! The steps of taking an import back. They run in one transaction.
 
-use super::sessions::Counter;
-use super::values::Json;
+use super::counters::Counter;
 use super::{Action, BroughtPart, Project, Result};
 use crate::domain::decision::Origin;
 use crate::domain::ids::{RecordId, SearchId};
 use rusqlite::params;
 
 const TAKEN_BACK: &str = "(SELECT id FROM searches WHERE taken_back)";
-const STANDING: &str = "(SELECT id FROM searches WHERE NOT taken_back)";
-/// For a row of `decisions`: the standing imports that give it too.
-const SHARERS: &str = "SELECT 1 FROM shared_decisions s WHERE s.record = decisions.record AND s.action = decisions.action";
+const REMAINING: &str = "(SELECT id FROM searches WHERE NOT taken_back)";
+/// For a row of `decisions`: the remaining imports that give it too.
+const SHARERS: &str = "SELECT 1 FROM shared_decisions s
+    WHERE s.record = decisions.record AND s.action = decisions.action";
+
+/// An action by which an import stored one screener's decisions.
+struct ImportAction {
+    id: i64,
+    reviewer: String,
+    origin: Origin,
+    import: SearchId,
+}
 
 impl Project {
     /// From now on, the import keeps nothing in the project.
     pub fn mark_taken_back(&self, import: SearchId) -> Result<()> {
         self.run("UPDATE searches SET taken_back = 1 WHERE id = ?", [import])?;
         self.run("DELETE FROM shared_decisions WHERE import = ?", [import])?;
-        self.bump(Counter::Hits)?;
-        Ok(())
+        self.bump(Counter::Hits)
     }
 
-    /// Undoes the decisions and reasons of all imports that were taken back, except those that a standing
+    /// Undoes the decisions and reasons of all imports that were taken back, except those that a remaining
     /// import gives too. These keep their place in the log, so that they overrule nothing made since.
     pub fn undo_unshared_decisions(&self, reviewer: &str) -> Result<()> {
         let sql = format!(
             "SELECT id, reviewer, origin, import FROM actions
-             WHERE kind = 'work' AND undone_at IS NULL AND import IS NOT NULL AND import NOT IN {STANDING}"
+             WHERE kind = 'work' AND undone_at IS NULL
+             AND import IS NOT NULL AND import NOT IN {REMAINING}"
         );
-        for (action, screener, origin, import) in
-            self.rows::<(i64, String, Origin, SearchId)>(&sql, [])?
-        {
+        let actions: Vec<ImportAction> = self.rows(&sql, [], |row| {
+            Ok(ImportAction {
+                id: row.get("id")?,
+                reviewer: row.get("reviewer")?,
+                origin: row.get("origin")?,
+                import: row.get("import")?,
+            })
+        })?;
+        for action in actions {
+            self.undo_unshared_part(&action, reviewer)?;
+        }
+        Ok(())
+    }
+
+    fn undo_unshared_part(&self, action: &ImportAction, reviewer: &str) -> Result<()> {
+        let count_all = "SELECT count(*) FROM decisions WHERE action = ?";
+        let count_shared = format!("{count_all} AND EXISTS ({SHARERS})");
+        let shared: i64 = self.value(&count_shared, [action.id])?;
+        if shared == 0 {
+            return self.undo(action.id, reviewer);
+        }
+        let all: i64 = self.value(count_all, [action.id])?;
+        if shared < all {
+            // An action is undone as a whole, so the unshared decisions move to one of their own.
+            let unshared = self.begin_action(&Action {
+                import: Some(action.import),
+                ..Action::new(&action.reviewer, action.origin)
+            })?;
             let sql = format!(
-                "SELECT count(*), coalesce(sum(EXISTS ({SHARERS})), 0) FROM decisions WHERE action = ?"
+                "UPDATE decisions SET action = ? WHERE action = ? AND NOT EXISTS ({SHARERS})"
             );
-            let (all, shared) = self.value::<(i64, i64)>(&sql, [action])?;
-            if shared == 0 {
-                self.undo(action, reviewer)?;
-                continue;
-            }
-            if shared < all {
-                // An action is undone as a whole, so the rest move to one of their own.
-                let rest = self.begin_action(&Action {
-                    import: Some(import),
-                    ..Action::new(&screener, origin)
-                })?;
-                let sql = format!(
-                    "UPDATE decisions SET action = ? WHERE action = ? AND NOT EXISTS ({SHARERS})"
-                );
-                self.run(&sql, [rest, action])?;
-                self.undo(rest, reviewer)?;
-            }
-            let sql = format!(
-                "UPDATE decisions SET reason = '' WHERE action = ? AND reason != '' AND NOT EXISTS ({SHARERS} AND with_reason)"
-            );
-            if self.run(&sql, [action])? > 0 {
-                self.bump(Counter::Undos)?;
-            }
+            self.run(&sql, [unshared, action.id])?;
+            self.undo(unshared, reviewer)?;
+        }
+        let clear_reasons = format!(
+            "UPDATE decisions SET reason = ''
+             WHERE action = ? AND reason != '' AND NOT EXISTS ({SHARERS} AND with_reason)"
+        );
+        if self.run_counting(&clear_reasons, [action.id])? > 0 {
+            self.bump(Counter::Undos)?;
         }
         Ok(())
     }
@@ -66,10 +85,10 @@ impl Project {
         let sql = "SELECT record, part, value_digest FROM brought_parts own WHERE import = ?1 AND NOT EXISTS
                    (SELECT 1 FROM brought_parts WHERE record = own.record AND part = own.part AND import != ?1)
                    ORDER BY record";
-        let parts = self.mapped(sql, [import], |row| {
+        let parts = self.rows(sql, [import], |row| {
             Ok(BroughtPart {
                 record: row.get("record")?,
-                part: row.get::<_, Json<_>>("part")?.0,
+                part: row.json("part")?,
                 value_digest: row.get("value_digest")?,
             })
         })?;
@@ -77,43 +96,36 @@ impl Project {
         Ok(parts)
     }
 
-    pub fn records_of(&self, search: SearchId) -> Result<Vec<RecordId>> {
-        self.column(
-            "SELECT DISTINCT record FROM hits WHERE search = ?",
-            [search],
-        )
-    }
-
     /// The records that only imports since taken back brought, and on which there is no other work.
     pub fn abandoned_records(&self) -> Result<Vec<RecordId>> {
-        let standing_rulings =
+        let pair_verdicts =
             "duplicate_events LEFT JOIN actions a ON a.id = action WHERE undone_at IS NULL";
         let sql = format!(
             "SELECT record FROM hits WHERE search IN {TAKEN_BACK}
-             EXCEPT SELECT record FROM hits WHERE search IN {STANDING}
+             EXCEPT SELECT record FROM hits WHERE search IN {REMAINING}
              EXCEPT SELECT record FROM decisions JOIN actions ON id = action
                     WHERE verdict IS NOT NULL AND origin != ? AND (import IS NULL OR undone_at IS NULL)
              EXCEPT SELECT record FROM notes
              EXCEPT SELECT record FROM tags
              EXCEPT SELECT record FROM supplied_texts
              EXCEPT SELECT record FROM brought_parts
-             EXCEPT SELECT older FROM {standing_rulings}
-             EXCEPT SELECT newer FROM {standing_rulings}"
+             EXCEPT SELECT older FROM {pair_verdicts}
+             EXCEPT SELECT newer FROM {pair_verdicts}"
         );
         self.column(&sql, [Origin::Automation])
     }
 
     /// Credits each record that another file or search also brought to that one.
-    pub fn hand_over_hits(&self) -> Result<()> {
+    pub fn credit_hits_to_remaining_sources(&self) -> Result<()> {
         let sql = format!(
-            "DELETE FROM hits WHERE search IN {TAKEN_BACK} AND record IN (SELECT record FROM hits WHERE search IN {STANDING})"
+            "DELETE FROM hits WHERE search IN {TAKEN_BACK}
+             AND record IN (SELECT record FROM hits WHERE search IN {REMAINING})"
         );
         self.run(&sql, [])?;
         let sql = "UPDATE searches SET is_source = 1 WHERE id IN (
                        SELECT min(search) FROM hits JOIN searches ON id = search GROUP BY record HAVING NOT max(is_source)
                    )";
-        self.run(sql, [])?;
-        Ok(())
+        self.run(sql, [])
     }
 
     /// Makes the entries of imports that were taken back count only the records left to them, and drops empty ones.
@@ -125,7 +137,6 @@ impl Project {
         let sql = "UPDATE searches SET results = remaining, retrieved = remaining, note = ?
                    FROM (SELECT search, count(DISTINCT record) AS remaining FROM hits GROUP BY search)
                    WHERE search = id AND taken_back";
-        self.run(sql, params![note])?;
-        Ok(())
+        self.run(sql, params![note])
     }
 }

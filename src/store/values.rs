@@ -55,7 +55,8 @@ macro_rules! stored_as_integer {
 }
 stored_as_integer!(RecordId, RunId, SearchId);
 
-pub struct Json<T>(pub T);
+/// A value that is stored as JSON text.
+pub(super) struct Json<T>(pub T);
 
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
@@ -73,7 +74,8 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-pub struct Time(pub Timestamp);
+/// A moment that is stored as seconds since 1970.
+pub(super) struct Time(pub Timestamp);
 
 impl FromSql for Time {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {

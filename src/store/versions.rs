@@ -1,6 +1,6 @@
 //! When records arrived, and the facts that later versions replaced in place.
 
-use super::values::{Json, Time};
+use super::values::Json;
 use super::{Project, Result};
 use crate::domain::fields::Field;
 use crate::domain::ids::RecordId;
@@ -27,12 +27,13 @@ pub struct ReplacedFact {
 impl Project {
     /// When the record was added, with its present revision.
     pub fn arrival(&self, id: RecordId) -> Result<Option<Arrival>> {
-        let found =
-            self.optional::<(Time, i64)>("SELECT added, revision FROM records WHERE id = ?", [id])?;
-        Ok(found.map(|(added, revision)| Arrival {
-            at: added.0,
-            revision,
-        }))
+        let sql = "SELECT added, revision FROM records WHERE id = ?";
+        self.optional_row(sql, [id], |row| {
+            Ok(Arrival {
+                at: row.time("added")?,
+                revision: row.get("revision")?,
+            })
+        })
     }
 
     /// Call it after the record has been changed.
@@ -49,22 +50,22 @@ impl Project {
         self.run(
             sql,
             params![Json(field), old, new, self.newest_record()?, id],
-        )?;
-        Ok(())
+        )
     }
 
     /// Oldest first.
     pub fn replaced_facts(&self, id: RecordId) -> Result<Vec<ReplacedFact>> {
-        self.mapped(
-            "SELECT * FROM replaced_facts WHERE record = ? ORDER BY id",
+        self.rows(
+            "SELECT field, old, new, at, revision, newest_record
+             FROM replaced_facts WHERE record = ? ORDER BY id",
             [id],
             |row| {
                 Ok(ReplacedFact {
-                    field: row.get::<_, Json<Field>>("field")?.0,
+                    field: row.json("field")?,
                     old: row.get("old")?,
                     new: row.get("new")?,
                     arrival: Arrival {
-                        at: row.get::<_, Time>("at")?.0,
+                        at: row.time("at")?,
                         revision: row.get("revision")?,
                     },
                     newest_record: row.get("newest_record")?,

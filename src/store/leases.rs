@@ -1,0 +1,54 @@
+//! Keeping a stage of the work to one process.
+
+use super::{Project, Result, StoreError, process};
+use strum::IntoStaticStr;
+
+/// Work that only one process may do at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Stage {
+    Search,
+    Scrape,
+    Vote,
+    Update,
+}
+
+/// The right to run a stage, until this is dropped.
+pub struct Lease<'a> {
+    project: &'a Project,
+    stage: &'static str,
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        // A lease that cannot be deleted lapses when this process ends.
+        let _ = self
+            .project
+            .run("DELETE FROM leases WHERE stage = ?", [self.stage]);
+    }
+}
+
+impl Project {
+    pub fn lease(&self, stage: Stage) -> Result<Lease<'_>> {
+        let stage: &str = stage.into();
+        self.write(|| {
+            let sql = "SELECT process FROM leases WHERE stage = ?";
+            if let Some(holder) = self.optional_value::<String>(sql, [stage])?
+                && process::is_alive(&holder)
+            {
+                return Err(StoreError::Running(
+                    stage,
+                    process::id_in(&holder).to_owned(),
+                ));
+            }
+            self.run(
+                "REPLACE INTO leases VALUES (?, ?)",
+                [stage, &process::own_name()],
+            )
+        })?;
+        Ok(Lease {
+            project: self,
+            stage,
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Leaving a service alone for a while after it has refused.
+
+use super::{Project, Result};
+use jiff::Timestamp;
+use rusqlite::params;
+use strum::IntoStaticStr;
+
+/// No pause lasts two days, so a later end was written under a wrong clock.
+const LONGEST_PAUSE_SECONDS: u32 = 2 * 24 * 60 * 60;
+
+#[derive(Clone, Copy, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Service {
+    Google,
+    Openalex,
+}
+
+impl Project {
+    /// When a service that refused may be asked again, if that is still to come.
+    pub fn paused_until(&self, service: Service) -> Result<Option<Timestamp>> {
+        let service: &str = service.into();
+        let sql =
+            "SELECT until FROM pauses WHERE service = ? AND until - unixepoch() BETWEEN 1 AND ?";
+        self.optional_row(sql, params![service, LONGEST_PAUSE_SECONDS], |row| {
+            row.time("until")
+        })
+    }
+
+    /// Stores a pause, and returns its end. `seconds` is given the number of refusals in a row before this one.
+    pub fn pause(&self, service: Service, seconds: impl FnOnce(u32) -> u32) -> Result<Timestamp> {
+        let service: &str = service.into();
+        let sql = "SELECT refusals FROM pauses WHERE service = ?";
+        let refusals: u32 = self.optional_value(sql, [service])?.unwrap_or(0);
+        let sql = "REPLACE INTO pauses VALUES (?, unixepoch() + ?, ?)";
+        self.run(sql, params![service, seconds(refusals), refusals + 1])?;
+        let sql = "SELECT until FROM pauses WHERE service = ?";
+        self.row(sql, [service], |row| row.time("until"))
+    }
+
+    pub fn end_pause(&self, service: Service) -> Result<()> {
+        let service: &str = service.into();
+        self.run("DELETE FROM pauses WHERE service = ?", [service])
+    }
+}

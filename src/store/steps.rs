@@ -1,0 +1,112 @@
+//! Reading the log of actions as the steps that the history shows.
+
+use super::query::SqlRow;
+use super::{Project, Result};
+use crate::domain::decision::history::{Step, Work};
+use std::ops::RangeInclusive;
+
+/// How to read one kind of work from the log.
+struct WorkQuery {
+    /// `record`, and the columns that `read` needs.
+    columns: &'static str,
+    /// What is joined to `actions a`.
+    join: &'static str,
+    /// What follows the condition on the actions' ids.
+    ending: &'static str,
+    read: fn(&SqlRow<'_>) -> rusqlite::Result<Work>,
+}
+
+/// In the order in which the steps of one action are shown.
+const WORK_QUERIES: &[WorkQuery] = &[
+    WorkQuery {
+        // An action's last pair stands for all of them.
+        columns: "older AS record, newer, linked, max(duplicate_events.id)",
+        join: "JOIN duplicate_events ON action = a.id",
+        ending: "GROUP BY a.id",
+        read: |row| {
+            Ok(Work::Duplicates {
+                other: row.get("newer")?,
+                linked: row.get("linked")?,
+            })
+        },
+    },
+    WorkQuery {
+        columns: "record, verdict, reason, origin",
+        join: "JOIN decisions ON action = a.id",
+        ending: "",
+        read: |row| {
+            Ok(Work::Decision {
+                verdict: row.get("verdict")?,
+                reason: row.get("reason")?,
+                origin: row.get("origin")?,
+            })
+        },
+    },
+    WorkQuery {
+        columns: "record, text",
+        join: "JOIN notes ON action = a.id",
+        ending: "",
+        read: |row| {
+            Ok(Work::Note {
+                text: row.get("text")?,
+            })
+        },
+    },
+    WorkQuery {
+        columns: "record, tag, added",
+        join: "JOIN tags ON action = a.id",
+        ending: "",
+        read: |row| {
+            Ok(Work::Tag {
+                tag: row.get("tag")?,
+                added: row.get("added")?,
+            })
+        },
+    },
+    WorkQuery {
+        columns: "record",
+        join: "JOIN supplied_texts ON action = a.id",
+        ending: "",
+        read: |_| Ok(Work::Text),
+    },
+    WorkQuery {
+        columns: "NULL AS record, blind",
+        join: "",
+        ending: "AND kind = 'blinding'",
+        read: |row| {
+            Ok(Work::Blinding {
+                blind: row.get("blind")?,
+            })
+        },
+    },
+];
+
+impl Project {
+    /// What these actions did, undone ones too, oldest first.
+    pub fn steps(&self, actions: RangeInclusive<i64>) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for query in WORK_QUERIES {
+            steps.extend(self.steps_of_kind(query, &actions)?);
+        }
+        steps.sort_by_key(|step| step.action);
+        Ok(steps)
+    }
+
+    fn steps_of_kind(&self, query: &WorkQuery, actions: &RangeInclusive<i64>) -> Result<Vec<Step>> {
+        let sql = format!(
+            "SELECT a.id AS action_id, a.reviewer AS who, a.at AS done_at, undone_at, {}
+             FROM actions a {} WHERE a.id BETWEEN ? AND ? {}",
+            query.columns, query.join, query.ending
+        );
+        self.rows(&sql, [actions.start(), actions.end()], |row| {
+            Ok(Step {
+                action: row.get("action_id")?,
+                record: row.get("record")?,
+                reviewer: row.get("who")?,
+                at: row.time("done_at")?,
+                undone: row.optional_time("undone_at")?,
+                work: (query.read)(row)?,
+            })
+        })
+    }
+}
