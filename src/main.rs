@@ -1,6 +1,8 @@
 use lookout::cli::{self, Screens};
 use lookout::tui;
+use signal_hook::consts::SIGXFSZ;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 fn main() -> ExitCode {
     #[cfg(feature = "specter")]
@@ -11,12 +13,17 @@ fn main() -> ExitCode {
             lookout::app::project::config::cache_folder().join("models"),
         );
     }
-    // SAFETY: a plain system call. Past a limit on file size, a write should fail with a message, not kill.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    survive_file_size_limit();
     let exit = cli::run(|screens, config| match screens {
         Screens::Start => tui::open_start(config),
         Screens::Project(name) => tui::open_project(config, &name),
         Screens::Demo => tui::open_demo(config),
     });
     ExitCode::from(exit as u8)
+}
+
+/// Past a limit on file size, a write should fail with a message. Unless its signal is caught, it kills.
+fn survive_file_size_limit() {
+    let unread_flag = Arc::default();
+    signal_hook::flag::register(SIGXFSZ, unread_flag).expect("SIGXFSZ can be caught");
 }

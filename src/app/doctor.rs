@@ -6,12 +6,12 @@ use crate::app::project::config::Config;
 use crate::app::project::job::Job;
 use crate::app::ranking::embedding::Vectoriser;
 use crate::domain::edition::Edition;
-use crate::domain::record::google_article_id;
+use crate::domain::record::{Signature, google_article_id};
 use crate::domain::settings::DEFAULT_MODEL;
 use crate::embed::runtime;
 use crate::formats::feed;
 use crate::net::news::{News, dated_query};
-use crate::net::resolve::{ArticlePage, RESOLVE_PAUSE};
+use crate::net::resolve::{ArticlePage, RESOLVE_PAUSE, SignedId};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
@@ -38,53 +38,57 @@ impl std::fmt::Display for Check {
 struct Checks(Vec<Check>);
 
 impl Checks {
-    /// Notes how a step went, and passes on what it gave.
-    fn step<T>(&mut self, name: &'static str, result: Result<(T, String)>) -> Option<T> {
-        let detail = result
-            .as_ref()
-            .map_or_else(|error| format!("{error:#}"), |(_, detail)| detail.clone());
+    fn pass(&mut self, name: &'static str, detail: String) {
         self.0.push(Check {
             name,
-            ok: result.is_ok(),
+            ok: true,
             detail,
         });
-        result.ok().map(|(value, _)| value)
     }
 
-    fn note(&mut self, name: &'static str, result: Result<String>) {
-        self.step(name, result.map(|detail| ((), detail)));
+    fn fail(&mut self, name: &'static str, error: &anyhow::Error) {
+        self.0.push(Check {
+            name,
+            ok: false,
+            detail: format!("{error:#}"),
+        });
+    }
+
+    fn add(&mut self, name: &'static str, result: Result<String>) {
+        match result {
+            Ok(detail) => self.pass(name, detail),
+            Err(error) => self.fail(name, &error),
+        }
     }
 }
 
 /// Fetches the runtime and the model if they are absent. Only with `live` is the news service asked anything.
 pub fn check(config: &Config, live: bool, job: &Job) -> Result<Vec<Check>> {
     let mut checks = Checks::default();
-    let library = || {
-        runtime::installed(&config.cache)
-            .unwrap_or_default()
-            .display()
-            .to_string()
-    };
-    checks.note(
-        "runtime",
-        runtime::load(&config.cache)
-            .map(|_| library())
-            .map_err(Into::into),
-    );
-    checks.note("model", model(config, job));
-    checks.note("terminal", Ok(terminal()));
-    checks.note("proxy", Ok(proxy()));
-    checks.note(
-        "settings",
-        config
-            .key_bindings()
-            .and(config.llm_setting())
-            .map(|_| config.folder.display().to_string()),
-    );
+    checks.add("runtime", runtime_library(config));
+    checks.add("model", model(config, job));
+    checks.pass("terminal", terminal());
+    checks.pass("proxy", proxy());
+    checks.add("settings", settings(config));
     if live {
-        job.block_on(async { Ok(live_steps(config, &mut checks).await) })?;
+        job.block_on(async {
+            follow_one_article(config, &mut checks).await;
+            Ok(())
+        })?;
     }
     Ok(checks.0)
+}
+
+fn runtime_library(config: &Config) -> Result<String> {
+    runtime::load(&config.cache)?;
+    let library = runtime::installed(&config.cache).unwrap_or_default();
+    Ok(library.display().to_string())
+}
+
+fn settings(config: &Config) -> Result<String> {
+    config.key_bindings()?;
+    config.llm_setting()?;
+    Ok(config.folder.display().to_string())
 }
 
 fn model(config: &Config, job: &Job) -> Result<String> {
@@ -103,95 +107,97 @@ fn model(config: &Config, job: &Job) -> Result<String> {
 
 fn terminal() -> String {
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let size = crossterm::terminal::window_size().map_or("none attached".into(), |size| {
-        format!("{}x{}", size.columns, size.rows)
-    });
+    let size = match crossterm::terminal::window_size() {
+        Ok(size) => format!("{}x{}", size.columns, size.rows),
+        Err(_) => "none attached".to_owned(),
+    };
+    let kind = variable("TERM").unwrap_or_default();
+    let mut detail = format!("{size} (80x24 or more is best), TERM={kind}");
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
         .into_iter()
-        .find_map(variable)
-        .unwrap_or_default();
-    let notes = [
-        (
-            !locale.to_lowercase().contains("utf"),
-            "; the locale is not UTF-8, so set LANG=C.UTF-8 if lines look broken",
-        ),
-        (
-            variable("TMUX").is_some(),
-            "; for copying in tmux, set -g set-clipboard on",
-        ),
-        (variable("NO_COLOR").is_some(), "; colour is off"),
-    ];
-    let notes: String = notes
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, note)| note)
-        .collect();
-    format!(
-        "{size} (80x24 or more is best), TERM={}{notes}",
-        variable("TERM").unwrap_or_default()
-    )
+        .find_map(variable);
+    if !locale.unwrap_or_default().to_lowercase().contains("utf") {
+        detail.push_str("; the locale is not UTF-8, so set LANG=C.UTF-8 if lines look broken");
+    }
+    if variable("TMUX").is_some() {
+        detail.push_str("; for copying in tmux, set -g set-clipboard on");
+    }
+    if variable("NO_COLOR").is_some() {
+        detail.push_str("; colour is off");
+    }
+    detail
 }
 
 /// Only the host is shown, since the variable can hold a password.
 fn proxy() -> String {
-    let set = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"]
-        .into_iter()
-        .find_map(|name| Some((name, std::env::var(name).ok()?)));
-    set.map_or(
-        "none set; the system's certificates are used".into(),
-        |(name, value)| {
-            format!(
-                "{name} names {}",
-                value
-                    .rsplit(['@', '/'])
-                    .find(|part| !part.is_empty())
-                    .unwrap_or_default()
-            )
-        },
-    )
+    for name in ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"] {
+        if let Ok(value) = std::env::var(name) {
+            let host = value.rsplit(['@', '/']).find(|part| !part.is_empty());
+            return format!("{name} names {}", host.unwrap_or_default());
+        }
+    }
+    "none set; the system's certificates are used".to_owned()
 }
 
-async fn live_steps(config: &Config, checks: &mut Checks) -> Option<()> {
+/// Takes one article from a search to its text, as far as the first step that fails.
+async fn follow_one_article(config: &Config, checks: &mut Checks) {
     let news = News::new(config.news_url.clone(), RESOLVE_PAUSE, config.delay);
-    let searched = async {
-        let query = dated_query(
-            "health",
-            search::window(None, None, Some("1w")).map_err(anyhow::Error::msg)?,
-        );
-        let records = feed::parse(&news.search(&query, &Edition::default()).await?.text())?.records;
-        let id = records
-            .iter()
-            .find_map(|record| google_article_id(&record.link))
-            .context("the feed holds no article links")?;
-        Ok((id.to_owned(), format!("{} results", records.len())))
+    let found = match trial_search(&news).await {
+        Ok(found) => found,
+        Err(error) => return checks.fail("search", &error),
     };
-    let id = checks.step("search", searched.await)?;
-    let signed = async {
-        match news.article_page(&id).await? {
-            ArticlePage::Signed(signature) => {
-                Ok((signature, "Google's article page gave a signature".into()))
-            }
-            ArticlePage::Redirected(url) => {
-                bail!("Google redirected to {url} instead; links still resolve")
-            }
-            ArticlePage::Unusable(why) => bail!(why),
-        }
+    checks.pass("search", format!("{} results", found.results));
+    let signature = match signature_of(&news, &found.article_id).await {
+        Ok(signature) => signature,
+        Err(error) => return checks.fail("signature", &error),
     };
-    let signature = checks.step("signature", signed.await)?;
-    let resolved = async {
-        let url = news
-            .addresses(&[(&id, &signature)])
-            .await?
-            .remove(&0)
-            .flatten()
-            .context("Google rejected the signature")?;
-        Ok((url.clone(), url))
+    checks.pass("signature", "Google's article page gave a signature".into());
+    let url = match address_of(&news, &found.article_id, &signature).await {
+        Ok(url) => url,
+        Err(error) => return checks.fail("address", &error),
     };
-    let url = checks.step("address", resolved.await)?;
+    checks.pass("address", url.clone());
     let text = read_page(config.publishers().get(&url).await).await.text;
-    checks.note(
+    checks.pass(
         "article",
-        Ok(format!("{} {}", text.status.label(), text.detail)),
+        format!("{} {}", text.status.label(), text.detail),
     );
-    Some(())
+}
+
+struct Found {
+    results: usize,
+    article_id: String,
+}
+
+async fn trial_search(news: &News) -> Result<Found> {
+    let last_week = search::window(None, None, Some("1w")).map_err(anyhow::Error::msg)?;
+    let query = dated_query("health", last_week);
+    let reply = news.search(&query, &Edition::default()).await?;
+    let records = feed::parse(&reply.text())?.records;
+    let id = records
+        .iter()
+        .find_map(|record| google_article_id(&record.link))
+        .context("the feed holds no article links")?;
+    Ok(Found {
+        results: records.len(),
+        article_id: id.to_owned(),
+    })
+}
+
+async fn signature_of(news: &News, id: &str) -> Result<Signature> {
+    match news.article_page(id).await? {
+        ArticlePage::Signed(signature) => Ok(signature),
+        ArticlePage::Redirected(url) => {
+            bail!("Google redirected to {url} instead; links still resolve")
+        }
+        ArticlePage::Unusable(why) => bail!(why),
+    }
+}
+
+async fn address_of(news: &News, id: &str, signature: &Signature) -> Result<String> {
+    let mut addresses = news.addresses(&[SignedId { id, signature }]).await?;
+    addresses
+        .remove(&0)
+        .flatten()
+        .context("Google rejected the signature")
 }

@@ -25,29 +25,28 @@ const TRACKING: &[&str] = &[
     "_ga",
 ];
 
+const SITE_PREFIXES: [&str; 4] = ["www.", "amp.", "m.", "mobile."];
+/// A longer address is not unwrapped, which bounds the depth of caches within caches.
+const MAX_CACHED_BYTES: usize = 4096;
+
 /// The address without scheme, mobile or AMP variants and tracking. A site's front page has none.
 pub fn canonical(address: &str) -> Option<String> {
     let url = Url::parse(address).ok()?;
-    let host = url.host_str()?;
-    // An AMP cache carries the publisher's address in its path.
-    let cached = url
-        .path()
-        .strip_prefix("/c/s/")
-        .filter(|_| host.ends_with(".cdn.ampproject.org"));
-    if let Some(inner) = cached
-        .or(url.path().strip_prefix("/amp/s/"))
-        .filter(|_| address.len() < 4096)
+    if !url.has_host() {
+        return None;
+    }
+    if address.len() < MAX_CACHED_BYTES
+        && let Some(inner) = inside_amp_cache(&url)
     {
         return canonical(&format!(
             "https://{inner}?{}",
             url.query().unwrap_or_default()
         ));
     }
-    let site = ["www.", "amp.", "m.", "mobile."]
-        .iter()
-        .fold(url.authority(), |site, prefix| {
-            site.strip_prefix(prefix).unwrap_or(site)
-        });
+    let mut site = url.authority();
+    for prefix in SITE_PREFIXES {
+        site = site.strip_prefix(prefix).unwrap_or(site);
+    }
     let segments = url
         .path()
         .split('/')
@@ -57,7 +56,7 @@ pub fn canonical(address: &str) -> Option<String> {
     let mut query: Vec<_> = url
         .query_pairs()
         .filter(|(name, _)| !is_tracking(&name.to_lowercase()))
-        .map(|(n, v)| format!("{n}={v}"))
+        .map(|(name, value)| format!("{name}={value}"))
         .collect();
     query.sort();
     // Single-page sites keep the page's name after the hash.
@@ -65,14 +64,21 @@ pub fn canonical(address: &str) -> Option<String> {
         .fragment()
         .filter(|fragment| fragment.starts_with(['/', '!']))
         .unwrap_or_default();
-    let names_a_page = !(path.is_empty() && query.is_empty() && route.is_empty());
-    names_a_page.then(|| {
-        format!(
-            "{site}/{}?{}{route}",
-            path.trim_end_matches(".amp"),
-            query.join("&")
-        )
-    })
+    if path.is_empty() && query.is_empty() && route.is_empty() {
+        return None;
+    }
+    let path = path.trim_end_matches(".amp");
+    Some(format!("{site}/{path}?{}{route}", query.join("&")))
+}
+
+/// An AMP cache carries the publisher's address in its path.
+fn inside_amp_cache(url: &Url) -> Option<&str> {
+    if url.host_str()?.ends_with(".cdn.ampproject.org")
+        && let Some(inner) = url.path().strip_prefix("/c/s/")
+    {
+        return Some(inner);
+    }
+    url.path().strip_prefix("/amp/s/")
 }
 
 #[cfg(test)]

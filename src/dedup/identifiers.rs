@@ -1,7 +1,6 @@
 //! The numbers by which a record is known, and how much each proves.
 
-use super::citation::comparable_doi;
-use super::title::letters;
+use super::plain::{comparable_doi, letters};
 use crate::domain::fields::Field;
 use crate::domain::record::{Kind, Record};
 use regex::Regex;
@@ -106,20 +105,24 @@ impl Identifiers {
         let mut all = Vec::new();
         for (field, value) in record.identifiers() {
             let value = letters(&value);
-            let is_number =
-                value.len() >= MIN_CHARS && value.contains(|c: char| c.is_ascii_digit());
-            let its_own = Some(String::new());
-            let (proof, issuer) = match field {
-                Field::Pmid | Field::Pmcid => (Proof::Conclusive, its_own),
-                // OpenAlex lists many works twice.
-                Field::WorkId => (Proof::Conclusive, None),
+            let is_number = value.len() >= MIN_CHARS
+                && value.contains(|character: char| character.is_ascii_digit());
+            let proof = match field {
+                Field::Pmid | Field::Pmcid | Field::WorkId => Proof::Conclusive,
                 _ if !is_number => continue,
-                Field::RegistryNumber => (proof_of_entry(record, Kind::Trial, &value), its_own),
-                Field::PatentNumber => (proof_of_entry(record, Kind::Patent, &value), its_own),
-                Field::GrantNumber => (proof_of_entry(record, Kind::Funding, &value), its_own),
-                Field::AccessionNumber => (Proof::WithTitle, issuer_of_accession(record, &value)),
+                Field::RegistryNumber => proof_of_entry(record, Kind::Trial, &value),
+                Field::PatentNumber => proof_of_entry(record, Kind::Patent, &value),
+                Field::GrantNumber => proof_of_entry(record, Kind::Funding, &value),
+                Field::AccessionNumber => Proof::WithTitle,
                 // A DOI is weighed with the citation, because a whole supplement can share one.
                 _ => continue,
+            };
+            let issuer = match field {
+                // OpenAlex lists many works twice.
+                Field::WorkId => None,
+                Field::AccessionNumber => issuer_of_accession(record, &value),
+                // The field alone says who issued it.
+                _ => Some(String::new()),
             };
             if field == Field::PatentNumber
                 && let Some(value) = without_kind_code(&value)

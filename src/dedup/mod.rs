@@ -13,6 +13,7 @@ mod news;
 mod notice;
 mod overlap;
 mod passage;
+mod plain;
 mod publication;
 mod spelling;
 mod title;
@@ -23,7 +24,7 @@ use crate::domain::record::{Document, Kind, Record};
 use crate::domain::text::digest;
 use citation::Citation;
 use identifiers::Identifiers;
-use news::Article;
+use news::{Article, HeadlineUse};
 use notice::Notice;
 use passage::Passage;
 use title::Title;
@@ -88,11 +89,9 @@ impl Fingerprint {
         }
         if !title.is_empty() {
             keys.push(format!("title {title}"));
-            keys.extend(
-                self.address
-                    .iter()
-                    .map(|address| format!("url {address} {title}")),
-            );
+            if let Some(address) = &self.address {
+                keys.push(format!("url {address} {title}"));
+            }
             if !self.summary.opening().is_empty() {
                 keys.push(format!("text {title} {}", self.summary.opening()));
             }
@@ -114,9 +113,9 @@ impl Fingerprint {
 
     /// How each of `others` relates to this record.
     pub fn compare(&self, others: &[&Self]) -> Vec<Option<Rule>> {
-        let headline_recurs = news::headline_recurs(self, others);
+        let headline_use = news::headline_use(self, others);
         let rule = |other: &&Self| {
-            let evidence = self.weigh(other, headline_recurs);
+            let evidence = self.weigh(other, headline_use);
             evidence
                 .support
                 .map(|support| evidence.difference.unwrap_or(support))
@@ -126,12 +125,12 @@ impl Fingerprint {
 
     /// What forbids linking the two, even through a third record that matches both.
     pub fn difference(&self, other: &Self) -> Option<Rule> {
-        self.weigh(other, false).difference
+        self.weigh(other, HeadlineUse::OneDay).difference
     }
 
-    fn weigh(&self, other: &Self, headline_recurs: bool) -> Evidence {
+    fn weigh(&self, other: &Self, headline_use: HeadlineUse) -> Evidence {
         match (self.kind, other.kind) {
-            (Kind::News, Kind::News) => news::weigh(self, other, headline_recurs),
+            (Kind::News, Kind::News) => news::weigh(self, other, headline_use),
             _ => publication::weigh(self, other),
         }
     }

@@ -3,7 +3,8 @@
 use super::agreement::Agreement;
 use super::overlap::{Overlap, Shingles};
 use super::passage::Passage;
-use super::title::{Likeness, letters};
+use super::plain::letters;
+use super::title::Likeness;
 use super::{Evidence, Fingerprint};
 use crate::domain::groups::Rule;
 use crate::domain::record::{Document, Kind, TextStatus};
@@ -90,23 +91,34 @@ fn share_headline_and_outlet(a: &Fingerprint, b: &Fingerprint) -> bool {
         && a.article.outlet == b.article.outlet
 }
 
-/// Whether the outlet used this record's headline on another day too.
-pub fn headline_recurs(record: &Fingerprint, others: &[&Fingerprint]) -> bool {
+/// Whether the outlet used a record's headline on another day too.
+#[derive(Clone, Copy)]
+pub enum HeadlineUse {
+    OneDay,
+    Recurring,
+}
+
+pub fn headline_use(record: &Fingerprint, others: &[&Fingerprint]) -> HeadlineUse {
     let is_other_day = |other: &Fingerprint| {
         record
             .article
             .gap(&other.article)
             .is_some_and(|gap| gap >= DAY)
     };
-    others
+    let recurs = others
         .iter()
-        .any(|other| share_headline_and_outlet(record, other) && is_other_day(other))
+        .any(|other| share_headline_and_outlet(record, other) && is_other_day(other));
+    if recurs {
+        HeadlineUse::Recurring
+    } else {
+        HeadlineUse::OneDay
+    }
 }
 
-pub fn weigh(a: &Fingerprint, b: &Fingerprint, headline_recurs: bool) -> Evidence {
+pub fn weigh(a: &Fingerprint, b: &Fingerprint, headline_use: HeadlineUse) -> Evidence {
     let comparison = Comparison::new(a, b);
     Evidence {
-        support: comparison.support(headline_recurs),
+        support: comparison.support(headline_use),
         difference: comparison.difference(),
     }
 }
@@ -195,17 +207,14 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn support(&self, headline_recurs: bool) -> Option<Rule> {
+    fn support(&self, headline_use: HeadlineUse) -> Option<Rule> {
         let rules = [
             self.by_address(),
-            self.by_headline(headline_recurs),
+            self.by_headline(headline_use),
             self.by_text(),
         ];
-        let mut found = rules.into_iter().flatten();
-        found
-            .clone()
-            .find(|rule| rule.is_certain())
-            .or(found.next())
+        let certain = rules.into_iter().flatten().find(|rule| rule.is_certain());
+        certain.or(rules.into_iter().flatten().next())
     }
 
     fn by_address(&self) -> Option<Rule> {
@@ -237,13 +246,16 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn by_headline(&self, recurs: bool) -> Option<Rule> {
+    fn by_headline(&self, headline_use: HeadlineUse) -> Option<Rule> {
         if self.headlines != Likeness::Same {
             return None;
         }
         let is_one_outlet =
             share_headline_and_outlet(self.a, self.b) && !self.a.article.outlet.is_empty();
-        let limit = if recurs { SAME_EDITION } else { DAY };
+        let limit = match headline_use {
+            HeadlineUse::Recurring => SAME_EDITION,
+            HeadlineUse::OneDay => DAY,
+        };
         if is_one_outlet && self.gap.is_some_and(|gap| gap < limit) {
             Some(Rule::SameHeadline)
         } else if self.a.title.is_distinctive()

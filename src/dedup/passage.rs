@@ -2,8 +2,8 @@
 
 use super::agreement::Agreement;
 use super::overlap::shared_count;
+use super::plain::plain;
 use super::spelling::terms;
-use super::title::plain;
 use crate::domain::text::{digest, first_chars};
 use std::sync::OnceLock;
 
@@ -13,6 +13,12 @@ const WORDS_TO_DIFFER: usize = 5;
 /// Different works can be summed up in the same sentence.
 const WORDS_TO_AGREE: usize = 25;
 const NUMBERS_TO_DIFFER: usize = 3;
+/// Shares of the pairs of neighbouring words that two passages have in common.
+const DIFFER_BELOW: f32 = 0.5;
+const AGREE_FROM: f32 = 0.85;
+/// Two passages with no more than this share of their numbers in common report other results.
+const OTHER_NUMBERS_UP_TO: f32 = 0.5;
+const OPENING_CHARS: usize = 60;
 
 pub struct Passage {
     text: String,
@@ -53,7 +59,7 @@ impl Wording {
             .collect();
         let numbers = terms
             .iter()
-            .flat_map(|term| term.split(|c: char| !c.is_ascii_digit()));
+            .flat_map(|term| term.split(|character: char| !character.is_ascii_digit()));
         let numbers = numbers
             .filter(|number| !number.is_empty())
             .map(digest)
@@ -79,7 +85,7 @@ impl Passage {
     }
 
     pub fn opening(&self) -> &str {
-        first_chars(&self.text, 60)
+        first_chars(&self.text, OPENING_CHARS)
     }
 
     pub fn has_word(&self, word: &str) -> bool {
@@ -104,10 +110,10 @@ impl Passage {
         };
         // Two reports of one group can follow one template, and differ only in their results.
         let has_other_numbers = mine.numbers.len().min(theirs.numbers.len()) >= NUMBERS_TO_DIFFER
-            && share(&mine.numbers, &theirs.numbers) <= 0.5;
-        if shared < 0.5 || has_other_numbers {
+            && share(&mine.numbers, &theirs.numbers) <= OTHER_NUMBERS_UP_TO;
+        if shared < DIFFER_BELOW || has_other_numbers {
             Agreement::Differs
-        } else if shared >= 0.85 && length >= WORDS_TO_AGREE {
+        } else if shared >= AGREE_FROM && length >= WORDS_TO_AGREE {
             Agreement::Agrees
         } else {
             Agreement::Silent

@@ -92,8 +92,8 @@ impl<'a> Comparison<'a> {
         self.is_same_page() && self.a.citation.pages.shared_run(&self.b.citation.pages) >= count
     }
 
-    /// They point at one spot, which may still hold several works.
-    fn is_pinned(&self) -> bool {
+    /// One DOI or one page may still hold several works.
+    fn share_doi_or_page(&self) -> bool {
         self.doi.agrees() || self.is_same_page()
     }
 
@@ -180,22 +180,23 @@ impl Comparison<'_> {
         let abstracts = self.abstracts.agrees();
         let is_same_issue = self.year.agrees() && self.volume.agrees() && self.issue.agrees();
         // A journal can have two names, but then the rest must show that it is one.
-        if self.journal.differs() && !self.is_pinned() && !is_same_issue {
+        if self.journal.differs() && !self.share_doi_or_page() && !is_same_issue {
             return false;
         }
         let is_same_journal_year =
             self.year.agrees() && (self.journal.agrees() || self.doi.agrees());
         let is_same_volume = self.journal.agrees() && (self.volume.agrees() || self.year.agrees());
-        let is_same_text = self.is_pinned() && abstracts;
+        let is_same_text = self.share_doi_or_page() && abstracts;
         match self.titles {
             _ if self.has_distinctive_title() => {
-                let is_placed = is_same_volume || is_same_issue || self.is_in_one_meeting();
-                self.is_pinned() || abstracts || (authors && is_placed)
+                let is_published_together =
+                    is_same_volume || is_same_issue || self.is_in_one_meeting();
+                self.share_doi_or_page() || abstracts || (authors && is_published_together)
             }
             Likeness::Same | Likeness::Spelling => {
                 let is_confirmed =
                     authors || (self.pages.agrees() && (self.doi.agrees() || is_same_volume));
-                abstracts || (self.is_pinned() && is_confirmed)
+                abstracts || (self.share_doi_or_page() && is_confirmed)
             }
             Likeness::Subtitled if authors && self.doi.agrees() && self.pages.agrees() => true,
             Likeness::Subtitled | Likeness::Longer => {
@@ -210,18 +211,22 @@ impl Comparison<'_> {
     }
 
     fn is_similar_citation(&self) -> bool {
-        let is_by_same_hands = self.authors.agrees() && self.is_near_in_time();
+        let is_by_same_team = self.authors.agrees() && self.is_near_in_time();
         match self.titles {
-            _ if self.has_distinctive_title() => !self.authors.differs() || self.is_pinned(),
+            _ if self.has_distinctive_title() => {
+                !self.authors.differs() || self.share_doi_or_page()
+            }
             Likeness::Different | Likeness::Unknown => false,
-            Likeness::Reworded => is_by_same_hands && (self.is_pinned() || self.journal.agrees()),
+            Likeness::Reworded => {
+                is_by_same_team && (self.share_doi_or_page() || self.journal.agrees())
+            }
             Likeness::Same | Likeness::Spelling => {
-                self.authors.agrees() && (self.is_pinned() || self.volume.agrees())
+                self.authors.agrees() && (self.share_doi_or_page() || self.volume.agrees())
             }
             Likeness::Contrasting | Likeness::Longer | Likeness::Subtitled => {
-                is_by_same_hands
+                is_by_same_team
                     || self.address.agrees()
-                    || (self.is_pinned() && !self.authors.differs())
+                    || (self.share_doi_or_page() && !self.authors.differs())
             }
         }
     }
@@ -242,7 +247,7 @@ impl Comparison<'_> {
             Some(Rule::OtherTitle)
         } else if self.abstracts_differ() {
             Some(Rule::OtherText)
-        } else if self.places_differ() {
+        } else if self.locations_differ() {
             Some(Rule::OtherPlace)
         } else if self.dates_differ() {
             Some(Rule::OtherDate)
@@ -257,7 +262,7 @@ impl Comparison<'_> {
         match (self.a.title.notice, self.b.title.notice) {
             (mine, theirs) if mine == theirs => false,
             (Some(Notice::Labelled), _) | (_, Some(Notice::Labelled)) => {
-                !self.is_pinned() && self.identifiers.proof != Proof::Conclusive
+                !self.share_doi_or_page() && self.identifiers.proof != Proof::Conclusive
             }
             _ => true,
         }
@@ -284,28 +289,29 @@ impl Comparison<'_> {
 
     fn abstracts_differ(&self) -> bool {
         self.abstracts.differs()
-            && !(self.is_pinned() && self.a.summary.is_in_another_language(&self.b.summary))
+            && !(self.share_doi_or_page() && self.a.summary.is_in_another_language(&self.b.summary))
     }
 
     /// One of volume, issue and pages may be a slip, if the others show it.
-    fn places_differ(&self) -> bool {
+    fn locations_differ(&self) -> bool {
+        let parts = [self.volume, self.issue, self.pages];
+        let differing = parts.iter().filter(|part| part.differs()).count();
+        differing > 1 || (differing == 1 && !self.is_location_mistyped())
+    }
+
+    /// For a pair that differs in just one of volume, issue and pages.
+    fn is_location_mistyped(&self) -> bool {
         let is_same_work = self.has_distinctive_title() && self.authors.agrees();
-        let pages = &self.a.citation.pages;
-        match (
-            self.volume.differs(),
-            self.issue.differs(),
-            self.pages.differs(),
-        ) {
-            (false, false, false) => false,
-            (true, true, _) | (true, _, true) | (_, true, true) => true,
-            _ if is_same_work && self.doi.agrees() => false,
-            (true, ..) => !(is_same_work && self.year.agrees() && self.abstracts.agrees()),
-            (_, true, _) => {
-                let is_no_column = pages.first > Some(FRONT_PAGES)
-                    || (self.a.title.is_long() && self.share_pages(LONG_RUN));
-                !(self.is_same_page() && is_no_column)
-            }
-            (.., true) => !(is_same_work && self.is_page_mistyped()),
+        if is_same_work && self.doi.agrees() {
+            true
+        } else if self.volume.differs() {
+            is_same_work && self.year.agrees() && self.abstracts.agrees()
+        } else if self.issue.differs() {
+            let is_no_column = self.a.citation.pages.first > Some(FRONT_PAGES)
+                || (self.a.title.is_long() && self.share_pages(LONG_RUN));
+            self.is_same_page() && is_no_column
+        } else {
+            is_same_work && self.is_page_mistyped()
         }
     }
 
@@ -320,7 +326,7 @@ impl Comparison<'_> {
 
     /// One database gives the day that a paper went online, and another the date of its issue.
     fn dates_differ(&self) -> bool {
-        let (Some(mine), Some(theirs)) = (self.a.citation.date, self.b.citation.date) else {
+        let Some((mine, theirs)) = self.a.citation.date.zip(self.b.citation.date) else {
             return false;
         };
         if mine.first_day() <= theirs.last_day() && theirs.first_day() <= mine.last_day() {
@@ -329,7 +335,7 @@ impl Comparison<'_> {
         let is_ahead_of_print =
             self.a.citation.volume.is_some() != self.b.citation.volume.is_some();
         let is_shown_one = if self.year.agrees() {
-            self.is_pinned()
+            self.share_doi_or_page()
                 || is_ahead_of_print
                 || (self.volume.agrees() && (self.issue.agrees() || self.abstracts.agrees()))
         } else {

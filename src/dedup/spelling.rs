@@ -4,6 +4,13 @@ const FILLER: &[&str] = &["an", "the", "and", "of"];
 /// With more words than this exchanged, a title has been reworded or translated.
 const EXCHANGED_WORDS: usize = 3;
 const LONGEST_COMPOUND: usize = 5;
+/// The fewest letters in a word that may be spelt another way, have a slip in it, or be garbled.
+const SHORTEST_RESPELT: usize = 4;
+const SHORTEST_MISTYPED: usize = 5;
+const SHORTEST_GARBLED: usize = 8;
+/// How many of a word's first letters stay when one letter is exchanged, and when it is garbled.
+const START_KEPT_IN_EXCHANGE: usize = 3;
+const START_KEPT_IN_GARBLING: usize = 5;
 /// Ways to write the same thing.
 const SYNONYMS: &[&[&str]] = &[
     &["1", "i", "one"],
@@ -32,7 +39,9 @@ impl Unshared<'_> {
     pub fn is_exchange(&self) -> bool {
         let has_label = |words: &[&str]| {
             words.iter().any(|word| {
-                word.len() == 1 || word.contains(|c: char| c.is_ascii_digit()) || is_numeral(word)
+                word.len() == 1
+                    || word.contains(|character: char| character.is_ascii_digit())
+                    || is_numeral(word)
             })
         };
         let is_few = self.first.len().max(self.second.len()) <= EXCHANGED_WORDS;
@@ -191,7 +200,10 @@ fn is_respelling(a: &str, b: &str) -> bool {
     {
         return true;
     }
-    if !is_word(a, 4) || !is_word(b, 4) || a.len().abs_diff(b.len()) > 2 {
+    if !is_word(a, SHORTEST_RESPELT)
+        || !is_word(b, SHORTEST_RESPELT)
+        || a.len().abs_diff(b.len()) > 2
+    {
         return false;
     }
     let american = |word: &str| word.replace("ae", "e").replace("oe", "e");
@@ -199,11 +211,20 @@ fn is_respelling(a: &str, b: &str) -> bool {
         return true;
     }
     let exchanges_a_letter = a.len() == b.len() && strsim::levenshtein(a, b) == 1;
-    let fixed = if exchanges_a_letter { 3 } else { 1 };
-    a.len().min(b.len()) >= 5 && a[..fixed] == b[..fixed] && strsim::osa_distance(a, b) <= 1
+    let fixed = if exchanges_a_letter {
+        START_KEPT_IN_EXCHANGE
+    } else {
+        1
+    };
+    a.len().min(b.len()) >= SHORTEST_MISTYPED
+        && a[..fixed] == b[..fixed]
+        && strsim::osa_distance(a, b) <= 1
 }
 
 /// "Effusing" for "effusions", but not "hypotension" for "hypertension".
 fn is_garbled(a: &str, b: &str) -> bool {
-    is_word(a, 8) && is_word(b, 8) && a[..5] == b[..5] && strsim::osa_distance(a, b) <= 2
+    is_word(a, SHORTEST_GARBLED)
+        && is_word(b, SHORTEST_GARBLED)
+        && a[..START_KEPT_IN_GARBLING] == b[..START_KEPT_IN_GARBLING]
+        && strsim::osa_distance(a, b) <= 2
 }

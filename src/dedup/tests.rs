@@ -174,16 +174,16 @@ fn a_daily_column_does_not_chain_into_one_article() {
 }
 
 #[test]
-fn a_wire_story_is_one_article_under_any_headline_but_shared_boilerplate_is_not() {
-    let (story, boilerplate) = (prose("s", 300), prose("about", 900));
+fn a_wire_report_is_one_article_under_any_headline_but_shared_boilerplate_is_not() {
+    let (report, boilerplate) = (prose("s", 300), prose("about", 900));
     let copy = news(
         "Another headline",
         "Tarn Times",
         30,
-        &format!("By the wire. {story} {}", prose("ad", 40)),
+        &format!("By the wire. {report} {}", prose("ad", 40)),
     );
     assert_eq!(
-        rule(&news("A headline", "Fen Post", 0, &story), &copy),
+        rule(&news("A headline", "Fen Post", 0, &report), &copy),
         Some(Rule::SameText)
     );
     let release = |stem, outlet| {

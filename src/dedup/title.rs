@@ -1,12 +1,17 @@
 //! Titles, compared past the ways in which databases spell them.
 
 use super::notice::{self, Notice};
+use super::plain::{MAX_CHARS, plain};
 use super::spelling::{self, Unshared};
 use crate::domain::record::Record;
 use crate::domain::text::{first_chars, words};
 use regex::Regex;
 use std::sync::LazyLock;
 
+/// A bracket before this position is part of the title.
+const EARLIEST_NOTE: usize = 15;
+/// A title is different if the longer one lacks more of its words than this.
+const MAX_PERCENT_LOST: usize = 40;
 /// Shorter titles ("Editorial", "Reply to Smith") are shared by different works.
 const DISTINCTIVE_LETTERS: usize = 30;
 /// Less than this is a heading, which says little of a longer title that begins with it.
@@ -64,29 +69,6 @@ fn signs(text: &str) -> String {
         .collect()
 }
 
-/// Lower-case ASCII. Records of older projects may still hold markup.
-pub fn plain(text: &str) -> String {
-    static TAG: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"</?[a-zA-Z]{1,9}>").expect("a valid pattern"));
-    let text = html_escape::decode_html_entities(text);
-    let text = TAG.replace_all(&text, "");
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let text = text
-        .replace('α', "alpha")
-        .replace('β', "beta")
-        .replace('γ', "gamma")
-        .replace('κ', "kappa")
-        .replace('·', ".")
-        .replace(['®', '™', '©'], "");
-    deunicode::deunicode(&text).to_ascii_lowercase()
-}
-
-pub fn letters(text: &str) -> String {
-    words(&plain(first_chars(text, 600))).collect()
-}
-
 /// Databases append notes in brackets: a language, "[Review]", a count of references, an erratum.
 fn without_notes(title: &str) -> &str {
     let inner = title.trim_start_matches(['"', '[', ' ']);
@@ -102,7 +84,7 @@ fn without_notes(title: &str) -> &str {
         } else {
             false
         };
-        if ends_title && at >= 15 {
+        if ends_title && at >= EARLIEST_NOTE {
             return before;
         }
     }
@@ -111,11 +93,11 @@ fn without_notes(title: &str) -> &str {
 
 impl Title {
     pub fn of_news(headline: &str) -> Self {
-        Self::new(plain(first_chars(headline, 600)), None)
+        Self::new(plain(first_chars(headline, MAX_CHARS)), None)
     }
 
     pub fn of_citation(record: &Record) -> Self {
-        let heading = notice::read(&plain(first_chars(&record.title, 600)));
+        let heading = notice::read(&plain(first_chars(&record.title, MAX_CHARS)));
         Self::new(
             without_notes(&heading.subject).to_owned(),
             notice::of_record(record, heading.notice),
@@ -149,12 +131,14 @@ impl Title {
     }
 
     pub fn likeness(&self, other: &Self) -> Likeness {
-        let is_shorter = self.letters.len() <= other.letters.len();
-        let (short, long) = if is_shorter {
-            (self, other)
+        if self.letters.len() <= other.letters.len() {
+            Self::likeness_of(self, other)
         } else {
-            (other, self)
-        };
+            Self::likeness_of(other, self)
+        }
+    }
+
+    fn likeness_of(short: &Self, long: &Self) -> Likeness {
         if short.is_empty() {
             return Likeness::Unknown;
         }
@@ -180,7 +164,7 @@ impl Title {
             && !is_distinguished
         {
             Likeness::Longer
-        } else if lost * 10 > unshared.words_in_first * 4 {
+        } else if lost * 100 > unshared.words_in_first * MAX_PERCENT_LOST {
             Likeness::Different
         } else if short.has_other_signs(long) || (lost == 0 && is_distinguished) {
             Likeness::Contrasting
@@ -215,7 +199,7 @@ impl Title {
         };
         title.is_distinctive()
             && words(section).count() <= SECTION_WORDS
-            && !section.contains(|c: char| c.is_ascii_digit())
+            && !section.contains(|character: char| character.is_ascii_digit())
             && spelling::terms(rest).concat() == title.letters
     }
 

@@ -32,7 +32,8 @@ pub struct Demo {
 
 impl Demo {
     pub fn start(config: &Config) -> Result<Self> {
-        let (server, folder) = (server::Server::start()?, tempfile::tempdir()?);
+        let server = server::Server::start()?;
+        let folder = tempfile::tempdir()?;
         let project = folder.path().join("fictional-demo.lookout");
         start_scan(
             &project,

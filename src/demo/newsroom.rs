@@ -5,6 +5,13 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 
+const SEED: u64 = 7;
+const MIDDLE_SENTENCES: usize = 4;
+/// Within the window that a search has by default.
+const DAYS_OLD: std::ops::Range<i64> = 1..170;
+/// One article in so many is syndicated, so that there are duplicates to find.
+const SYNDICATED_EVERY: usize = 15;
+
 /// What a reader meets at an article's address.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -32,29 +39,30 @@ fn one_of<'a>(choices: &'a str, rng: &mut StdRng) -> &'a str {
         .unwrap_or_default()
 }
 
+/// Makes each `{a|b}` choice, and puts the names in their slots.
 fn fill(template: &str, names: &[(&str, &str)], rng: &mut StdRng) -> String {
-    let parts = template
-        .split(['{', '}'])
-        .enumerate()
-        .map(|(at, part)| if at % 2 == 1 { one_of(part, rng) } else { part });
-    let text = names
-        .iter()
-        .fold(parts.collect::<String>(), |text, (slot, name)| {
-            text.replace(slot, name)
-        });
-    let text = ["e", "i", "o", "a"]
-        .iter()
-        .fold(format!(" {text}"), |text, vowel| {
-            text.replace(&format!(" a {vowel}"), &format!(" an {vowel}"))
-                .replace(&format!(" A {vowel}"), &format!(" An {vowel}"))
-        });
-    let mut letters = text.chars().skip(1);
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    // The space lets an "A" at the start be found like any other.
+    let mut text = String::from(" ");
+    for (position, part) in template.split(['{', '}']).enumerate() {
+        let is_choice = position % 2 == 1;
+        text.push_str(if is_choice { one_of(part, rng) } else { part });
+    }
+    for (slot, name) in names {
+        text = text.replace(slot, name);
+    }
+    for vowel in ['e', 'i', 'o', 'a'] {
+        text = text.replace(&format!(" a {vowel}"), &format!(" an {vowel}"));
+        text = text.replace(&format!(" A {vowel}"), &format!(" An {vowel}"));
+    }
+    capitalised(&text[1..])
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }
 
 fn write(topic: &Topic, rng: &mut StdRng) -> Article {
@@ -66,13 +74,12 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
         ("<person>", PEOPLE),
     ];
     let names = lists.map(|(slot, choices)| (slot, one_of(choices, rng)));
-    let middle: Vec<_> = topic.sentences[1..].choose_multiple(rng, 4).collect();
-    let sentences = [&topic.sentences[0]]
-        .into_iter()
-        .chain(middle)
-        .chain(CLOSINGS.choose(rng));
+    let mut sentences = vec![&topic.sentences[0]];
+    sentences.extend(topic.sentences[1..].choose_multiple(rng, MIDDLE_SENTENCES));
+    sentences.extend(CLOSINGS.choose(rng));
     Article {
         paragraphs: sentences
+            .iter()
             .map(|sentence| fill(sentence, &names, rng))
             .collect(),
         headline: fill(
@@ -82,7 +89,7 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
         ),
         outlet: OUTLETS.choose(rng).copied().unwrap_or_default(),
         author: one_of(PEOPLE, rng).to_owned(),
-        days_old: rng.random_range(1..170),
+        days_old: rng.random_range(DAYS_OLD),
         access: match rng.random_range(0..30) {
             0 | 1 => Access::Paywall,
             2 => Access::Challenge,
@@ -92,19 +99,24 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
 }
 
 pub fn articles() -> Vec<Article> {
-    let rng = &mut StdRng::seed_from_u64(7);
-    let mut articles: Vec<_> = TOPICS
-        .iter()
-        .flat_map(|topic| std::iter::repeat_n(topic, topic.articles))
-        .map(|topic| write(topic, rng))
-        .collect();
-    // Some stories are syndicated, so that there are duplicates to find.
+    let rng = &mut StdRng::seed_from_u64(SEED);
+    let mut articles = Vec::new();
+    for topic in TOPICS.iter() {
+        for _ in 0..topic.articles {
+            articles.push(write(topic, rng));
+        }
+    }
     let reprint = |article: &Article| Article {
         outlet: "The Wire Digest",
         access: Access::Open,
         ..article.clone()
     };
-    articles.extend(articles.iter().step_by(15).map(reprint).collect::<Vec<_>>());
+    let reprints: Vec<Article> = articles
+        .iter()
+        .step_by(SYNDICATED_EVERY)
+        .map(reprint)
+        .collect();
+    articles.extend(reprints);
     articles.shuffle(rng);
     articles
 }

@@ -7,8 +7,13 @@ use jiff::{SignedDuration, Timestamp};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 use std::sync::Arc;
+use tiny_http::{Request, Response};
 
 const RESULTS: usize = 80;
+/// A result's position is left to chance within this range, and each matching word moves it up so far.
+const CHANCE_RANGE: i64 = 100;
+const GAIN_PER_WORD: i64 = 20;
+const PARAGRAPHS_BEFORE_PAYWALL: usize = 2;
 const NOTICE: &str = "This article is fictional. It was made up for Lookout's demo.";
 
 pub struct Server {
@@ -33,19 +38,8 @@ impl Server {
             listener: listener.clone(),
         };
         std::thread::spawn(move || {
-            for mut request in listener.incoming_requests() {
-                let mut form = String::new();
-                let page = request
-                    .as_reader()
-                    .read_to_string(&mut form)
-                    .ok()
-                    .and_then(|_| site.answer(request.url(), &form));
-                let status = if page.is_some() { 200 } else { 404 };
-                // A client that has gone needs no answer.
-                let _ = request.respond(
-                    tiny_http::Response::from_string(page.unwrap_or_default())
-                        .with_status_code(status),
-                );
+            for request in listener.incoming_requests() {
+                site.serve(request);
             }
         });
         Ok(server)
@@ -71,6 +65,25 @@ fn parameter(encoded: &str, wanted: &str) -> Option<String> {
 }
 
 impl Site {
+    fn serve(&self, mut request: Request) {
+        let mut form = String::new();
+        let page = match request.as_reader().read_to_string(&mut form) {
+            Ok(_) => self.answer(request.url(), &form),
+            Err(_) => None,
+        };
+        let response = match page {
+            Some(page) => Response::from_string(page),
+            None => Response::from_string("").with_status_code(404),
+        };
+        // A client that has gone needs no answer.
+        let _ = request.respond(response);
+    }
+
+    fn published(&self, article: &Article) -> Timestamp {
+        let age = SignedDuration::from_hours(24 * article.days_old);
+        self.opened.saturating_sub(age).unwrap_or(self.opened)
+    }
+
     fn answer(&self, target: &str, form: &str) -> Option<String> {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         match path.rsplit_once('/')? {
@@ -93,7 +106,7 @@ impl Site {
             .filter(|word| !word.contains(':'))
             .map(folded)
             .collect();
-        let matches = |article: &Article| {
+        let matching_words = |article: &Article| {
             let text = folded(&format!(
                 "{} {}",
                 article.headline,
@@ -108,15 +121,16 @@ impl Site {
             .articles
             .iter()
             .enumerate()
-            .filter(|(_, article)| matches(article) > 0)
+            .filter(|(_, article)| matching_words(article) > 0)
             .collect();
         found.sort_by_cached_key(|(number, article)| {
-            digest(&format!("{number}{wanted:?}")).rem_euclid(100) - 20 * matches(article)
+            let chance = digest(&format!("{number}{wanted:?}")).rem_euclid(CHANCE_RANGE);
+            chance - GAIN_PER_WORD * matching_words(article)
         });
         html! { rss version="2.0" { channel { @for (number, article) in found.into_iter().take(RESULTS) { item {
             title { (article.headline) " - " (article.outlet) }
             link { (self.address) "/rss/articles/fictional" (number) }
-            pubDate { (self.opened.saturating_sub(SignedDuration::from_hours(24 * article.days_old)).unwrap_or(self.opened)) }
+            pubDate { (self.published(article)) }
             source { (article.outlet) }
         } } } } }
     }
@@ -140,14 +154,8 @@ impl Site {
             ]))
         };
         let calls: Value = serde_json::from_str(envelope).ok()?;
-        Some(format!(
-            ")]}}'\n\n{}",
-            calls[0]
-                .as_array()?
-                .iter()
-                .filter_map(row)
-                .collect::<Value>()
-        ))
+        let rows: Value = calls[0].as_array()?.iter().filter_map(row).collect();
+        Some(format!(")]}}'\n\n{rows}"))
     }
 }
 
@@ -156,7 +164,7 @@ fn page(article: &Article) -> Markup {
         return html! { title { "Just a moment" } p { "Verify you are human to continue." } };
     }
     let shown = if article.access == Access::Paywall {
-        2
+        PARAGRAPHS_BEFORE_PAYWALL
     } else {
         usize::MAX
     };

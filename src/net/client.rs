@@ -1,7 +1,8 @@
 //! A polite HTTP client with limits on size, time, retries and redirects. It keeps no cookies.
 
 use super::guard::{Guard, is_loopback};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION, RETRY_AFTER};
+use super::reply::MAX_REDIRECTS;
+pub use super::reply::{NetError, Reply};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -9,12 +10,12 @@ use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
 
-pub const USER_AGENT: &str = concat!(
+const USER_AGENT: &str = concat!(
     "Lookout/",
     env!("CARGO_PKG_VERSION"),
     " (horizon-scanning reader)"
 );
-const MAX_REDIRECTS: usize = 8;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_ATTEMPTS: u32 = 3;
 /// A server that wants longer than this is not waited for.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
@@ -61,91 +62,13 @@ impl Policy {
     }
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum NetError {
-    #[error("\"{0}\" is not a public http(s) address")]
-    NotPublic(String),
-    #[error("no whole answer within {} s", .0.as_secs())]
-    TimedOut(Duration),
-    #[error("the answer is larger than {} MiB", .0 >> 20)]
-    TooLarge(usize),
-    #[error("more than {MAX_REDIRECTS} redirects")]
-    TooManyRedirects,
-    #[error("the server answered {0}")]
-    Status(StatusCode),
-    #[error("the connection failed ({0})")]
-    Connection(String),
-}
-
-#[derive(Debug)]
-pub struct Reply {
-    pub url: Url,
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    pub body: Vec<u8>,
-}
-
-impl Reply {
-    pub fn header(&self, name: impl reqwest::header::AsHeaderName) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    pub fn charset(&self) -> Option<&str> {
-        let mut parameters = self
-            .header(CONTENT_TYPE)?
-            .split(';')
-            .filter_map(|part| part.split_once('='));
-        parameters
-            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
-            .map(|(_, value)| value.trim_matches([' ', '"']))
-    }
-
-    pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(&self.body)
-    }
-
-    pub fn redirect(&self) -> Option<Url> {
-        let location = self
-            .headers
-            .get(LOCATION)
-            .filter(|_| self.status.is_redirection())?;
-        self.url
-            .join(&String::from_utf8_lossy(location.as_bytes()))
-            .ok()
-    }
-
-    pub fn successful(self) -> Result<Self, NetError> {
-        if self.status.is_success() {
-            Ok(self)
-        } else {
-            Err(NetError::Status(self.status))
-        }
-    }
-
-    fn retry_after(&self) -> Option<Duration> {
-        let value = self.header(RETRY_AFTER)?.trim();
-        let until = || {
-            jiff::fmt::rfc2822::DateTimeParser::new()
-                .parse_timestamp(value)
-                .ok()
-        };
-        let seconds = value.parse().ok().or_else(|| {
-            Some(
-                jiff::Timestamp::now()
-                    .duration_until(until()?)
-                    .as_secs_f64()
-                    + 1.0,
-            )
-        })?;
-        Duration::try_from_secs_f64(seconds).ok()
-    }
-}
-
 pub struct Client {
     policy: Policy,
     guard: Guard,
-    /// For loopback, which no proxy could reach, and for everything else.
-    connections: [OnceCell<reqwest::Client>; 2],
+    /// No proxy could reach loopback, so it has a connection of its own.
+    loopback_connection: OnceCell<reqwest::Client>,
+    outside_connection: OnceCell<reqwest::Client>,
+    /// When each host may next be sent a request.
     next_turn: RefCell<HashMap<String, Instant>>,
     longer_pauses: RefCell<HashMap<String, Duration>>,
 }
@@ -159,7 +82,8 @@ impl Client {
         Self {
             policy,
             guard,
-            connections: Default::default(),
+            loopback_connection: OnceCell::new(),
+            outside_connection: OnceCell::new(),
             next_turn: RefCell::default(),
             longer_pauses: RefCell::default(),
         }
@@ -239,26 +163,25 @@ impl Client {
 
     async fn wait_turn(&self, url: &Url) {
         // Another request may take the turn, or push it back, while this one sleeps.
-        let pending = || {
-            self.next_turn
-                .borrow()
-                .get(url.authority())
-                .copied()
-                .filter(|&turn| turn > Instant::now())
-        };
-        while let Some(turn) = pending() {
+        while let Some(turn) = self.turn_to_come(url) {
             tokio::time::sleep_until(turn).await;
         }
         let longer = self.longer_pauses.borrow().get(url.authority()).copied();
         self.hold_back(url, self.policy.pause.max(longer.unwrap_or_default()));
     }
 
+    fn turn_to_come(&self, url: &Url) -> Option<Instant> {
+        let turn = self.next_turn.borrow().get(url.authority()).copied();
+        turn.filter(|&turn| turn > Instant::now())
+    }
+
     async fn receive(&self, request: RequestBuilder) -> Result<Reply, NetError> {
         let mut response = request.send().await.map_err(connection_error)?;
-        let (mut body, most) = (Vec::new(), self.policy.max_bytes);
+        let limit = self.policy.max_bytes;
+        let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(connection_error)? {
-            if body.len() + chunk.len() > most {
-                return Err(NetError::TooLarge(most));
+            if body.len() + chunk.len() > limit {
+                return Err(NetError::TooLarge(limit));
             }
             body.extend_from_slice(&chunk);
         }
@@ -271,14 +194,18 @@ impl Client {
     }
 
     fn connection(&self, url: &Url) -> Result<&reqwest::Client, NetError> {
-        let cell = &self.connections[usize::from(is_loopback(url))];
+        let cell = if is_loopback(url) {
+            &self.loopback_connection
+        } else {
+            &self.outside_connection
+        };
         if let Some(connection) = cell.get() {
             return Ok(connection);
         }
         let builder = reqwest::Client::builder()
             .user_agent(USER_AGENT)
-            .redirect(reqwest::redirect::Policy::none());
-        let builder = builder.connect_timeout(Duration::from_secs(15));
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT);
         let builder = if is_loopback(url) {
             builder.no_proxy()
         } else {
@@ -292,10 +219,11 @@ impl Client {
 /// The innermost cause is the one that says something, and it holds no address or key.
 fn connection_error(error: reqwest::Error) -> NetError {
     let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| {
-        cause.source()
-    });
-    NetError::Connection(causes.last().map(ToString::to_string).unwrap_or_default())
+    let mut cause: &dyn std::error::Error = &error;
+    while let Some(inner) = cause.source() {
+        cause = inner;
+    }
+    NetError::Connection(cause.to_string())
 }
 
 /// `base` with `path` after whatever path it has.

@@ -1,8 +1,17 @@
 //! Keeps links from reaching the machine itself or the network behind its firewall.
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use url::{Host, Url};
+
+const PROXY_VARIABLES: [&str; 6] = [
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+];
 
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
@@ -15,32 +24,41 @@ pub fn is_loopback(url: &Url) -> bool {
 
 fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
-        IpAddr::V4(v4) => {
-            let [a, b, c, _] = v4.octets();
-            let shared = a == 100 && (64..128).contains(&b);
-            let reserved =
-                a == 0 || a >= 224 || (a, b, c) == (192, 0, 0) || (a == 198 && b & 0xfe == 18);
-            !(v4.is_private()
-                || v4.is_loopback()
-                || v4.is_link_local()
-                || v4.is_documentation()
-                || shared
-                || reserved)
+        IpAddr::V4(address) => is_public_v4(address),
+        IpAddr::V6(address) => is_public_v6(address),
+    }
+}
+
+fn is_public_v4(address: Ipv4Addr) -> bool {
+    let is_special = match address.octets() {
+        // "This network", and multicast with all that lies above it.
+        [0 | 224..=255, ..] => true,
+        // Shared by a carrier's customers.
+        [100, 64..=127, ..] => true,
+        // Kept for protocols, and for benchmarks.
+        [192, 0, 0, _] | [198, 18 | 19, ..] => true,
+        _ => address.is_documentation(),
+    };
+    !(is_special || address.is_private() || address.is_loopback() || address.is_link_local())
+}
+
+fn is_public_v6(address: Ipv6Addr) -> bool {
+    match address.segments() {
+        // NAT64 and 6to4 carry an IPv4 address inside.
+        [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
+            is_public_v4(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)))
         }
-        IpAddr::V6(v6) => match v6.segments() {
-            // NAT64 and 6to4 carry an IPv4 address inside.
-            [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
-                is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
-            }
-            [0x2001, 0 | 0xdb8, ..] => false,
-            [first, ..] => first & 0xe000 == 0x2000,
-        },
+        // Teredo tunnels, and documentation.
+        [0x2001, 0 | 0xdb8, ..] => false,
+        // Global unicast.
+        [0x2000..=0x3fff, ..] => true,
+        _ => false,
     }
 }
 
 /// Which addresses one client may reach.
 #[derive(Clone, Debug, Default)]
-pub struct Guard {
+pub(super) struct Guard {
     /// The service that the user configured, wherever it is.
     pub own: Option<Url>,
     pub allows_loopback: bool,
@@ -50,13 +68,13 @@ impl Guard {
     pub async fn allows(&self, url: &Url) -> bool {
         if !matches!(url.scheme(), "http" | "https") {
             return false;
-        } else if self
-            .own
-            .as_ref()
-            .is_some_and(|own| own.origin() == url.origin())
+        }
+        if let Some(own) = &self.own
+            && own.origin() == url.origin()
         {
             return true;
-        } else if is_loopback(url) {
+        }
+        if is_loopback(url) {
             return self.allows_loopback;
         }
         match url.host() {
@@ -73,39 +91,37 @@ impl Guard {
 
     /// Checks again at the moment of connecting, since a name can change its answer.
     pub fn resolver(&self) -> PublicOnly {
-        let variables = [
-            "http_proxy",
-            "https_proxy",
-            "all_proxy",
-            "HTTP_PROXY",
-            "HTTPS_PROXY",
-            "ALL_PROXY",
-        ];
-        let proxy = |value: String| {
-            Url::parse(&if value.contains("://") {
-                value
-            } else {
-                format!("http://{value}")
-            })
-            .ok()
-        };
-        let proxies = variables
-            .into_iter()
-            .filter_map(|name| proxy(std::env::var(name).ok()?));
+        let mut trusted = proxies();
+        trusted.extend(self.own.clone());
+        let hosts = trusted.iter().filter_map(Url::host_str);
         PublicOnly {
-            except: proxies
-                .chain(self.own.clone())
-                .filter_map(|url| url.host_str().map(str::to_owned))
-                .collect(),
+            except: hosts.map(str::to_owned).collect(),
         }
     }
+}
+
+/// The proxies that the environment names.
+fn proxies() -> Vec<Url> {
+    let mut proxies = Vec::new();
+    for name in PROXY_VARIABLES {
+        let Ok(mut address) = std::env::var(name) else {
+            continue;
+        };
+        if !address.contains("://") {
+            address.insert_str(0, "http://");
+        }
+        if let Ok(url) = Url::parse(&address) {
+            proxies.push(url);
+        }
+    }
+    proxies
 }
 
 async fn lookup(name: &str) -> std::io::Result<Vec<SocketAddr>> {
     Ok(tokio::net::lookup_host((name, 0)).await?.collect())
 }
 
-pub struct PublicOnly {
+pub(super) struct PublicOnly {
     except: Vec<String>,
 }
 

@@ -7,6 +7,7 @@ pub mod llm;
 pub mod news;
 pub mod openalex;
 pub mod publisher;
+mod reply;
 pub mod resolve;
 
 pub use guard::is_loopback;

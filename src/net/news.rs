@@ -15,6 +15,7 @@ pub const FEED_LENGTH: usize = 100;
 /// Google drops the end of a query that is longer than about this, without saying so.
 const SAFE_CHARS: usize = 150;
 const SAFE_WORDS: usize = 25;
+const DATE_OPERATORS: [&str; 3] = ["when:", "after:", "before:"];
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GoogleError {
@@ -40,12 +41,10 @@ pub fn dated_query(query: &str, window: Window) -> String {
 
 /// What will go wrong with a query, if that can be told before it is sent.
 pub fn query_warning(query: &str) -> Option<String> {
-    let (chars, words) = (query.chars().count(), query.split_whitespace().count());
-    let has_dates = query.split([' ', '(']).any(|word| {
-        ["when:", "after:", "before:"]
-            .iter()
-            .any(|op| word.starts_with(op))
-    });
+    let chars = query.chars().count();
+    let words = query.split_whitespace().count();
+    let is_date_operator = |word: &str| DATE_OPERATORS.iter().any(|name| word.starts_with(name));
+    let has_dates = query.split([' ', '(']).any(is_date_operator);
     if chars > SAFE_CHARS || words > SAFE_WORDS {
         Some(format!(
             "it has {words} words and {chars} characters, and Google may silently cut a query after about \
@@ -53,20 +52,18 @@ pub fn query_warning(query: &str) -> Option<String> {
         ))
     } else if has_dates {
         Some("its own date operator clashes with the scan's window; remove it".into())
+    } else if query.matches('"').count() % 2 == 1 {
+        Some("a quotation mark is not closed".into())
     } else {
-        (query.matches('"').count() % 2 == 1).then(|| "a quotation mark is not closed".into())
+        None
     }
 }
 
 /// The edition that a feed's own link names.
 pub fn edition_served(channel_link: &str) -> Option<Edition> {
-    Url::parse(channel_link)
-        .ok()?
-        .query_pairs()
-        .find(|(name, _)| name == "ceid")?
-        .1
-        .parse()
-        .ok()
+    let url = Url::parse(channel_link).ok()?;
+    let (_, edition) = url.query_pairs().find(|(name, _)| name == "ceid")?;
+    edition.parse().ok()
 }
 
 pub(super) fn is_block_address(url: &Url) -> bool {
@@ -91,7 +88,8 @@ impl News {
 
     pub async fn search(&self, query: &str, edition: &Edition) -> Result<Reply, GoogleError> {
         let mut url = below(&self.base, "rss/search");
-        let (language, id) = (edition.interface_language(), edition.to_string());
+        let language = edition.interface_language();
+        let id = edition.to_string();
         url.query_pairs_mut().extend_pairs([
             ("q", query),
             ("hl", &language),
@@ -99,12 +97,11 @@ impl News {
             ("ceid", &id),
         ]);
         let may_follow = async |next: &Url| Ok::<_, NetError>(!is_block_address(next));
-        Ok(unless_refused(
-            self.client
-                .follow(url, |request| request, may_follow)
-                .await?,
-        )?
-        .successful()?)
+        let reply = self
+            .client
+            .follow(url, |request| request, may_follow)
+            .await?;
+        Ok(unless_refused(reply)?.successful()?)
     }
 }
 

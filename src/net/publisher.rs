@@ -24,21 +24,28 @@ pub enum PageError {
     Net(#[from] NetError),
 }
 
-type Rules = Rc<OnceCell<Option<Robot>>>;
+/// Whether a site's `Crawl-delay` counts. It gives way only to a pause that the user chose.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CrawlDelay {
+    Obeyed,
+    Ignored,
+}
+
+/// A site's robots.txt, if it has one. The first request to the site reads it.
+type RobotsFile = Rc<OnceCell<Option<Robot>>>;
 
 pub struct Publishers {
     client: Client,
-    rules: RefCell<HashMap<Origin, Rules>>,
-    obeys_crawl_delay: bool,
+    robots_files: RefCell<HashMap<Origin, RobotsFile>>,
+    crawl_delay: CrawlDelay,
 }
 
 impl Publishers {
-    /// A site's `Crawl-delay` gives way only to a pause that the user chose.
-    pub fn new(policy: Policy, obeys_crawl_delay: bool) -> Self {
+    pub fn new(policy: Policy, crawl_delay: CrawlDelay) -> Self {
         Self {
             client: Client::new(policy),
-            rules: RefCell::default(),
-            obeys_crawl_delay,
+            robots_files: RefCell::default(),
+            crawl_delay,
         }
     }
 
@@ -48,39 +55,39 @@ impl Publishers {
         let accept = |request: reqwest::RequestBuilder| {
             request.header("accept", "text/html,application/pdf;q=0.9,*/*;q=0.5")
         };
-        self.client
-            .follow(url, accept, async |next| self.permit(next).await)
-            .await
+        let may_follow = async |next: &Url| {
+            self.permit(next).await?;
+            Ok(true)
+        };
+        self.client.follow(url, accept, may_follow).await
     }
 
-    async fn permit(&self, url: &Url) -> Result<bool, PageError> {
-        if is_googles_own(url)
-            || url
-                .host_str()
-                .is_some_and(|host| host.starts_with("consent."))
-        {
+    /// Fails unless the page may be fetched, and slows down for a site that asks for it.
+    async fn permit(&self, url: &Url) -> Result<(), PageError> {
+        let host = url.host_str().unwrap_or_default();
+        if is_googles_own(url) || host.starts_with("consent.") {
             return Err(PageError::ConsentWall);
         }
-        let rules = self
-            .rules
-            .borrow_mut()
-            .entry(url.origin())
-            .or_default()
-            .clone();
-        let Some(robot) = rules.get_or_try_init(|| self.robots(url)).await? else {
-            return Ok(true);
+        let file = Rc::clone(
+            self.robots_files
+                .borrow_mut()
+                .entry(url.origin())
+                .or_default(),
+        );
+        let Some(robot) = file.get_or_try_init(|| self.robots(url)).await? else {
+            return Ok(());
         };
         if !robot.allowed(url.as_str()) {
             return Err(PageError::Disallowed);
         }
-        if let Some(seconds) = robot
-            .delay
-            .filter(|&seconds| self.obeys_crawl_delay && seconds > 0.0)
+        if self.crawl_delay == CrawlDelay::Obeyed
+            && let Some(seconds) = robot.delay
+            && seconds > 0.0
         {
-            self.client
-                .slow_down(url, Duration::from_secs_f32(seconds.min(MAX_CRAWL_DELAY)));
+            let pause = Duration::from_secs_f32(seconds.min(MAX_CRAWL_DELAY));
+            self.client.slow_down(url, pause);
         }
-        Ok(true)
+        Ok(())
     }
 
     /// As RFC 9309 has it: no file allows everything, and a failing server allows nothing.
@@ -89,11 +96,10 @@ impl Publishers {
             .join("/robots.txt")
             .map_err(|_| NetError::NotPublic(url.to_string()))?;
         match self.client.get(address).await {
-            Ok(reply) if reply.status.is_success() => Ok(Robot::new(
-                "Lookout",
-                &reply.body[..reply.body.len().min(MAX_ROBOTS_BYTES)],
-            )
-            .ok()),
+            Ok(reply) if reply.status.is_success() => {
+                let text = &reply.body[..reply.body.len().min(MAX_ROBOTS_BYTES)];
+                Ok(Robot::new("Lookout", text).ok())
+            }
             Ok(reply) if reply.status.is_server_error() || reply.status == 429 => {
                 Err(NetError::Status(reply.status).into())
             }

@@ -12,7 +12,30 @@ use std::time::Duration;
 use url::Url;
 
 pub const RESOLVE_PAUSE: Duration = Duration::from_millis(1500);
+/// Google's name for the call that exchanges a signature.
 const CALL: &str = "Fbv4je";
+/// The description of a client that the call must have. Google does not document its parts.
+const CLIENT: &str = r#"[["X","X",["X","X"],null,null,1,1,"US:en",null,1,null,null,null,null,null,0,1],
+    "X","X",1,[1,1,1],1,1,null,0,0,null,0]"#;
+/// What a row of the reply opens with if it answers a call, and where it has the answer and the call's tag.
+const ANSWER_ROW: &str = "wrb.fr";
+const ANSWER_COLUMN: usize = 2;
+const TAG_COLUMN: usize = 6;
+/// How the names of Google's own hosts begin.
+const GOOGLES_HOSTS: [&str; 4] = [
+    "news.google.",
+    "consent.google.",
+    "accounts.google.",
+    "consent.youtube.",
+];
+
+/// By position among the ids sent: an address, or `None` for a rejected signature. Some may be absent.
+pub type Addresses = HashMap<usize, Option<String>>;
+
+pub struct SignedId<'a> {
+    pub id: &'a str,
+    pub signature: &'a Signature,
+}
 
 pub enum ArticlePage {
     Signed(Signature),
@@ -24,14 +47,7 @@ pub enum ArticlePage {
 /// Google's consent, sign-in and block pages are never an article.
 pub fn is_googles_own(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    [
-        "news.google.",
-        "consent.google.",
-        "accounts.google.",
-        "consent.youtube.",
-    ]
-    .iter()
-    .any(|own| host.starts_with(own))
+    GOOGLES_HOSTS.iter().any(|own| host.starts_with(own))
         || (host.starts_with("www.google.") && is_block_address(url))
 }
 
@@ -55,69 +71,25 @@ impl News {
             reply => unless_refused(reply?)?,
         };
         let page = reply.text();
-        match (reply.redirect(), signature_in(&page)) {
-            (Some(address), _) => Ok(ArticlePage::Redirected(address)),
-            (_, Some(signature)) => Ok(ArticlePage::Signed(signature)),
-            _ if is_detour(&reply.url)
-                || page.contains("consent.google.")
-                || page.contains("<title>Before you continue") =>
-            {
-                Err(consent_wall())
-            }
-            _ if reply.status.is_server_error() => Err(NetError::Status(reply.status).into()),
-            _ => Ok(ArticlePage::Unusable(format!(
-                "Google's page for this link ({}) holds no signature",
-                reply.status
-            ))),
+        if let Some(address) = reply.redirect() {
+            Ok(ArticlePage::Redirected(address))
+        } else if let Some(signature) = signature_in(&page) {
+            Ok(ArticlePage::Signed(signature))
+        } else if is_detour(&reply.url) || is_consent_page(&page) {
+            Err(consent_wall())
+        } else if reply.status.is_server_error() {
+            Err(NetError::Status(reply.status).into())
+        } else {
+            let status = reply.status;
+            let why = format!("Google's page for this link ({status}) holds no signature");
+            Ok(ArticlePage::Unusable(why))
         }
     }
 
-    /// The answers by position in `links`: an address, or `None` for a rejected signature. Some may be absent.
-    pub async fn addresses(
-        &self,
-        links: &[(&str, &Signature)],
-    ) -> Result<HashMap<usize, Option<String>>, GoogleError> {
-        let call = |(at, (id, signature)): (usize, &(&str, &Signature))| {
-            let client = json!([
-                [
-                    "X",
-                    "X",
-                    ["X", "X"],
-                    null,
-                    null,
-                    1,
-                    1,
-                    "US:en",
-                    null,
-                    1,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    0,
-                    1
-                ],
-                "X",
-                "X",
-                1,
-                [1, 1, 1],
-                1,
-                1,
-                null,
-                0,
-                0,
-                null,
-                0
-            ]);
-            let inner = json!(["garturlreq", client, id, signature.issued, signature.value]);
-            json!([CALL, inner.to_string(), null, (at + 1).to_string()])
-        };
-        let envelope = json!([links.iter().enumerate().map(call).collect::<Vec<_>>()]).to_string();
-        let body = url::form_urlencoded::Serializer::new(String::new())
-            .append_pair("f.req", &envelope)
-            .finish();
-        let form = |request: reqwest::RequestBuilder| {
+    pub async fn addresses(&self, ids: &[SignedId<'_>]) -> Result<Addresses, GoogleError> {
+        let url = below(&self.base, "_/DotsSplashUi/data/batchexecute");
+        let body = batch_form(ids);
+        let with_form = |request: reqwest::RequestBuilder| {
             request
                 .header(
                     "content-type",
@@ -127,17 +99,29 @@ impl News {
         };
         let reply = self
             .client
-            .send(
-                reqwest::Method::POST,
-                below(&self.base, "_/DotsSplashUi/data/batchexecute"),
-                form,
-            )
+            .send(reqwest::Method::POST, url, with_form)
             .await?;
-        Ok(read_batch(
-            &unless_refused(reply)?.successful()?.text(),
-            links.len(),
-        ))
+        let reply = unless_refused(reply)?.successful()?;
+        Ok(read_batch(&reply.text(), ids.len()))
     }
+}
+
+fn is_consent_page(page: &str) -> bool {
+    page.contains("consent.google.") || page.contains("<title>Before you continue")
+}
+
+/// One call for each id, tagged with its position counted from 1.
+fn batch_form(ids: &[SignedId<'_>]) -> String {
+    let client: Value = serde_json::from_str(CLIENT).expect("valid JSON");
+    let mut calls = Vec::new();
+    for (position, SignedId { id, signature }) in ids.iter().enumerate() {
+        let arguments = json!(["garturlreq", client, id, signature.issued, signature.value]);
+        let tag = (position + 1).to_string();
+        calls.push(json!([CALL, arguments.to_string(), null, tag]));
+    }
+    url::form_urlencoded::Serializer::new(String::new())
+        .append_pair("f.req", &json!([calls]).to_string())
+        .finish()
 }
 
 /// Both values must come from one element.
@@ -147,12 +131,8 @@ fn signature_in(page: &str) -> Option<Signature> {
     let start = page[..page.find("data-n-a-sg=")?].rfind('<')?;
     ELEMENT.find_iter(&page[start..]).find_map(|element| {
         let attribute = |name| {
-            element
-                .as_str()
-                .split_once(name)?
-                .1
-                .split(['"', '\''])
-                .nth(1)
+            let (_, after_name) = element.as_str().split_once(name)?;
+            after_name.split(['"', '\'']).nth(1)
         };
         Some(Signature {
             issued: attribute("data-n-a-ts=")?.parse().ok()?,
@@ -162,23 +142,34 @@ fn signature_in(page: &str) -> Option<Signature> {
 }
 
 /// Rows arrive in any order, so each is matched by the tag that it echoes.
-pub fn read_batch(reply: &str, asked: usize) -> HashMap<usize, Option<String>> {
-    let arrays = reply.lines().filter(|line| line.starts_with("[["));
-    let rows = arrays.flat_map(|line| serde_json::from_str::<Vec<Value>>(line).unwrap_or_default());
-    let answer = |row: Value| {
-        let tag = if asked == 1 {
-            1
-        } else {
-            row[6].as_str()?.parse().ok()?
-        };
-        let payload = row[2]
-            .as_str()
-            .and_then(|text| serde_json::from_str::<Value>(text).ok())
-            .unwrap_or_default();
-        (row[0] == "wrb.fr" && (1..=asked).contains(&tag))
-            .then(|| (tag - 1, payload[1].as_str().map(str::to_owned)))
-    };
-    rows.filter_map(answer).collect()
+pub fn read_batch(reply: &str, asked: usize) -> Addresses {
+    let mut addresses = Addresses::new();
+    for line in reply.lines().filter(|line| line.starts_with("[[")) {
+        // The links of a line that cannot be read count as unanswered.
+        let rows: Vec<Value> = serde_json::from_str(line).unwrap_or_default();
+        for row in rows {
+            if row[0] == ANSWER_ROW
+                && let Some(position) = position_answered(&row, asked)
+            {
+                addresses.insert(position, address_in(&row));
+            }
+        }
+    }
+    addresses
+}
+
+fn position_answered(row: &Value, asked: usize) -> Option<usize> {
+    // A single call needs no tag.
+    if asked == 1 {
+        return Some(0);
+    }
+    let tag: usize = row[TAG_COLUMN].as_str()?.parse().ok()?;
+    tag.checked_sub(1).filter(|&position| position < asked)
+}
+
+fn address_in(row: &Value) -> Option<String> {
+    let answer: Value = serde_json::from_str(row[ANSWER_COLUMN].as_str()?).ok()?;
+    answer[1].as_str().map(str::to_owned)
 }
 
 #[cfg(test)]

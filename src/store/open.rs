@@ -96,9 +96,13 @@ impl Project {
 
     /// Writes a consistent copy into the empty file at `target`.
     pub fn copy_into(&self, target: &Path) -> Result<()> {
+        // The setting that keeps an upgraded copy from being written forbids writing any other file too.
+        let is_query_only: bool = self.value("SELECT query_only FROM pragma_query_only", [])?;
+        self.connection.pragma_update(None, "query_only", false)?;
+        let copied = self.run("VACUUM INTO ?", [target.to_string_lossy()]);
         self.connection
-            .execute("VACUUM INTO ?", [target.to_string_lossy()])?;
-        Ok(())
+            .pragma_update(None, "query_only", is_query_only)?;
+        copied
     }
 
     /// Runs `work` as one transaction, or as part of the one under way. The write lock is taken at once,

@@ -33,8 +33,8 @@ pub(super) fn spaced(text: &str) -> Cow<'_, str> {
 /// The text without punctuation or spaces, if it may be an identifier.
 pub(super) fn run_together(text: &str) -> Option<String> {
     let joined: String = words(text).collect();
-    let may_be_id =
-        ID_LENGTHS.contains(&joined.len()) && joined.contains(|c: char| c.is_ascii_digit());
+    let may_be_id = ID_LENGTHS.contains(&joined.len())
+        && joined.contains(|character: char| character.is_ascii_digit());
     if may_be_id { Some(joined) } else { None }
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use strum::Display;
 use tokio_util::sync::CancellationToken;
 
+const BACKGROUND_NICENESS: i32 = 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub enum Task {
     Searching,
@@ -40,14 +42,14 @@ pub struct Cancelled;
 #[derive(Clone)]
 pub struct Job {
     token: CancellationToken,
-    sink: Arc<dyn Fn(Progress) + Send + Sync>,
+    report: Arc<dyn Fn(Progress) + Send + Sync>,
 }
 
 impl Job {
-    pub fn new(sink: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+    pub fn new(report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self {
             token: CancellationToken::new(),
-            sink: Arc::new(sink),
+            report: Arc::new(report),
         }
     }
 
@@ -57,7 +59,7 @@ impl Job {
 
     /// Reports progress, and fails if the job has been cancelled.
     pub fn step(&self, task: Task, done: usize, total: usize) -> Result<(), Cancelled> {
-        (self.sink)(Progress::Step { task, done, total });
+        (self.report)(Progress::Step { task, done, total });
         if self.token.is_cancelled() {
             Err(Cancelled)
         } else {
@@ -66,7 +68,7 @@ impl Job {
     }
 
     pub fn note(&self, text: impl Into<String>) {
-        (self.sink)(Progress::Note(text.into()));
+        (self.report)(Progress::Note(text.into()));
     }
 
     pub fn cancel(&self) {
@@ -87,8 +89,8 @@ impl Job {
 
 /// Lets other people's work go first on a shared server. Threads started from this one inherit it.
 pub fn lower_priority() {
-    // SAFETY: a plain system call. On Linux, 0 names the calling thread.
-    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+    // On Linux, `None` names the calling thread. This fails where its priority is lower already.
+    let _ = rustix::process::setpriority_process(None, BACKGROUND_NICENESS);
 }
 
 /// Sets up the threads that parsing, matching and simulation share.

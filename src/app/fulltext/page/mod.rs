@@ -1,5 +1,6 @@
 //! From a publisher's answer to an article, or to the reason why there is none.
 
+mod pdf;
 mod supplied;
 
 pub use supplied::text_of_file;
@@ -8,13 +9,11 @@ use crate::domain::record::{Document, FullText, TextStatus};
 use crate::formats::article;
 use crate::net::client::{NetError, Reply};
 use crate::net::publisher::PageError;
+use reqwest::StatusCode;
 use serde::{Deserialize, Serialize};
-use std::io::{Seek, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
 
-const PDF_SECONDS: u64 = 20;
-const PDF_MEMORY: u64 = 1 << 30;
+/// How much of an error page is looked at, to tell a block from a failure.
+const ERROR_PAGE_BYTES: usize = 100_000;
 
 /// One page as `lookout extract` reports it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -58,20 +57,7 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
     let reply = match answer {
         Ok(reply) if reply.status.is_success() => reply,
         Ok(reply) => {
-            let status = match reply.status.as_u16() {
-                402 => TextStatus::Partial,
-                401 | 403 | 406 | 451 => TextStatus::Blocked,
-                // A rate limit passes, so the page may be tried again.
-                429 => TextStatus::Failed,
-                _ if article::extract(&reply.body[..reply.body.len().min(100_000)], None)
-                    .text
-                    .status
-                    == TextStatus::Blocked =>
-                {
-                    TextStatus::Blocked
-                }
-                _ => TextStatus::Failed,
-            };
+            let status = status_of_error_page(&reply);
             return Document::without_text(status, NetError::Status(reply.status));
         }
         Err(error @ PageError::Net(_)) => return Document::without_text(TextStatus::Failed, error),
@@ -82,58 +68,33 @@ pub async fn read_page(answer: Result<Reply, PageError>) -> Document {
         .unwrap_or_else(|error| Document::without_text(TextStatus::Failed, error))
 }
 
+fn status_of_error_page(reply: &Reply) -> TextStatus {
+    match reply.status {
+        StatusCode::PAYMENT_REQUIRED => TextStatus::Partial,
+        StatusCode::UNAUTHORIZED
+        | StatusCode::FORBIDDEN
+        | StatusCode::NOT_ACCEPTABLE
+        | StatusCode::UNAVAILABLE_FOR_LEGAL_REASONS => TextStatus::Blocked,
+        // A rate limit passes, so the page may be tried again.
+        StatusCode::TOO_MANY_REQUESTS => TextStatus::Failed,
+        _ if is_block_page(&reply.body) => TextStatus::Blocked,
+        _ => TextStatus::Failed,
+    }
+}
+
+fn is_block_page(body: &[u8]) -> bool {
+    let opening = &body[..body.len().min(ERROR_PAGE_BYTES)];
+    article::extract(opening, None).text.status == TextStatus::Blocked
+}
+
 fn read_document(bytes: &[u8], charset: Option<&str>) -> Document {
     if !article::is_pdf(bytes) {
         return article::extract(bytes, charset);
     }
-    read_pdf_apart(bytes).unwrap_or_else(|_| {
+    pdf::read_in_own_process(bytes).unwrap_or_else(|_| {
         Document::without_text(
             TextStatus::Failed,
             "the PDF is damaged, or takes too much time or memory",
         )
-    })
-}
-
-/// A PDF can unpack without end, so it is read by a second process with limits on time and memory.
-fn read_pdf_apart(bytes: &[u8]) -> anyhow::Result<Document> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    let mut command = Command::new(std::env::current_exe()?);
-    command
-        .args(["extract", "--json", "--threads", "1", "/dev/stdin"])
-        .stdin(file)
-        .stderr(Stdio::null());
-    let set_limits = || {
-        for (resource, limit) in [
-            (libc::RLIMIT_CPU, PDF_SECONDS),
-            (libc::RLIMIT_DATA, PDF_MEMORY),
-            (libc::RLIMIT_CORE, 0),
-        ] {
-            // SAFETY: the pointer is to a live value, and setrlimit may be called between fork and exec.
-            unsafe {
-                libc::setrlimit(
-                    resource,
-                    &libc::rlimit {
-                        rlim_cur: limit,
-                        rlim_max: limit,
-                    },
-                )
-            };
-        }
-        Ok(())
-    };
-    // SAFETY: the closure neither allocates nor takes a lock.
-    let output = unsafe { command.pre_exec(set_limits) }.output()?;
-    let page = serde_json::from_slice::<Extraction>(&output.stdout)?
-        .pages
-        .pop()
-        .ok_or_else(|| anyhow::anyhow!("no page"))?;
-    Ok(Document {
-        text: FullText {
-            body: page.text,
-            ..FullText::missing(page.status, page.detail)
-        },
-        ..Document::default()
     })
 }

@@ -14,6 +14,11 @@ use std::sync::LazyLock;
 const REMEDY: &str = "give a PDF with text in it, a saved web page or a plain text file";
 /// How much of a file is looked at to tell its kind.
 const OPENING_CHARS: usize = 4_096;
+/// Text may have this many control characters, and one more for every so many bytes.
+const STRAY_CONTROLS: usize = 2;
+const BYTES_PER_STRAY_CONTROL: usize = 50;
+/// Text saved from a terminal is full of these.
+const ESCAPE: char = '\x1b';
 /// How the files begin that are likeliest to be given by mistake.
 const UNREADABLE: &[(&[u8], &str)] = &[
     (
@@ -69,9 +74,11 @@ pub fn text_of_file(path: &Path) -> Result<String> {
 fn is_binary(opening: &str) -> bool {
     let controls = opening
         .chars()
-        .filter(|&c| c.is_control() && !c.is_whitespace() && c != '\x1b')
+        .filter(|&character| {
+            character.is_control() && !character.is_whitespace() && character != ESCAPE
+        })
         .count();
-    opening.contains('\0') || controls > 2 + opening.len() / 50
+    opening.contains('\0') || controls > STRAY_CONTROLS + opening.len() / BYTES_PER_STRAY_CONTROL
 }
 
 fn is_web_page(opening: &str) -> bool {

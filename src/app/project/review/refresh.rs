@@ -18,7 +18,7 @@ impl Review {
         }
         if now.settings != before.settings {
             self.settings = self.project.settings()?;
-            self.focus_tag = self.project.place(&self.reviewer)?.focus_tag;
+            self.focus_tag = self.project.bookmark(&self.reviewer)?.focus_tag;
         }
         let is_regrouped = now.links != before.links;
         if is_regrouped {

@@ -18,7 +18,7 @@ use std::fmt;
 
 /// A fact that a newer version of a record changed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Change {
+pub struct FactChange {
     /// The kept record.
     pub record: RecordId,
     pub title: String,
@@ -31,13 +31,15 @@ pub struct Change {
     pub seen: Timestamp,
 }
 
-impl Change {
+pub type Change = FactChange;
+
+impl FactChange {
     pub fn is_retraction(&self) -> bool {
         self.field == Field::Retraction.label()
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for FactChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_retraction() {
             write!(f, "{}", self.to)
@@ -53,7 +55,7 @@ pub fn merged(project: &Project, groups: &Groups, kept: RecordId) -> Result<Docu
 }
 
 /// How the record's facts have changed, oldest change first.
-pub fn changes_of(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<Change>> {
+pub fn changes_of(project: &Project, groups: &Groups, kept: RecordId) -> Result<Vec<FactChange>> {
     Ok(traced_changes(project, groups, kept)?
         .into_iter()
         .map(|traced| traced.change)
@@ -66,11 +68,12 @@ pub fn changes_brought(
     groups: &Groups,
     records: &[RecordId],
     since: i64,
-) -> Result<Vec<Change>> {
+) -> Result<Vec<FactChange>> {
     let mut affected = BTreeSet::new();
     let updated = project.with_facts_replaced_since(since)?;
-    let own: FxHashSet<RecordId> = records.iter().map(|&record| groups.kept(record)).collect();
-    for kept in own {
+    let kept_records: FxHashSet<RecordId> =
+        records.iter().map(|&record| groups.kept(record)).collect();
+    for kept in kept_records {
         let tied = groups.tied_by_retraction(kept);
         affected.extend(tied.iter().map(|&other| groups.kept(other)));
         if !groups.copies(kept).is_empty() || !tied.is_empty() || updated.contains(&kept) {
@@ -106,8 +109,13 @@ pub fn update(project: &Project, id: RecordId, newer: Document) -> Result<bool> 
 /// A group's versions, taken in one after another.
 struct History {
     document: Document,
-    /// Each with the copy or notice that brought it.
-    replaced: Vec<(RecordId, Replaced)>,
+    replaced: Vec<ReplacedBy>,
+}
+
+struct ReplacedBy {
+    /// The copy or notice that brought the newer fact.
+    source: RecordId,
+    replaced: Replaced,
 }
 
 impl History {
@@ -125,16 +133,17 @@ impl History {
                 .is_some_and(|tied| is_retraction_notice(&tied.record))
             && let Some(replaced) = newer::retract(&mut history.document.record)
         {
-            history.replaced.push((notice.max(kept), replaced));
+            history.replaced.push(ReplacedBy {
+                source: notice.max(kept),
+                replaced,
+            });
         }
         Ok(history)
     }
 
     fn take_in_copies(&mut self, project: &Project, groups: &Groups, kept: RecordId) -> Result<()> {
-        for (at, id) in in_order_of_arrival(project, groups, kept)?
-            .into_iter()
-            .enumerate()
-        {
+        let order = in_order_of_arrival(project, groups, kept)?;
+        for (at, id) in order.into_iter().enumerate() {
             if at == 0 && id == kept {
                 continue;
             }
@@ -145,7 +154,10 @@ impl History {
             // The first version is where the history starts, and changes nothing.
             if at > 0 {
                 self.replaced
-                    .extend(replaced.into_iter().map(|replaced| (id, replaced)));
+                    .extend(replaced.into_iter().map(|replaced| ReplacedBy {
+                        source: id,
+                        replaced,
+                    }));
             }
         }
         Ok(())
@@ -160,6 +172,7 @@ fn in_order_of_arrival(
 ) -> Result<Vec<RecordId>> {
     let mut order = Vec::new();
     for id in groups.members(kept) {
+        // The newest record at the time places an update among the copies, whose ids rise.
         let moment = match project.replaced_facts(id)?.last() {
             Some(update) => (update.newest_record, update.arrival.revision),
             None => (id, 0),
@@ -172,7 +185,7 @@ fn in_order_of_arrival(
 
 /// A change, with the record and the revision that brought it.
 struct Traced {
-    change: Change,
+    change: FactChange,
     source: RecordId,
     revision: i64,
 }
@@ -181,7 +194,7 @@ fn traced_changes(project: &Project, groups: &Groups, kept: RecordId) -> Result<
     let history = History::read(project, groups, kept)?;
     let title = history.document.record.heading();
     let trace = |source, arrival: Arrival, Replaced { field, from, to }| Traced {
-        change: Change {
+        change: FactChange {
             record: kept,
             title: title.to_owned(),
             field: field.label(),
@@ -208,7 +221,7 @@ fn traced_changes(project: &Project, groups: &Groups, kept: RecordId) -> Result<
             ));
         }
     }
-    for (source, replaced) in history.replaced {
+    for ReplacedBy { source, replaced } in history.replaced {
         if !in_place.contains(&(source, replaced.field))
             && let Some(arrival) = project.arrival(source)?
         {

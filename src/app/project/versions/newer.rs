@@ -8,14 +8,14 @@ use crate::formats::dates;
 use std::collections::BTreeSet;
 
 /// A fact that gave way to a newer value.
-pub struct Replaced {
+pub(super) struct Replaced {
     pub field: Field,
     pub from: String,
     pub to: String,
 }
 
 /// Fills the document's gaps from a version that arrived later, whose facts stand unless it is dated earlier.
-pub fn take_in(document: &mut Document, version: Document) -> Vec<Replaced> {
+pub(super) fn take_in(document: &mut Document, version: Document) -> Vec<Replaced> {
     let record = &mut document.record;
     let mut replaced = Vec::new();
     if !is_dated_earlier(&version.record, record) {
@@ -33,7 +33,7 @@ pub fn take_in(document: &mut Document, version: Document) -> Vec<Replaced> {
     replaced
 }
 
-pub fn retract(record: &mut Record) -> Option<Replaced> {
+pub(super) fn retract(record: &mut Record) -> Option<Replaced> {
     if record.retraction() == Some(Retraction::Retracted) {
         return None;
     }
@@ -53,9 +53,10 @@ pub fn retract(record: &mut Record) -> Option<Replaced> {
 
 fn is_dated_earlier(version: &Record, record: &Record) -> bool {
     let updated = |record: &Record| dates::parse(record.details.facts.get(&Field::LastUpdated)?);
-    updated(version)
-        .zip(updated(record))
-        .is_some_and(|(theirs, ours)| theirs.last_day() < ours.first_day())
+    match (updated(version), updated(record)) {
+        (Some(theirs), Some(ours)) => theirs.last_day() < ours.first_day(),
+        _ => false,
+    }
 }
 
 fn take_facts(record: &mut Record, newer: &Record) -> Vec<Replaced> {
@@ -91,7 +92,8 @@ fn take_facts(record: &mut Record, newer: &Record) -> Vec<Replaced> {
 /// Two sources write one fact in other letter cases, orders and precisions.
 fn say_the_same(field: Field, a: &str, b: &str) -> bool {
     if field.definition().shape == Shape::Date
-        && let (Some(a), Some(b)) = (dates::parse(a), dates::parse(b))
+        && let Some(a) = dates::parse(a)
+        && let Some(b) = dates::parse(b)
     {
         let holds = |a: PartialDate, b: PartialDate| {
             a.first_day() <= b.first_day() && b.last_day() <= a.last_day()
