@@ -137,3 +137,25 @@ impl Project {
         Ok(value)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_upgraded_copy_of_an_old_project_can_be_backed_up_but_not_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let old = folder.path().join("old");
+        std::fs::copy("tests/fixtures/format-1.lookout", &old).unwrap();
+        let project = Project::connect(&old, OpenFlags::empty()).unwrap();
+        let project = project.upgraded_copy().unwrap();
+
+        let backup = folder.path().join("backup");
+        project.copy_into(&backup).unwrap();
+        let copied = Project::open(&backup).unwrap().record_ids().unwrap();
+        assert!(!copied.is_empty());
+        assert_eq!(copied, project.record_ids().unwrap());
+        let written = project.set_indexed_revision(0);
+        assert!(matches!(written, Err(StoreError::ReadOnly)));
+    }
+}
