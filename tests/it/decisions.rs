@@ -254,3 +254,29 @@ fn the_record_and_the_report_say_what_a_newer_version_changed() {
             .contains("Status: Recruiting → Terminated")
     );
 }
+
+#[test]
+fn the_methods_do_not_call_a_reopened_conflict_resolved() {
+    let sandbox = Sandbox::with_project(&unlabelled(2));
+    sandbox.all_ok(&[
+        "decide PROJECT include 1 --reviewer al",
+        "decide PROJECT exclude 1 --reviewer bo",
+        "decide PROJECT include 1 --resolve --reviewer bo",
+    ]);
+    assert!(methods(&sandbox).contains("resolved by bo"));
+    sandbox
+        .ok("decide PROJECT exclude 1 --reviewer cy")
+        .says("now a conflict");
+    assert_contains_none(&methods(&sandbox), &["resolved by"]);
+}
+
+#[test]
+fn the_methods_do_not_call_a_lone_resolution_imported() {
+    let sandbox = Sandbox::with_project(&unlabelled(2));
+    sandbox.all_ok(&[
+        "decide PROJECT include 1 --reviewer al",
+        "decide PROJECT exclude 1 --resolve --reviewer bo",
+        "undo PROJECT --reviewer al",
+    ]);
+    assert_contains_none(&methods(&sandbox), &["imported files"]);
+}

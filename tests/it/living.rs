@@ -292,3 +292,22 @@ fn routed_records_land_once_in_the_right_queues_and_a_damaged_project_stops_no_o
     let recommended = numbers(&alone["recommended"]["reviews/0.lookout"]);
     assert_eq!(recommended.len(), 3, "one review alone");
 }
+
+#[test]
+fn routing_takes_every_page_from_openalex_or_fails() {
+    let route = "route caps PROJECT --openalex --dry-run --model none";
+    let server = Server::start(works);
+    let sandbox =
+        Sandbox::with_project(&labelled(60)).with("LOOKOUT_OPENALEX_URL", &server.address);
+    assert_eq!(sandbox.json(route)["records"], 3);
+    sandbox
+        .ok(&format!("{route} --max 2"))
+        .says("only 2 were taken");
+
+    let spent = Server::start(|request| match request.parameter("cursor").as_str() {
+        "*" => works(request),
+        _ => status(429).with("X-RateLimit-Remaining: 0"),
+    });
+    let sandbox = sandbox.with("LOOKOUT_OPENALEX_URL", &spent.address);
+    sandbox.run(route).exits(1).says("budget is spent");
+}
