@@ -3,7 +3,8 @@ use crate::domain::record::{Details, FullText, TextStatus};
 use jiff::Timestamp;
 
 fn rule(a: &Document, b: &Document) -> Option<Rule> {
-    let (a, b) = (Fingerprint::new(a), Fingerprint::new(b));
+    let a = Fingerprint::new(a);
+    let b = Fingerprint::new(b);
     let found = a.compare(&[&b])[0];
     assert!(
         found.is_none() || a.keys().iter().any(|key| b.keys().contains(key)),
@@ -151,10 +152,8 @@ fn two_trials_with_one_title_stay_apart() {
 
 #[test]
 fn one_headline_and_outlet_within_a_day_is_one_article_until_the_texts_differ() {
-    let (first, again) = (
-        news("Patch opens", "Fen Post", 0, ""),
-        news("Patch opens", "Fen Post", 20, ""),
-    );
+    let first = news("Patch opens", "Fen Post", 0, "");
+    let again = news("Patch opens", "Fen Post", 20, "");
     assert_eq!(rule(&first, &again), Some(Rule::SameHeadline));
     assert_eq!(rule(&first, &news("Patch opens", "Fen Post", 24, "")), None);
     assert_eq!(
@@ -175,7 +174,8 @@ fn a_daily_column_does_not_chain_into_one_article() {
 
 #[test]
 fn a_wire_report_is_one_article_under_any_headline_but_shared_boilerplate_is_not() {
-    let (report, boilerplate) = (prose("s", 300), prose("about", 900));
+    let report = prose("s", 300);
+    let boilerplate = prose("about", 900);
     let copy = news(
         "Another headline",
         "Tarn Times",

@@ -1,6 +1,6 @@
 //! Telling the screener which records a search or an import showed to have changed.
 
-use crate::app::project::versions::{self, Change};
+use crate::app::project::versions::{self, FactChange};
 use crate::app::project::visibility::visible_ledger;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -23,7 +23,7 @@ pub struct Changes(Vec<Changed>);
 #[derive(Clone, Debug, Serialize)]
 struct Changed {
     #[serde(flatten)]
-    change: Change,
+    change: FactChange,
     decision: Standing,
 }
 

@@ -51,8 +51,4 @@ impl Votes {
     pub fn is_empty(&self) -> bool {
         self.by_digest.is_empty()
     }
-
-    pub fn get(&self, digest: &i64) -> Option<&Vote> {
-        self.on_digest(*digest)
-    }
 }

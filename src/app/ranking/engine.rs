@@ -192,8 +192,8 @@ impl RankEngine {
 
     fn summarise_changes(&mut self, review: &Review, since: i64) -> Result<()> {
         let groups = &review.groups;
-        for (id, _) in review.project.changed_since(since)? {
-            self.summaries.remove(&groups.kept(id));
+        for revised in review.project.revised_since(since)? {
+            self.summaries.remove(&groups.kept(revised.record));
         }
         self.summaries
             .retain(|&id, summary| review.is_kept(id) && summary.copies == groups.copies(id).len());
@@ -219,13 +219,13 @@ impl RankEngine {
         loop {
             let batch = review
                 .project
-                .vectors_after(&model.key, self.last_vector, BATCH)?;
+                .stored_vectors(&model.key, self.last_vector, BATCH)?;
             if batch.is_empty() {
                 return Ok(());
             }
-            for (id, text_digest, vector) in batch {
-                self.last_vector = id;
-                self.vectors.insert(text_digest, vector);
+            for stored in batch {
+                self.last_vector = stored.id;
+                self.vectors.insert(stored.text_digest, stored.vector);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::shown::Shown;
 use crate::app::project::review::Review;
-use crate::app::project::versions::{Change, changes_of};
+use crate::app::project::versions::{FactChange, changes_of};
 use crate::app::project::votes::Votes;
 use crate::app::project::wording::local_day;
 use crate::domain::decision::Standing;
@@ -10,7 +10,7 @@ use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Kind, Record, TextStatus};
 use crate::domain::text::counted;
 use crate::domain::vote::{Vote, voted_text};
-use crate::store::Note;
+use crate::store::{Note, Recommendation};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub struct Card {
     /// Identifiers and facts, such as a trial's phase.
     pub facts: Vec<Fact>,
     /// What newer versions have changed, oldest change first.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FactChange>,
     pub copies: Vec<ShownCopy>,
     pub found_by: String,
     pub decision: Standing,
@@ -144,7 +144,7 @@ fn shown_copies(review: &Review, kept: RecordId) -> Result<Vec<ShownCopy>> {
 }
 
 fn found_by(review: &Review, kept: RecordId) -> Result<String> {
-    if let Some((score, properties)) = review.project.recommendation(kept)? {
+    if let Some(Recommendation { score, properties }) = review.project.recommendation_of(kept)? {
         return Ok(format!(
             "routing, with a score of {score:.2} ({properties})"
         ));
@@ -186,7 +186,7 @@ fn shown_vote(review: &Review, kept: RecordId, document: &Document) -> Result<Op
 fn verdicts(review: &Review, kept: RecordId) -> Vec<String> {
     let mut verdicts = review.ledger.verdicts(kept);
     if review.standing(kept).was_read()
-        && let Some(agreed) = review.settled.standing(kept).verdict()
+        && let Some(agreed) = review.hidden_resolutions.standing(kept).verdict()
     {
         verdicts.push(format!("agreed: {agreed}"));
     }

@@ -7,7 +7,7 @@ use crate::domain::decision::{Decision, Origin, Standing};
 use crate::domain::fields::Field;
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
-use crate::store::{Action, By, Change};
+use crate::store::{Action, By, DecisionLine, PairVerdict};
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -37,7 +37,7 @@ fn kept_pair(review: &Review, Pair(a, b): Pair) -> Pair {
 /// The pairs that may be one, and that nobody has linked or separated.
 pub fn doubtful(review: &Review) -> Result<Vec<PairRow>> {
     let mut seen = FxHashSet::default();
-    for separated in review.project.ruled(false)? {
+    for separated in review.project.separated_by_hand()? {
         seen.insert(kept_pair(review, separated));
     }
     let mut rows = Vec::new();
@@ -103,9 +103,11 @@ pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> 
             ties_of_newer(review, pair)?
         };
         for pair in implied.into_iter().chain([pair]) {
-            review
-                .project
-                .rule_on(pair, same, &review.reviewer, By::Action(action))?;
+            review.project.add_pair_verdict(
+                PairVerdict { pair, linked: same },
+                &review.reviewer,
+                By::Action(action),
+            )?;
         }
         if same {
             review
@@ -118,7 +120,7 @@ pub fn judge(session: &mut ScreeningSession, pair: Pair, likeness: Likeness) -> 
 
 /// Earlier separations that would keep two groups apart.
 fn separations_between(review: &Review, kept: Pair) -> Result<Vec<Pair>> {
-    let mut separations = review.project.ruled(false)?;
+    let mut separations = review.project.separated_by_hand()?;
     separations.retain(|&old| kept_pair(review, old) == kept);
     Ok(separations)
 }
@@ -128,7 +130,7 @@ fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>>
     if review.groups.kept(older) != review.groups.kept(newer) {
         return Ok(Vec::new());
     }
-    let by_hand = review.project.ruled(true)?;
+    let by_hand = review.project.linked_by_hand()?;
     let mut ties = Vec::new();
     for member in review.groups.members(newer) {
         let tie = Pair::new(member, newer);
@@ -140,13 +142,13 @@ fn ties_of_newer(review: &Review, Pair(older, newer): Pair) -> Result<Vec<Pair>>
 }
 
 /// A record that needs reading must not follow its copy out of the queue.
-fn restored_by_link(review: &Review, kept: Pair) -> Vec<Change> {
+fn restored_by_link(review: &Review, kept: Pair) -> Vec<DecisionLine> {
     let set_aside = match [kept.0, kept.1].map(|record| review.standing(record)) {
         [Standing::SetAside, Standing::Unscreened] => kept.0,
         [Standing::Unscreened, Standing::SetAside] => kept.1,
         _ => return Vec::new(),
     };
-    let cleared = |old: &Decision| Change {
+    let cleared = |old: &Decision| DecisionLine {
         record: old.record,
         verdict: None,
         reason: String::new(),

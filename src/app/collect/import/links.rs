@@ -5,7 +5,7 @@ use super::records::{FileRow, RowKind};
 use crate::domain::groups::Pair;
 use crate::domain::ids::{RecordId, SearchId};
 use crate::formats::entry::Identity;
-use crate::store::{By, Project, Ruling};
+use crate::store::{By, PairVerdict, Project};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,12 +48,13 @@ pub(super) fn restore(import: &Import<'_>, rows: &[FileRow]) -> Result<()> {
             && let Some(&kept) = by_key.get(&key)
             && kept != row.record
         {
-            import.project.rule_on(
-                Pair::new(kept, row.record),
-                true,
-                import.importer,
-                By::Import(import.id),
-            )?;
+            let link = PairVerdict {
+                pair: Pair::new(kept, row.record),
+                linked: true,
+            };
+            import
+                .project
+                .add_pair_verdict(link, import.importer, By::Import(import.id))?;
         }
     }
     Ok(())
@@ -73,7 +74,11 @@ pub(super) fn keep_apart(
     project.write(|| {
         for (pair, rule) in project.matches()? {
             if rule.is_certain() && are_copies(&identities, pair) == Some(false) {
-                project.rule_on(pair, false, importer, By::Import(import))?;
+                let separation = PairVerdict {
+                    pair,
+                    linked: false,
+                };
+                project.add_pair_verdict(separation, importer, By::Import(import))?;
             }
         }
         Ok(())
@@ -81,21 +86,21 @@ pub(super) fn keep_apart(
 }
 
 /// The links and separations of earlier imports that this file has too.
-pub(super) fn shared_rulings(import: &Import<'_>, rows: &[FileRow]) -> Result<Vec<Ruling>> {
+pub(super) fn shared_pair_verdicts(
+    import: &Import<'_>,
+    rows: &[FileRow],
+) -> Result<Vec<PairVerdict>> {
     let identities = identities(rows.iter().filter(|row| row.kind != RowKind::New));
-    let mut rulings = import.project.imported_rulings()?;
-    rulings.retain(|ruling| are_copies(&identities, ruling.pair) == Some(ruling.linked));
-    Ok(rulings)
+    let mut pair_verdicts = import.project.imported_pair_verdicts()?;
+    pair_verdicts.retain(|verdict| are_copies(&identities, verdict.pair) == Some(verdict.linked));
+    Ok(pair_verdicts)
 }
 
-pub(super) fn share(import: &Import<'_>, rulings: &[Ruling]) -> Result<()> {
-    for ruling in rulings {
-        import.project.rule_on(
-            ruling.pair,
-            ruling.linked,
-            import.importer,
-            By::Import(import.id),
-        )?;
+pub(super) fn share(import: &Import<'_>, pair_verdicts: &[PairVerdict]) -> Result<()> {
+    for verdict in pair_verdicts {
+        import
+            .project
+            .add_pair_verdict(*verdict, import.importer, By::Import(import.id))?;
     }
     Ok(())
 }

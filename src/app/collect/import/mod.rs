@@ -101,7 +101,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
     let mut summary = Imported::new(import.file, &mut reading);
     let mut intake = Intake::new(import.id);
     let rows = records::store(import, reading, &mut intake, &mut summary)?;
-    let shared_rulings = links::shared_rulings(import, &rows)?;
+    let shared_pair_verdicts = links::shared_pair_verdicts(import, &rows)?;
     links::restore(import, &rows)?;
     let groups = project.groups()?;
     let decisions = decisions::plan(import, &groups, &rows, &mut summary)?;
@@ -112,7 +112,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
         .filter(|row| row.kind != RowKind::Returned)
         .count();
     let shares_something = own_rows > 0
-        || !shared_rulings.is_empty()
+        || !shared_pair_verdicts.is_empty()
         || !decisions.shared.is_empty()
         || remarks.shares_any();
     let is_repeated = project.was_imported_before(import.id, import.file)?;
@@ -122,7 +122,7 @@ fn store(import: &Import<'_>, mut reading: Reading) -> Result<Stored> {
     if is_news || (shares_something && !is_repeated) {
         decisions.store(import)?;
         remarks.store(import)?;
-        links::share(import, &shared_rulings)?;
+        links::share(import, &shared_pair_verdicts)?;
         write_search_record(import, &summary, own_rows)?;
         summary.import = Some(import.id);
     } else {

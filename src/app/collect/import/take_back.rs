@@ -71,7 +71,7 @@ fn remove(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBa
     project.mark_taken_back(import)?;
     project.undo_unshared_decisions(reviewer)?;
     project.remove_remarks_of(import)?;
-    project.remove_rulings_of(import)?;
+    project.remove_pair_verdicts_of(import)?;
     let released = project.release_parts(import)?;
     let mut abandoned = project.abandoned_records()?;
     abandoned.sort_unstable();
@@ -79,7 +79,7 @@ fn remove(project: &Project, reviewer: &str, import: SearchId) -> Result<TakenBa
         project.delete_record(record)?;
     }
     parts::remove(project, &released)?;
-    project.hand_over_hits()?;
+    project.credit_hits_to_remaining_sources()?;
     project.shrink_taken_back(NOTE)?;
     let kept = brought
         .iter()

@@ -88,8 +88,8 @@ impl<'a> Profiler<'a> {
 
     /// Changes with the program, the model, and any of the includes or their copies.
     fn stamp(&self, review: &Review, includes: &[RecordId]) -> Result<String> {
-        let mut revisions = review.project.changed_since(0)?;
-        revisions.retain(|&(record, _)| includes.contains(&review.groups.kept(record)));
+        let mut revisions = review.project.revised_since(0)?;
+        revisions.retain(|revised| includes.contains(&review.groups.kept(revised.record)));
         let revisions = digest(&format!("{revisions:?}"));
         let version = env!("CARGO_PKG_VERSION");
         Ok(format!("{version} {} {revisions:x}", self.model_key))

@@ -11,7 +11,7 @@ use crate::app::output::yields::{Yield, yields};
 use crate::app::project::config::Config;
 use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
-use crate::app::project::versions::{Change, changes_of};
+use crate::app::project::versions::{FactChange, changes_of};
 use crate::app::project::wording::percent;
 use crate::app::ranking::{embedding, evenly_spaced};
 use crate::app::screening::card;
@@ -50,7 +50,7 @@ pub struct Report {
     pub agreements: Vec<Agreement>,
     pub yields: Vec<Yield>,
     /// In the records that are included or await a decision; retractions first.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FactChange>,
     #[serde(skip)]
     name: String,
     #[serde(skip)]
@@ -136,7 +136,7 @@ impl std::fmt::Display for Report {
     }
 }
 
-fn changes(review: &Review) -> Result<Vec<Change>> {
+fn changes(review: &Review) -> Result<Vec<FactChange>> {
     let mut changes = Vec::new();
     for standing in [Standing::Include, Standing::Maybe, Standing::Conflict] {
         let records: Vec<_> = review.with_standing(standing).collect();

@@ -2,7 +2,7 @@
 
 use super::{Listed, Report};
 use crate::app::output::yields::Yield;
-use crate::app::project::versions::Change;
+use crate::app::project::versions::FactChange;
 use crate::app::project::wording::{local_day, local_time, percent};
 use crate::app::screening::card::source_line;
 use crate::domain::record::Record;
@@ -68,7 +68,7 @@ pub(super) fn render(report: &Report) -> Markup {
     }
 }
 
-fn changes(changes: &[Change]) -> Markup {
+fn changes(changes: &[FactChange]) -> Markup {
     html! { table {
         thead { tr { th { "Seen" } th { "Change" } th { "Record" } } }
         @for change in changes { tr {

@@ -40,7 +40,7 @@ pub struct Review {
     /// In a blind project this holds the screener's own decisions only.
     pub ledger: Ledger,
     /// The resolutions that a blind project keeps out of `ledger`.
-    pub settled: Ledger,
+    pub hidden_resolutions: Ledger,
     pub annotations: Annotations,
     newest_record: RecordId,
     next_action: i64,

@@ -46,7 +46,7 @@ impl Review {
             records: Vec::new(),
             groups: Groups::default(),
             ledger: Ledger::default(),
-            settled: Ledger::default(),
+            hidden_resolutions: Ledger::default(),
             annotations: Annotations::default(),
             newest_record: RecordId(0),
             next_action: 0,

@@ -52,7 +52,7 @@ impl Review {
 
     fn forget_decisions(&mut self) {
         self.ledger = Ledger::default();
-        self.settled = Ledger::default();
+        self.hidden_resolutions = Ledger::default();
         self.next_action = 0;
     }
 
@@ -62,7 +62,7 @@ impl Review {
             if self.may_see(&decision) {
                 self.ledger.push(decision, &self.groups);
             } else if decision.origin == Origin::Resolution {
-                self.settled.push(decision, &self.groups);
+                self.hidden_resolutions.push(decision, &self.groups);
             }
         }
         Ok(())

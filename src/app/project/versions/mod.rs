@@ -31,8 +31,6 @@ pub struct FactChange {
     pub seen: Timestamp,
 }
 
-pub type Change = FactChange;
-
 impl FactChange {
     pub fn is_retraction(&self) -> bool {
         self.field == Field::Retraction.label()

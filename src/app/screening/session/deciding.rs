@@ -7,7 +7,7 @@ use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::domain::text::clean_line;
-use crate::store::{Action, Change};
+use crate::store::{Action, DecisionLine};
 use anyhow::{Result, bail};
 use std::borrow::Cow;
 
@@ -82,7 +82,7 @@ impl ScreeningSession {
             .log(review.groups.kept(record))
             .iter()
             .rfind(|decision| decision.record == record);
-        let came_up_last = review.project.place(&review.reviewer)?.record == Some(record);
+        let came_up_last = review.project.bookmark(&review.reviewer)?.record == Some(record);
         Ok(came_up_last && last.is_none_or(|decision| decision.verdict.is_none()))
     }
 
@@ -129,7 +129,7 @@ impl ScreeningSession {
                 records.extend(replaced.iter().map(|old| old.record));
             }
             for record in records {
-                changes.push(Change {
+                changes.push(DecisionLine {
                     record,
                     verdict: new.verdict,
                     reason: reason.clone(),

@@ -4,7 +4,7 @@ use super::{Direction, ScreeningSession, Skip};
 use crate::app::screening::browse::{ListRow, few_rows};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::store::Place;
+use crate::store::Bookmark;
 use anyhow::{Result, bail};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,10 +25,10 @@ impl ScreeningSession {
         self.review.refresh()?;
         let next = self.waiting(showing, count)?;
         let review = &self.review;
-        let place = review.project.place(&review.reviewer)?;
-        let is_same_place = self.queue_kind == QueueKind::Maybes
-            || place.record == showing.or(next.first().copied());
-        if is_same_place && next.iter().all(|record| self.claimed.contains(record)) {
+        let bookmark = review.project.bookmark(&review.reviewer)?;
+        let is_bookmarked = self.queue_kind == QueueKind::Maybes
+            || bookmark.record == showing.or(next.first().copied());
+        if is_bookmarked && next.iter().all(|record| self.claimed.contains(record)) {
             return Ok(next);
         }
         let mut claims: Vec<_> = showing.iter().chain(prefetched).copied().collect();
@@ -49,7 +49,7 @@ impl ScreeningSession {
                 let record = showing.or(next.first().copied());
                 review
                     .project
-                    .set_place(&review.reviewer, &Place { record, ..place })?;
+                    .set_bookmark(&review.reviewer, &Bookmark { record, ..bookmark })?;
             }
             anyhow::Ok(next)
         })?;
@@ -91,7 +91,7 @@ impl ScreeningSession {
         };
         let left_at = match showing {
             Some(_) => None,
-            None => review.project.place(&review.reviewer)?.record,
+            None => review.project.bookmark(&review.reviewer)?.record,
         };
         let later = self.left_for_later();
         let ranked = self
@@ -112,11 +112,11 @@ impl ScreeningSession {
 
     fn start_from_best(&self, focus_tag: Option<String>) -> Result<()> {
         let review = &self.review;
-        let place = Place {
+        let bookmark = Bookmark {
             record: None,
             focus_tag,
         };
-        Ok(review.project.set_place(&review.reviewer, &place)?)
+        Ok(review.project.set_bookmark(&review.reviewer, &bookmark)?)
     }
 
     /// Ranks this screener's queue towards a tag, or with `None` towards the includes again.

@@ -11,7 +11,7 @@ use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
-use crate::store::{Action, Change, SharedDecision};
+use crate::store::{Action, DecisionLine, SharedDecision};
 use anyhow::Result;
 use decided::{Comparison, Decided};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +21,7 @@ use verdicts::{FileVerdict, VerdictKind, VerdictReader};
 #[derive(Default)]
 pub(super) struct Plan {
     /// By origin and screener. Resolutions sort last, and so outrank the rest.
-    actions: BTreeMap<(Origin, String), Vec<Change>>,
+    actions: BTreeMap<(Origin, String), Vec<DecisionLine>>,
     pub shared: Vec<SharedDecision>,
     /// The rows that bring a decision.
     pub decided: Vec<RowReference>,
@@ -48,7 +48,7 @@ impl Plan {
         Ok(())
     }
 
-    fn add(&mut self, screener: &str, origin: Origin, change: Change) {
+    fn add(&mut self, screener: &str, origin: Origin, change: DecisionLine) {
         self.actions
             .entry((origin, screener.to_owned()))
             .or_default()
@@ -235,7 +235,7 @@ impl Planner<'_> {
             _ if stated.verdict == Verdict::SetAside => Origin::Automation,
             _ => Origin::Imported,
         };
-        let change = Change {
+        let change = DecisionLine {
             record,
             verdict: Some(stated.verdict),
             reason: reason.to_owned(),
@@ -249,7 +249,7 @@ impl Planner<'_> {
             Origin::Resolution | Origin::Automation => decision.origin,
             _ => Origin::Imported,
         };
-        let change = Change {
+        let change = DecisionLine {
             record: decision.record,
             verdict: decision.verdict,
             reason: reason.to_owned(),
