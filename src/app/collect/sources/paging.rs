@@ -4,7 +4,7 @@ use super::{Batch, Unanswered};
 use crate::app::project::config::Config;
 use crate::app::project::wording::local_time;
 use crate::domain::search::Outcome;
-use crate::net::openalex::{FIRST_PAGE, OpenAlex, OpenAlexError, Page, Selection};
+use crate::net::openalex::{FIRST_PAGE, OpenAlex, OpenAlexError, Selection, WorksPage};
 use crate::store::{Project, Service};
 use anyhow::Result;
 use jiff::Timestamp;
@@ -114,7 +114,7 @@ impl<'a> Pager<'a> {
         &self,
         selection: &Selection,
         cursor: &str,
-    ) -> Result<Result<Page, Unanswered>> {
+    ) -> Result<Result<WorksPage, Unanswered>> {
         if let Some(project) = self.project
             && let Some(until) = project.paused_until(Service::Openalex)?
         {
