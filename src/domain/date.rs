@@ -3,7 +3,11 @@
 use jiff::civil::Date;
 use serde::Serialize;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
+
+/// Only these are written with four digits, and so sort as text.
+const YEARS: RangeInclusive<i16> = 1000..=9999;
 
 /// A publication date that may stop at the year or the month.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,26 +20,51 @@ pub struct PartialDate {
 impl PartialDate {
     /// Keeps as many of the parts as make a real date.
     pub fn new(year: i16, month: Option<i8>, day: Option<i8>) -> Option<Self> {
-        let month = month.filter(|month| (1..=12).contains(month));
-        let day = day.filter(|&day| month.is_some_and(|month| Date::new(year, month, day).is_ok()));
-        (1000..=9999)
-            .contains(&year)
-            .then_some(Self { year, month, day })
+        if !YEARS.contains(&year) {
+            return None;
+        }
+        let mut date = Self {
+            year,
+            month: None,
+            day: None,
+        };
+        if let Some(month @ 1..=12) = month {
+            date.month = Some(month);
+            date.day = day.filter(|&day| Date::new(year, month, day).is_ok());
+        }
+        Some(date)
     }
 
-    /// The first and the last day that this may mean, in a form that can be compared.
-    pub fn first_day(self) -> (i16, i8, i8) {
-        (self.year, self.month.unwrap_or(1), self.day.unwrap_or(1))
+    /// The first day that this may mean.
+    pub fn first_day(self) -> DayBound {
+        DayBound {
+            year: self.year,
+            month: self.month.unwrap_or(1),
+            day: self.day.unwrap_or(1),
+        }
     }
 
-    pub fn last_day(self) -> (i16, i8, i8) {
-        (self.year, self.month.unwrap_or(12), self.day.unwrap_or(31))
+    /// The last day that this may mean.
+    pub fn last_day(self) -> DayBound {
+        DayBound {
+            year: self.year,
+            month: self.month.unwrap_or(12),
+            day: self.day.unwrap_or(31),
+        }
     }
 
     /// The day itself, if the source gave one.
     pub fn exact(self) -> Option<Date> {
         Date::new(self.year, self.month?, self.day?).ok()
     }
+}
+
+/// One end of a partial date. It is only for comparing, so every month may end on the 31st.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DayBound {
+    year: i16,
+    month: i8,
+    day: i8,
 }
 
 impl From<Date> for PartialDate {
@@ -52,10 +81,10 @@ impl From<Date> for PartialDate {
 impl fmt::Display for PartialDate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04}", self.year)?;
-        [self.month, self.day]
-            .into_iter()
-            .flatten()
-            .try_for_each(|part| write!(f, "-{part:02}"))
+        for part in [self.month, self.day].into_iter().flatten() {
+            write!(f, "-{part:02}")?;
+        }
+        Ok(())
     }
 }
 
@@ -69,36 +98,40 @@ impl FromStr for PartialDate {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut parts = text.split('-');
-        let year = parts.next().and_then(|year| year.parse().ok());
-        let mut next = || parts.next().and_then(|part| part.parse().ok());
-        year.and_then(|year| Self::new(year, next(), next()))
-            .filter(|date| date.to_string() == text)
-            .ok_or_else(|| format!("\"{text}\" is not a date such as 2026, 2026-03 or 2026-03-09"))
+        match date_from_parts(text) {
+            // Writing it back shows whether a part was dropped or spelt in another way.
+            Some(date) if date.to_string() == text => Ok(date),
+            _ => Err(format!(
+                "\"{text}\" is not a date such as 2026, 2026-03 or 2026-03-09"
+            )),
+        }
     }
+}
+
+fn date_from_parts(text: &str) -> Option<PartialDate> {
+    let mut parts = text.split('-');
+    let year = parts.next()?.parse().ok()?;
+    let month = parts.next().and_then(|part| part.parse().ok());
+    let day = parts.next().and_then(|part| part.parse().ok());
+    PartialDate::new(year, month, day)
 }
 
 /// The month that an English name, or its first three letters or more, stands for.
 pub fn month_number(word: &str) -> Option<i8> {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
+    const SHORTEST_NAME: usize = 3;
+    if word.len() < SHORTEST_NAME {
+        return None;
+    }
     let word = word.to_lowercase();
-    (1..)
-        .zip(MONTHS)
-        .find(|(_, month)| word.len() >= 3 && month.starts_with(&word))
-        .map(|(number, _)| number)
+    for (number, name) in (1..).zip(pure_rust_locales::en_GB::LC_TIME::MON) {
+        if name
+            .get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(&word))
+        {
+            return Some(number);
+        }
+    }
+    None
 }
 
 /// The days that a search covers, both ends included.
@@ -121,22 +154,15 @@ impl Window {
     /// The window that ends on `to` and reaches back a period such as `10d`, `2w`, `6m` or `1y`.
     pub fn last(period: &str, to: Date) -> Result<Self, String> {
         let period = period.trim().to_lowercase();
-        let span = || {
-            let (count, unit) = period.split_at(period.find(|c: char| !c.is_ascii_digit())?);
-            let (count, span) = (count.parse::<i64>().ok()?, jiff::Span::new());
-            match unit.trim().trim_end_matches('s') {
-                "d" | "day" => span.try_days(count).ok(),
-                "w" | "week" => span.try_weeks(count).ok(),
-                "m" | "month" => span.try_months(count).ok(),
-                "y" | "year" => span.try_years(count).ok(),
-                _ => None,
-            }
-        };
-        let from = span()
-            .and_then(|span| to.checked_sub(span).ok())
-            .filter(|from| from.year() >= 1000);
-        from.map(|from| Self { from, to })
-            .ok_or_else(|| format!("\"{period}\" is not a period such as 10d, 2w, 6m or 1y"))
+        if let Some(span) = period_span(&period)
+            && let Ok(from) = to.checked_sub(span)
+            && YEARS.contains(&from.year())
+        {
+            return Ok(Self { from, to });
+        }
+        Err(format!(
+            "\"{period}\" is not a period such as 10d, 2w, 6m or 1y"
+        ))
     }
 
     pub fn contains(self, date: Date) -> bool {
@@ -151,13 +177,24 @@ impl Window {
             .checked_add(jiff::Span::new().days(days / 2))
             .ok()?;
         let later = Self::new(middle.tomorrow().ok()?, self.to).ok()?;
-        Some([
-            Self {
-                from: self.from,
-                to: middle,
-            },
-            later,
-        ])
+        let earlier = Self {
+            from: self.from,
+            to: middle,
+        };
+        Some([earlier, later])
+    }
+}
+
+fn period_span(period: &str) -> Option<jiff::Span> {
+    let unit = period.trim_start_matches(|character: char| character.is_ascii_digit());
+    let count: i64 = period.strip_suffix(unit)?.parse().ok()?;
+    let span = jiff::Span::new();
+    match unit.trim().trim_end_matches('s') {
+        "d" | "day" => span.try_days(count).ok(),
+        "w" | "week" => span.try_weeks(count).ok(),
+        "m" | "month" => span.try_months(count).ok(),
+        "y" | "year" => span.try_years(count).ok(),
+        _ => None,
     }
 }
 

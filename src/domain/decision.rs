@@ -41,7 +41,7 @@ pub enum Origin {
     Bulk,
     Imported,
     Automation,
-    /// Made in sight of the earlier decisions on the story, which it replaces.
+    /// Made in sight of the earlier decisions on the record, which it replaces.
     Resolution,
 }
 
@@ -76,7 +76,7 @@ pub struct Decision {
     pub import: Option<SearchId>,
 }
 
-/// Where a story stands, all its copies and screeners taken together.
+/// Where a record stands, all its copies and screeners taken together.
 #[derive(
     Clone,
     Copy,
@@ -127,14 +127,13 @@ impl Standing {
 
     /// The one verdict that gives this standing.
     pub fn verdict(self) -> Option<Verdict> {
-        [
-            Verdict::Include,
-            Verdict::Exclude,
-            Verdict::Maybe,
-            Verdict::SetAside,
-        ]
-        .into_iter()
-        .find(|&verdict| self == verdict.into())
+        match self {
+            Self::Include => Some(Verdict::Include),
+            Self::Exclude => Some(Verdict::Exclude),
+            Self::Maybe => Some(Verdict::Maybe),
+            Self::SetAside => Some(Verdict::SetAside),
+            Self::Conflict | Self::Unscreened => None,
+        }
     }
 
     pub fn was_read(self) -> bool {

@@ -41,26 +41,33 @@ impl FromStr for Edition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let letters = |part: &str, most| {
-            (2..=most).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphabetic())
-        };
-        let parse = || {
-            let (country, language) = text.trim().split_once(':')?;
-            let (base, variant) = language.split_at(language.find('-').unwrap_or(language.len()));
-            let plain = variant
-                .bytes()
-                .all(|b| b.is_ascii_alphanumeric() || b == b'-');
-            (letters(country, 2) && letters(base, 3) && plain).then(|| Self {
-                country: country.to_uppercase().replace("UK", "GB"),
-                language: base.to_lowercase() + variant,
-            })
-        };
-        parse().ok_or_else(|| {
+        parse(text).ok_or_else(|| {
             format!(
                 "\"{text}\" is not an edition; write COUNTRY:language, such as GB:en or BR:pt-419"
             )
         })
     }
+}
+
+fn parse(text: &str) -> Option<Edition> {
+    let (country, language) = text.trim().split_once(':')?;
+    let (base, variant) = language.split_at(language.find('-').unwrap_or(language.len()));
+    let is_country = country.len() == 2 && is_letters(country);
+    let is_language = matches!(base.len(), 2 | 3) && is_letters(base);
+    let is_variant = variant
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if !(is_country && is_language && is_variant) {
+        return None;
+    }
+    Some(Edition {
+        country: country.to_uppercase().replace("UK", "GB"),
+        language: base.to_lowercase() + variant,
+    })
+}
+
+fn is_letters(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 #[cfg(test)]

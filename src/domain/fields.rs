@@ -1,19 +1,24 @@
 //! The table of a record's fields. Import, export, search, merging and the fact box all loop over it,
 //! so a new field is one more row.
 
-mod access;
-mod carried;
 mod definition;
 mod retraction;
 mod spelling;
+mod value;
 
-pub use carried::{RIS_PREFIX, RIS_TYPE_COLUMN};
 pub use definition::{Definition, Merge, Shape, plain_name};
 pub use retraction::Retraction;
 pub use spelling::is_placeholder;
+pub use value::join_items;
+pub(super) use value::split_items;
 
 use definition::{core, fact};
 use serde::{Deserialize, Serialize};
+
+/// Followed by a tag, it names the carried column that holds that tag's values, one to a line.
+pub const RIS_PREFIX: &str = "ris_";
+/// The carried column for a RIS reference type that is finer than a record's kind, such as `CHAP`.
+pub const RIS_TYPE_COLUMN: &str = "ris_type";
 
 /// Makes the enum and its definitions from one list.
 macro_rules! fields {

@@ -113,23 +113,23 @@ pub struct Groups {
 
 /// Groups while they are being joined. Each is known by one member, its leader.
 #[derive(Default)]
-struct Joining {
+struct DisjointSets {
     leaders: FxHashMap<RecordId, RecordId>,
     followers: FxHashMap<RecordId, Vec<RecordId>>,
     /// By leader, the leaders of the groups that it must not join.
     barred: FxHashMap<RecordId, FxHashSet<RecordId>>,
 }
 
-impl Joining {
+impl DisjointSets {
     fn new(links: impl IntoIterator<Item = Pair>, apart: impl IntoIterator<Item = Pair>) -> Self {
-        let mut joining = Self::default();
+        let mut sets = Self::default();
         for Pair(a, b) in apart {
-            joining.bar(a, b);
+            sets.bar(a, b);
         }
         for link in links {
-            joining.join(link);
+            sets.join(link);
         }
-        joining
+        sets
     }
 
     fn bar(&mut self, a: RecordId, b: RecordId) {
@@ -154,7 +154,11 @@ impl Joining {
         }
         // The smaller group moves, so that no record moves often.
         let size = |leader| self.followers.get(&leader).map_or(0, Vec::len);
-        let (leader, joiner) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        let mut leader = a;
+        let mut joiner = b;
+        if size(joiner) > size(leader) {
+            std::mem::swap(&mut leader, &mut joiner);
+        }
         let mut moving = self.followers.remove(&joiner).unwrap_or_default();
         moving.push(joiner);
         self.leaders
@@ -174,7 +178,7 @@ impl Groups {
     /// Joins `links` in order, passing over any that would put a pair of `apart` in one group.
     pub fn new(links: impl IntoIterator<Item = Pair>, apart: &[Pair]) -> Self {
         let mut groups = Self::default();
-        for (leader, mut members) in Joining::new(links, apart.iter().copied()).followers {
+        for (leader, mut members) in DisjointSets::new(links, apart.iter().copied()).followers {
             members.push(leader);
             members.sort_unstable();
             let kept = members.remove(0);
@@ -189,19 +193,19 @@ impl Groups {
         let mut matches = matches.to_vec();
         // Where a veto forces a choice between two links, an identifier wins.
         matches.sort_unstable_by_key(|&(pair, rule)| (rule != Rule::SameIdentifier, pair));
-        let having = |effect| {
+        let pairs_with = |effect| {
             matches
                 .iter()
                 .filter(move |(_, rule)| rule.effect() == effect)
                 .map(|&(pair, _)| pair)
         };
-        let mut links: Vec<Pair> = having(Effect::Links).collect();
+        let mut links: Vec<Pair> = pairs_with(Effect::Links).collect();
         // Vetoes are applied before people's links, so that overruling one loses neither side its copies.
-        let automatic = Joining::new(
+        let automatic = DisjointSets::new(
             links.iter().copied(),
-            having(Effect::Vetoes).chain(apart.iter().copied()),
+            pairs_with(Effect::Vetoes).chain(apart.iter().copied()),
         );
-        let vetoed: FxHashSet<Pair> = having(Effect::Vetoes)
+        let vetoed: FxHashSet<Pair> = pairs_with(Effect::Vetoes)
             .map(|pair| automatic.leaders_of(pair))
             .collect();
         links.retain(|&link| !vetoed.contains(&automatic.leaders_of(link)));
@@ -209,19 +213,16 @@ impl Groups {
         let mut groups = Self::new(linked.iter().copied().chain(links), apart);
         for &(Pair(a, b), rule) in &matches {
             if rule == Rule::Retraction {
-                groups
-                    .retractions
-                    .entry(groups.kept(a))
-                    .or_default()
-                    .push(b);
-                groups
-                    .retractions
-                    .entry(groups.kept(b))
-                    .or_default()
-                    .push(a);
+                groups.tie_by_retraction(a, b);
+                groups.tie_by_retraction(b, a);
             }
         }
         groups
+    }
+
+    fn tie_by_retraction(&mut self, record: RecordId, other: RecordId) {
+        let kept = self.kept(record);
+        self.retractions.entry(kept).or_default().push(other);
     }
 
     pub fn kept(&self, record: RecordId) -> RecordId {

@@ -1,11 +1,15 @@
 //! The state of screening, worked out from the log of decisions.
 
+mod agreement;
+
+pub use agreement::Agreement;
+
 use super::decision::{Decision, Origin, Standing, Verdict};
 use super::groups::Groups;
 use super::ids::RecordId;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
-use std::collections::BTreeSet;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 /// The decisions in force, by kept record.
@@ -29,19 +33,23 @@ impl Log {
         let last_resolution = self
             .decisions
             .iter()
-            .rposition(|d| d.origin == Origin::Resolution);
+            .rposition(|decision| decision.origin == Origin::Resolution);
         latest(self.decisions[last_resolution.unwrap_or(0)..].iter())
     }
 
     fn own_standings(&self) -> Vec<(String, Standing)> {
-        let own = || {
-            self.decisions
-                .iter()
-                .filter(|d| d.origin != Origin::Resolution)
-        };
+        let mut by_screener: BTreeMap<&String, Vec<&Decision>> = BTreeMap::new();
+        for decision in &self.decisions {
+            if decision.origin != Origin::Resolution {
+                by_screener
+                    .entry(&decision.reviewer)
+                    .or_default()
+                    .push(decision);
+            }
+        }
         let mut standings = Vec::new();
-        for name in own().map(|d| &d.reviewer).collect::<BTreeSet<_>>() {
-            let last = latest(own().filter(|d| d.reviewer == *name));
+        for (name, own) in by_screener {
+            let last = latest(own.into_iter());
             standings.push((name.clone(), agreed(last.into_iter())));
         }
         standings
@@ -78,21 +86,21 @@ impl Ledger {
     }
 
     /// Every decision on a record that was not undone, replaced ones too, oldest first.
-    pub fn log(&self, story: RecordId) -> &[Decision] {
-        self.records.get(&story).map_or(&[], |log| &log.decisions)
+    pub fn log(&self, kept: RecordId) -> &[Decision] {
+        self.records.get(&kept).map_or(&[], |log| &log.decisions)
     }
 
     /// The verdicts that count: each screener's last on each copy, since the last resolution.
-    pub fn in_force(&self, story: RecordId) -> impl Iterator<Item = &Decision> {
-        self.records
-            .get(&story)
-            .map(Log::in_force)
-            .unwrap_or_default()
-            .into_iter()
+    pub fn in_force(&self, kept: RecordId) -> impl Iterator<Item = &Decision> {
+        let decisions = match self.records.get(&kept) {
+            Some(log) => log.in_force(),
+            None => Vec::new(),
+        };
+        decisions.into_iter()
     }
 
-    pub fn standing(&self, story: RecordId) -> Standing {
-        let Some(log) = self.records.get(&story) else {
+    pub fn standing(&self, kept: RecordId) -> Standing {
+        let Some(log) = self.records.get(&kept) else {
             return Standing::Unscreened;
         };
         let standing = *log
@@ -107,16 +115,18 @@ impl Ledger {
     /// What a blind screener sets aside leaves their own queue alone.
     fn is_set_aside_for_all(&self, log: &Log) -> bool {
         let set_asides = log.in_force();
-        set_asides.iter().any(|d| d.blind != Some(true))
+        set_asides
+            .iter()
+            .any(|decision| decision.blind != Some(true))
             || self
                 .screeners
                 .iter()
-                .all(|name| set_asides.iter().any(|d| d.reviewer == *name))
+                .all(|name| set_asides.iter().any(|decision| decision.reviewer == *name))
     }
 
     /// What one screener said on their own, whatever was agreed afterwards.
-    pub fn own_standing(&self, story: RecordId, reviewer: &str) -> Standing {
-        let Some(log) = self.records.get(&story) else {
+    pub fn own_standing(&self, kept: RecordId, reviewer: &str) -> Standing {
+        let Some(log) = self.records.get(&kept) else {
             return Standing::Unscreened;
         };
         let standings = log.own_standings.get_or_init(|| log.own_standings());
@@ -125,17 +135,17 @@ impl Ledger {
     }
 
     /// The same, on one copy alone.
-    pub fn own_standing_on(&self, story: RecordId, copy: RecordId, reviewer: &str) -> Standing {
+    pub fn own_standing_on(&self, kept: RecordId, copy: RecordId, reviewer: &str) -> Standing {
         agreed(
-            self.in_force(story)
-                .filter(|d| d.record == copy && d.reviewer == reviewer),
+            self.in_force(kept)
+                .filter(|decision| decision.record == copy && decision.reviewer == reviewer),
         )
     }
 
     /// Who said what, for showing.
-    pub fn verdicts(&self, story: RecordId) -> Vec<String> {
+    pub fn verdicts(&self, kept: RecordId) -> Vec<String> {
         let mut verdicts = Vec::new();
-        for decision in self.in_force(story) {
+        for decision in self.in_force(kept) {
             let verdict = decision.verdict.map_or("", Into::into);
             verdicts.push(match decision.reason.as_str() {
                 "" => format!("{}: {verdict}", decision.reviewer),
@@ -145,81 +155,80 @@ impl Ledger {
         verdicts
     }
 
-    pub fn reason(&self, story: RecordId) -> &str {
-        self.in_force(story)
-            .map(|d| d.reason.as_str())
-            .filter(|r| !r.is_empty())
-            .last()
-            .unwrap_or("")
+    /// The latest reason that was given with a verdict in force.
+    pub fn reason(&self, kept: RecordId) -> &str {
+        let mut reason = "";
+        for decision in self.in_force(kept) {
+            if !decision.reason.is_empty() {
+                reason = &decision.reason;
+            }
+        }
+        reason
     }
 
-    /// Each story that a person has read, with the decision that first took it out of the queue, in that order.
+    /// Each kept record that a person has read, with the decision that first took it out of the queue, in that order.
     pub fn read_in_order(&self) -> Vec<(RecordId, Standing, &Decision)> {
         let mut read = Vec::new();
-        for (&story, Log { decisions, .. }) in &self.records {
-            let standing = self.standing(story);
+        for (&kept, Log { decisions, .. }) in &self.records {
+            let standing = self.standing(kept);
+            // A record that was returned to the queue counts from when it was next decided.
             let since = decisions
                 .iter()
-                .rposition(|d| d.verdict.is_none())
+                .rposition(|decision| decision.verdict.is_none())
                 .map_or(0, |at| at + 1);
             let first = decisions[since..]
                 .iter()
                 .chain(decisions)
-                .find(|d| d.origin != Origin::Automation);
+                .find(|decision| decision.origin != Origin::Automation);
             if let Some(first) = first
                 && standing.was_read()
             {
-                read.push((story, standing, first));
+                read.push((kept, standing, first));
             }
         }
-        read.sort_unstable_by_key(|&(story, _, first)| (first.action, story));
+        read.sort_unstable_by_key(|&(kept, _, first)| (first.action, kept));
         read
     }
 
     pub fn standings(&self) -> impl Iterator<Item = (RecordId, Standing)> {
-        self.records
-            .keys()
-            .map(|&story| (story, self.standing(story)))
+        self.records.keys().map(|&kept| (kept, self.standing(kept)))
     }
 
     /// Everyone who has read something, in alphabetical order.
     pub fn reviewers(&self) -> Vec<&str> {
-        let people = self
-            .records
-            .values()
-            .flat_map(|log| &log.decisions)
-            .filter(|d| d.origin != Origin::Automation);
-        let names: BTreeSet<_> = people.map(|d| d.reviewer.as_str()).collect();
+        let mut names = BTreeSet::new();
+        for decision in self.records.values().flat_map(|log| &log.decisions) {
+            if decision.origin != Origin::Automation {
+                names.insert(decision.reviewer.as_str());
+            }
+        }
         names.into_iter().collect()
     }
 
-    /// Cohen's kappa for each pair of screeners, over the stories that both decided on their own.
+    /// Cohen's kappa for each pair of screeners, over the records that both decided on their own.
     pub fn agreements(&self) -> Vec<Agreement> {
         let reviewers = self.reviewers();
-        let pairs = (0..reviewers.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        pairs
-            .filter_map(|(a, b)| self.agreement(reviewers[a], reviewers[b]))
-            .collect()
+        let mut agreements = Vec::new();
+        for (index, second) in reviewers.iter().enumerate() {
+            for first in &reviewers[..index] {
+                agreements.extend(self.agreement(first, second));
+            }
+        }
+        agreements
     }
 
     fn agreement(&self, first: &str, second: &str) -> Option<Agreement> {
-        let both: Vec<_> = (self.records.keys())
-            .map(|&story| [first, second].map(|who| self.own_standing(story, who)))
-            .filter(|pair| pair.iter().all(|standing| standing.was_read()))
-            .collect();
-        let share = |count: usize| count as f64 / both.len() as f64;
-        let rate = |side: usize, of| share(both.iter().filter(|pair| pair[side] == of).count());
-        let agreed = both.iter().filter(|[a, b]| a == b).count();
-        let by_chance: f64 = [Standing::Include, Standing::Exclude, Standing::Maybe]
-            .map(|of| rate(0, of) * rate(1, of))
-            .iter()
-            .sum();
-        (!both.is_empty()).then(|| Agreement {
-            reviewers: [first.to_owned(), second.to_owned()],
-            both_screened: both.len(),
-            agreed,
-            kappa: (by_chance < 1.0).then(|| (share(agreed) - by_chance) / (1.0 - by_chance)),
-        })
+        let mut both_read = Vec::new();
+        for &kept in self.records.keys() {
+            let standings = [
+                self.own_standing(kept, first),
+                self.own_standing(kept, second),
+            ];
+            if standings.iter().all(|standing| standing.was_read()) {
+                both_read.push(standings);
+            }
+        }
+        Agreement::new([first, second], &both_read)
     }
 }
 
@@ -249,36 +258,17 @@ fn latest<'a>(log: impl DoubleEndedIterator<Item = &'a Decision>) -> Vec<&'a Dec
     standing
 }
 
+/// What these verdicts come to together. Any other verdict outranks a set-aside.
 fn agreed<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Standing {
-    decisions
-        .filter_map(|d| d.verdict)
-        .fold(Standing::Unscreened, |so_far, verdict| match so_far {
-            Standing::Unscreened | Standing::SetAside => verdict.into(),
-            _ if verdict == Verdict::SetAside || so_far == verdict.into() => so_far,
-            _ => Standing::Conflict,
-        })
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Agreement {
-    pub reviewers: [String; 2],
-    pub both_screened: usize,
-    pub agreed: usize,
-    /// Undefined while both have only ever given the same one answer.
-    pub kappa: Option<f64>,
-}
-
-impl std::fmt::Display for Agreement {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let ([a, b], agreed, both) = (&self.reviewers, self.agreed, self.both_screened);
-        let kappa = self
-            .kappa
-            .map_or("undefined".to_owned(), |kappa| format!("{kappa:.2}"));
-        write!(
-            f,
-            "{a} and {b} agreed on {agreed} of {both}; Cohen's kappa {kappa}"
-        )
+    let mut standing = Standing::Unscreened;
+    for verdict in decisions.filter_map(|decision| decision.verdict) {
+        if !standing.was_read() {
+            standing = verdict.into();
+        } else if verdict != Verdict::SetAside && standing != verdict.into() {
+            standing = Standing::Conflict;
+        }
     }
+    standing
 }
 
 #[cfg(test)]

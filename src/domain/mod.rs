@@ -6,6 +6,7 @@ pub mod edition;
 pub mod fields;
 pub mod groups;
 pub mod ids;
+mod kind;
 pub mod ledger;
 pub mod record;
 pub mod search;

@@ -1,43 +1,19 @@
 //! A record: one news article, paper, trial, patent or funding call.
 
+mod access;
+mod carried;
+mod document;
+mod retraction;
+
+pub use super::kind::Kind;
+pub use document::{Document, FullText, TextStatus};
+
 use super::date::PartialDate;
 use super::fields::{Field, Shape};
-use super::text::{clean_line, clean_text, first_chars};
+use super::text::{clean_line, clean_text};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use strum::{Display, EnumIter, EnumString, IntoStaticStr};
-
-/// As in the AIDOC paper.
-const EMBEDDED_CHARS: usize = 2_000;
-
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, Serialize,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    News,
-    Paper,
-    Trial,
-    Patent,
-    Funding,
-    #[default]
-    Other,
-}
-
-impl Kind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::News => "News",
-            Self::Paper => "Paper",
-            Self::Trial => "Trial",
-            Self::Patent => "Patent",
-            Self::Funding => "Funding",
-            Self::Other => "Item",
-        }
-    }
-}
 
 /// What a source says about a record. An empty string is an absent value.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,10 +60,17 @@ impl Record {
     pub fn cleaned(mut self) -> Self {
         for &field in Field::ALL {
             let definition = field.definition();
-            if !definition.is_fact && definition.shape != Shape::List {
-                let written = self.get(field).into_owned();
-                self.set(field, &written);
+            if definition.is_fact || matches!(definition.shape, Shape::List | Shape::Date) {
+                continue;
             }
+            let written = self.get(field);
+            if !written.is_empty() {
+                let value = field.normalised(&written);
+                self.store(field, value);
+            }
+        }
+        if let Some(date) = self.date {
+            self.date = PartialDate::new(date.year, date.month, date.day);
         }
         let details = &mut self.details;
         for list in [
@@ -96,11 +79,10 @@ impl Record {
             &mut details.author_ids,
             &mut details.references,
         ] {
-            *list = list
-                .iter()
-                .map(|item| clean_line(item))
-                .filter(|item| !item.is_empty())
-                .collect();
+            for item in list.iter_mut() {
+                *item = clean_line(item);
+            }
+            list.retain(|item| !item.is_empty());
         }
         for (name, value) in &mut details.extra {
             *name = clean_line(name);
@@ -113,16 +95,14 @@ impl Record {
 
     /// Files an address as Google's link or as the publisher's.
     pub fn set_address(&mut self, address: String) {
-        match google_article_id(&address) {
-            Some(_) => {
-                self.link = address
-                    .rsplit("continue=")
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned()
-            }
-            None if address.is_empty() => {}
-            None => self.url = address,
+        if google_article_id(&address).is_some() {
+            // A link to Google's consent page holds the article's link after `continue=`.
+            self.link = match address.rsplit_once("continue=") {
+                Some((_, link)) => link.to_owned(),
+                None => address,
+            };
+        } else if !address.is_empty() {
+            self.url = address;
         }
     }
 
@@ -155,7 +135,7 @@ pub fn google_article_id(link: &str) -> Option<&str> {
         && id
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"-_=".contains(&byte));
-    (is_googles && is_id).then_some(id)
+    if is_googles && is_id { Some(id) } else { None }
 }
 
 /// Google's token for one article id, with which it will tell the publisher's address.
@@ -163,128 +143,4 @@ pub fn google_article_id(link: &str) -> Option<&str> {
 pub struct Signature {
     pub issued: i64,
     pub value: String,
-}
-
-/// How the attempt to get an article's text ended.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Display,
-    EnumString,
-    EnumIter,
-    IntoStaticStr,
-    Serialize,
-    Deserialize,
-)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-#[serde(rename_all = "kebab-case")]
-pub enum TextStatus {
-    Full,
-    Partial,
-    Blocked,
-    NeedsJavascript,
-    NotAnArticle,
-    Failed,
-    #[default]
-    NotTried,
-}
-
-impl TextStatus {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Full => "full text",
-            Self::Partial => "partial",
-            Self::Blocked => "blocked",
-            Self::NeedsJavascript => "needs JavaScript",
-            Self::NotAnArticle => "not an article",
-            Self::Failed => "failed",
-            Self::NotTried => "not yet tried",
-        }
-    }
-}
-
-/// An article's text, or why there is none.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct FullText {
-    pub status: TextStatus,
-    pub body: String,
-    /// The cause of a status other than full.
-    pub detail: String,
-    /// The address that the page gives as its own.
-    pub canonical_url: String,
-}
-
-impl FullText {
-    /// How the detail of a text that a screener supplied begins.
-    pub const SUPPLIED_BY: &str = "pasted in by";
-
-    pub fn missing(status: TextStatus, detail: impl ToString) -> Self {
-        Self {
-            status,
-            detail: clean_line(&detail.to_string()),
-            ..Self::default()
-        }
-    }
-}
-
-/// A record with its text: all that can be read and learnt from.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Document {
-    pub record: Record,
-    pub text: FullText,
-}
-
-impl Document {
-    pub fn without_text(status: TextStatus, why: impl ToString) -> Self {
-        Self {
-            text: FullText::missing(status, why),
-            ..Self::default()
-        }
-    }
-
-    /// The fuller of the article's text and the abstract.
-    pub fn body(&self) -> &str {
-        let (text, summary) = (&self.text.body, &self.record.summary);
-        if text.len() >= summary.len() {
-            text
-        } else {
-            summary
-        }
-    }
-
-    /// What a model embeds: the title and the opening. Empty where there is nothing to go on.
-    pub fn embedding_input(&self) -> String {
-        let parts = [self.record.title.trim_end_matches('.'), self.body()];
-        let whole = parts
-            .iter()
-            .filter(|part| !part.is_empty())
-            .map(|part| first_chars(part, EMBEDDED_CHARS));
-        first_chars(&whole.collect::<Vec<_>>().join(". "), EMBEDDED_CHARS).to_owned()
-    }
-
-    /// Takes from a copy what this record lacks.
-    pub fn fill_from(&mut self, copy: Self) {
-        self.record.fill_from(&copy.record);
-        let better = copy.text.status == TextStatus::Full && self.text.status != TextStatus::Full;
-        if !copy.text.body.is_empty() && (better || self.text.body.is_empty()) {
-            self.text = copy.text;
-        }
-    }
-
-    pub fn awaits_text(&self) -> bool {
-        self.record.has_page() && self.text.status == TextStatus::NotTried
-    }
-}
-
-impl From<Record> for Document {
-    fn from(record: Record) -> Self {
-        Self {
-            record,
-            text: FullText::default(),
-        }
-    }
 }

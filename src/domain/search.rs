@@ -235,7 +235,7 @@ impl std::fmt::Display for Gaps {
     }
 }
 
-/// How the queries found a story: SCANAR's evidence of relevance.
+/// How the queries found a record: SCANAR's evidence of relevance.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct QueryHits {
     /// Ten results make a page; the first is 1.
@@ -245,7 +245,11 @@ pub struct QueryHits {
 
 impl QueryHits {
     pub fn add(&mut self, query: &Arc<str>, page: Option<u32>) {
-        self.min_page = self.min_page.into_iter().chain(page).min();
+        if let Some(page) = page
+            && self.min_page.is_none_or(|best| page < best)
+        {
+            self.min_page = Some(page);
+        }
         if !query.is_empty() && !self.queries.contains(query) {
             self.queries.push(query.clone());
         }
@@ -253,16 +257,19 @@ impl QueryHits {
 
     /// `None` for what no query found.
     pub fn rank(&self) -> Option<SearchRank> {
-        let is_found = self.min_page.is_some() || !self.queries.is_empty();
-        is_found.then(|| {
-            SearchRank(
-                self.min_page.unwrap_or(u32::MAX),
-                Reverse(self.queries.len()),
-            )
+        if self.min_page.is_none() && self.queries.is_empty() {
+            return None;
+        }
+        Some(SearchRank {
+            best_page: self.min_page.unwrap_or(u32::MAX),
+            queries: Reverse(self.queries.len()),
         })
     }
 }
 
 /// Sorts as SCANAR does: best page first, then most queries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SearchRank(u32, Reverse<usize>);
+pub struct SearchRank {
+    best_page: u32,
+    queries: Reverse<usize>,
+}

@@ -62,17 +62,14 @@ impl Default for StopRule {
 
 /// A share from one half to just under one, written as `95`, `95%` or `0.95`.
 pub fn parse_share(text: &str) -> Result<f64, String> {
-    let number = text
-        .trim()
-        .trim_end_matches('%')
-        .trim()
-        .replace(',', ".")
-        .parse::<f64>()
-        .ok();
-    number
-        .map(|number| if number > 1.0 { number / 100.0 } else { number })
-        .filter(|share| (0.5..1.0).contains(share))
-        .ok_or_else(|| format!("\"{text}\" is not a percentage from 50 to 99.9"))
+    let digits = text.trim().trim_end_matches('%').trim().replace(',', ".");
+    if let Ok(number) = digits.parse::<f64>() {
+        let share = if number > 1.0 { number / 100.0 } else { number };
+        if (0.5..1.0).contains(&share) {
+            return Ok(share);
+        }
+    }
+    Err(format!("\"{text}\" is not a percentage from 50 to 99.9"))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

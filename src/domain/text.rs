@@ -20,32 +20,46 @@ fn without_escapes(text: &str) -> Cow<'_, str> {
 }
 
 /// Controls, direction overrides and zero-width marks: what can reorder, hide or misalign what is shown.
-fn is_invisible(c: char) -> bool {
-    c.is_control()
+fn is_invisible(character: char) -> bool {
+    character.is_control()
         || matches!(
-            c,
+            character,
             '\u{ad}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
         )
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether the text is printable ASCII with single spaces between its words, as most text is.
+fn is_clean_ascii(text: &str) -> bool {
+    // With no early exit, the compiler can test many bytes at once.
+    let mut is_printable = true;
+    for byte in text.bytes() {
+        is_printable &= matches!(byte, b' '..=b'~');
+    }
+    is_printable && !text.starts_with(' ') && !text.ends_with(' ') && !text.contains("  ")
 }
 
 fn push_line(out: &mut String, line: &str) {
     let start = out.len();
-    let mut gap = false;
-    for c in line.chars() {
-        if c.is_whitespace() {
-            gap = out.len() > start;
-        } else if !is_invisible(c) {
-            if std::mem::take(&mut gap) {
+    let mut space_is_due = false;
+    for character in line.chars() {
+        if character.is_whitespace() {
+            space_is_due = out.len() > start;
+        } else if character.is_ascii_graphic() || !is_invisible(character) {
+            if space_is_due {
                 out.push(' ');
+                space_is_due = false;
             }
-            out.push(c);
+            out.push(character);
         }
     }
 }
 
 /// One line with single spaces and nothing that a terminal would act on.
 pub fn clean_line(text: &str) -> String {
+    if is_clean_ascii(text) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     push_line(&mut out, &without_escapes(text));
     out
@@ -53,6 +67,9 @@ pub fn clean_line(text: &str) -> String {
 
 /// Like [`clean_line`], but paragraphs survive, one to a line.
 pub fn clean_text(text: &str) -> String {
+    if is_clean_ascii(text) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     for line in without_escapes(text).split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
         let before = out.len();
@@ -69,7 +86,7 @@ pub fn clean_text(text: &str) -> String {
 pub fn printable(text: &str) -> String {
     without_escapes(text)
         .chars()
-        .filter(|&c| matches!(c, '\n' | '\t') || !is_invisible(c))
+        .filter(|&character| matches!(character, '\n' | '\t') || !is_invisible(character))
         .collect()
 }
 
@@ -91,7 +108,7 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// Runs of letters and digits.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
+    text.split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
 }
 
@@ -107,11 +124,20 @@ pub fn digest(text: &str) -> i64 {
 
 /// "1 record", "2 records"; for nouns whose plural is regular.
 pub fn counted(count: usize, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{count} {stem}ies"),
-        _ => format!("{count} {noun}s"),
+    if count == 1 {
+        format!("1 {noun}")
+    } else if let Some(stem) = noun.strip_suffix('y')
+        && !stem.ends_with(['a', 'e', 'o'])
+    {
+        format!("{count} {stem}ies")
+    } else {
+        format!("{count} {noun}s")
     }
+}
+
+/// Compiles a regular expression that is written in the program, and so cannot be wrong at run time.
+pub(crate) fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
 }
 
 #[cfg(test)]

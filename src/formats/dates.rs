@@ -20,11 +20,11 @@ pub enum DateOrder {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reading {
-    Plain(PartialDate),
+pub enum DateReading {
+    Whole(PartialDate),
     /// Only the year was clear: the rest was a season, an unknown word or an impossible day.
     Cut(PartialDate),
-    /// Day and month are both numbers, in an order that only this value or its neighbours can settle.
+    /// Day and month are both numbers, in an order that only this value or its neighbours can tell.
     Numeric {
         first: i8,
         second: i8,
@@ -32,7 +32,7 @@ pub enum Reading {
     },
 }
 
-impl Reading {
+impl DateReading {
     /// The order that this value proves, by having a part above 12.
     pub fn proves(self) -> Option<DateOrder> {
         match self {
@@ -52,7 +52,7 @@ impl Reading {
     }
 
     /// The same with day and month told apart, or cut to its year where `order` is needed and unknown.
-    fn settled(self, order: Option<DateOrder>) -> Option<Self> {
+    fn with_order(self, order: Option<DateOrder>) -> Option<Self> {
         let Self::Numeric {
             first,
             second,
@@ -70,14 +70,14 @@ impl Reading {
 
     /// The date; only its year where it is ambiguous and `order` is unknown.
     pub fn date(self, order: Option<DateOrder>) -> Option<PartialDate> {
-        match self.settled(order)? {
-            Self::Plain(date) | Self::Cut(date) => Some(date),
+        match self.with_order(order)? {
+            Self::Whole(date) | Self::Cut(date) => Some(date),
             Self::Numeric { .. } => None,
         }
     }
 }
 
-pub fn read(text: &str) -> Option<Reading> {
+pub fn read(text: &str) -> Option<DateReading> {
     spellings::read(first_chars(text, MAX_CHARS))
 }
 
@@ -85,18 +85,11 @@ pub fn parse(text: &str) -> Option<PartialDate> {
     read(text)?.date(None)
 }
 
-/// Whether `text` says more than the date that was read from it, so that the user should be told.
-pub fn is_cut(text: &str, order: Option<DateOrder>) -> bool {
-    read(text)
-        .and_then(|reading| reading.settled(order))
-        .is_some_and(|reading| reading.is_cut())
-}
-
-/// The month that a name or an abbreviation stands for, unless languages disagree.
-pub fn month_named(word: &str) -> Option<i8> {
-    match months::month(word.trim().trim_end_matches('.'))? {
-        months::Month::Known(number) => Some(number),
-        months::Month::Ambiguous => None,
+/// The date, unless `text` says more than could be read from it.
+pub fn parse_whole(text: &str, order: Option<DateOrder>) -> Option<PartialDate> {
+    match read(text)?.with_order(order)? {
+        DateReading::Whole(date) => Some(date),
+        DateReading::Cut(_) | DateReading::Numeric { .. } => None,
     }
 }
 
@@ -105,9 +98,13 @@ pub fn parse_day(text: &str) -> Result<Date, String> {
     let day = parse(text)
         .and_then(PartialDate::exact)
         .or_else(|| text.parse::<PartialDate>().ok()?.exact());
-    day.filter(|day| day.year() < 9999).ok_or_else(|| {
-        format!("\"{text}\" is not clearly one day; write it as year-month-day, such as 2026-03-09")
-    })
+    // A search also needs the day after, which the last year may not have.
+    day.filter(|day| day.year() < Date::MAX.year())
+        .ok_or_else(|| {
+            format!(
+                "\"{text}\" is not clearly one day; write it as year-month-day, such as 2026-03-09"
+            )
+        })
 }
 
 #[cfg(test)]
@@ -207,7 +204,7 @@ mod tests {
             ("c2025", "2025"),
         ] {
             assert_eq!(parse(text).unwrap().to_string(), wanted, "{text}");
-            assert!(!is_cut(text, None), "{text}");
+            assert!(parse_whole(text, None).is_some(), "{text}");
         }
     }
 
@@ -238,7 +235,7 @@ mod tests {
             "03/04/2025",
         ] {
             assert_eq!(parse(text).unwrap().to_string(), "2025", "{text}");
-            assert!(is_cut(text, None), "{text}");
+            assert!(parse_whole(text, None).is_none(), "{text}");
         }
         for text in [
             "Mar-25",

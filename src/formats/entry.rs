@@ -11,7 +11,7 @@ pub struct Entry {
     pub standing: Standing,
     /// Each named screener's own decision.
     pub screeners: Vec<(String, Standing)>,
-    /// Who resolved the conflict that `standing` settles.
+    /// Who resolved the conflict between the screeners.
     pub resolved_by: Option<String>,
     pub reason: String,
     pub remarks: Remarks,
@@ -51,14 +51,14 @@ impl Entry {
 
     /// Nothing to screen. A citation with no title is still evidence; a row with only a remark is not.
     pub fn is_blank(&self) -> bool {
-        let (record, text) = (&self.document.record, &self.document.text);
+        let record = &self.document.record;
         let texts = [
             &record.title,
             &record.summary,
             &record.url,
             &record.link,
             &record.doi,
-            &text.body,
+            &self.document.text.body,
         ];
         texts.iter().all(|text| text.is_empty()) && record.details.authors.is_empty()
     }

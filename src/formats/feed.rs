@@ -1,4 +1,7 @@
 //! RSS and Atom feeds, Google News's among them.
+//!
+//! General feed libraries do not say where an item stood, and refuse or drop text with a bare `&`
+//! or with markup in it, so this reads the XML itself.
 
 use super::markup::{is_block, to_text};
 use crate::domain::date::PartialDate;
@@ -8,6 +11,8 @@ use jiff::Timestamp;
 use quick_xml::events::{BytesStart, Event};
 
 const MAX_DEPTH: usize = 64;
+/// How Google marks the outlet after each headline in a description.
+const GOOGLE_OUTLET_MARK: &str = "<font color=\"#6f6f6f\">";
 /// The guid of the notice that Google sends in place of a feed.
 const UNAVAILABLE: &str = "news:unfepa";
 
@@ -53,9 +58,10 @@ struct Item {
 }
 
 /// What an element holds, once the feed's own XML is read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum Form {
     Text,
+    #[default]
     Html,
 }
 
@@ -77,99 +83,124 @@ impl Form {
     }
 }
 
-fn is_inside_text(path: &[String]) -> bool {
-    path.iter().any(|open| {
-        matches!(
-            open.as_str(),
-            "title" | "description" | "summary" | "content"
-        )
-    })
-}
-
 pub fn parse(text: &str) -> Result<Feed, FeedError> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
-    let mut feed = Feed::default();
-    let mut outlet = String::new();
-    let mut path = Vec::<String>::new();
-    let mut content = String::new();
-    let mut form = Form::Html;
-    let mut item = None::<Item>;
+    let mut builder = FeedBuilder::default();
     loop {
         let start = reader.buffer_position() as usize;
-        let event = reader.read_event().map_err(|error| match path.is_empty() {
-            true => FeedError::NotAFeed,
-            false => FeedError::Damaged(reader.error_position(), error.to_string()),
-        })?;
-        match event {
-            Event::Start(element) => {
-                let name = element.name().as_ref().to_owned();
-                if path.is_empty() && !matches!(name.as_str(), "rss" | "feed" | "rdf:RDF") {
-                    return Err(FeedError::NotAFeed);
-                } else if path.len() == MAX_DEPTH {
-                    return Err(FeedError::TooDeep);
-                }
-                // Markup inside a title or a summary is part of its text.
-                if !is_inside_text(&path) {
-                    content.clear();
-                    form = Form::of(&element, path.first().is_some_and(|root| root == "feed"));
-                } else if is_block(&name) {
-                    content.push('\n');
-                }
-                match name.as_str() {
-                    "item" | "entry" => {
-                        item = Some(Item {
-                            start,
-                            ..Item::default()
-                        })
-                    }
-                    "link" => content = alternate_address(&element).unwrap_or_default(),
-                    _ => {}
-                }
-                path.push(name);
+        match reader.read_event() {
+            Ok(Event::Start(element)) => builder.open(&element, start)?,
+            Ok(Event::Text(text)) => builder.content.push_str(&text),
+            Ok(Event::CData(text)) => builder.content.push_str(&text),
+            Ok(Event::GeneralRef(name)) => {
+                let entity = format!("&{};", &*name);
+                builder
+                    .content
+                    .push_str(&html_escape::decode_html_entities(&entity));
             }
-            Event::Text(text) => content.push_str(&text),
-            Event::CData(text) => content.push_str(&text),
-            Event::GeneralRef(name) => {
-                content.push_str(&html_escape::decode_html_entities(&format!("&{};", &*name)))
-            }
-            Event::End(_) => {
-                let name = path.pop().unwrap_or_default();
-                let Some(parent) = path.last() else {
-                    return Ok(Feed {
-                        end: reader.buffer_position() as usize,
-                        ..feed
-                    });
-                };
-                if is_inside_text(&path) {
-                    if is_block(&name) {
-                        content.push('\n');
-                    }
-                    continue;
-                }
-                match (&mut item, parent.as_str(), name.as_str()) {
-                    (Some(done), _, "item" | "entry") if done.guid == UNAVAILABLE => {
-                        return Err(FeedError::Unavailable);
-                    }
-                    (Some(_), _, "item" | "entry") => {
-                        item.take().unwrap_or_default().add_to(&mut feed, &outlet)
-                    }
-                    (Some(item), parent, name) => item.set(parent, name, content.trim(), form),
-                    (None, "channel" | "feed", "link") => feed.link = content.trim().to_owned(),
-                    (None, "channel" | "feed", "title") => outlet = form.text(content.trim()),
-                    _ => {}
+            Ok(Event::End(_)) => {
+                builder.close()?;
+                if builder.path.is_empty() {
+                    builder.feed.end = reader.buffer_position() as usize;
+                    return Ok(builder.feed);
                 }
             }
-            Event::Eof => {
-                return Err(if path.is_empty() {
-                    FeedError::NotAFeed
-                } else {
-                    FeedError::CutShort
-                });
+            Ok(Event::Eof) | Err(_) if builder.path.is_empty() => return Err(FeedError::NotAFeed),
+            Ok(Event::Eof) => return Err(FeedError::CutShort),
+            Ok(_) => {}
+            Err(error) => {
+                return Err(FeedError::Damaged(
+                    reader.error_position(),
+                    error.to_string(),
+                ));
             }
+        }
+    }
+}
+
+/// A feed while its elements are being read.
+#[derive(Default)]
+struct FeedBuilder {
+    feed: Feed,
+    /// The outlet of items that name none.
+    channel_title: String,
+    /// The names of the open elements, outermost first.
+    path: Vec<String>,
+    /// The text of the element that is being read.
+    content: String,
+    form: Form,
+    item: Option<Item>,
+}
+
+impl FeedBuilder {
+    /// Markup inside a title or a summary is part of its text.
+    fn is_inside_text(&self) -> bool {
+        self.path.iter().any(|name| {
+            matches!(
+                name.as_str(),
+                "title" | "description" | "summary" | "content"
+            )
+        })
+    }
+
+    fn open(&mut self, element: &BytesStart<'_>, start: usize) -> Result<(), FeedError> {
+        let name = element.name().as_ref().to_owned();
+        if self.path.is_empty() && !matches!(name.as_str(), "rss" | "feed" | "rdf:RDF") {
+            return Err(FeedError::NotAFeed);
+        }
+        if self.path.len() == MAX_DEPTH {
+            return Err(FeedError::TooDeep);
+        }
+        if !self.is_inside_text() {
+            let is_atom = self.path.first().is_some_and(|root| root == "feed");
+            self.form = Form::of(element, is_atom);
+            self.content.clear();
+        } else if is_block(&name) {
+            self.content.push('\n');
+        }
+        match name.as_str() {
+            "item" | "entry" => {
+                self.item = Some(Item {
+                    start,
+                    ..Item::default()
+                })
+            }
+            "link" => self.content = alternate_address(element).unwrap_or_default(),
             _ => {}
         }
+        self.path.push(name);
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), FeedError> {
+        let name = self.path.pop().unwrap_or_default();
+        if self.is_inside_text() {
+            if is_block(&name) {
+                self.content.push('\n');
+            }
+            return Ok(());
+        }
+        let parent = self.path.last().map_or("", String::as_str);
+        let content = self.content.trim();
+        if matches!(name.as_str(), "item" | "entry")
+            && let Some(item) = self.item.take()
+        {
+            if item.guid == UNAVAILABLE {
+                return Err(FeedError::Unavailable);
+            }
+            item.add_to(&mut self.feed, &self.channel_title);
+        } else if let Some(item) = &mut self.item {
+            item.set(parent, &name, content, self.form);
+        } else if matches!(parent, "channel" | "feed") {
+            match name.as_str() {
+                "link" => self.feed.link = content.to_owned(),
+                "title" => self.channel_title = self.form.text(content),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 
@@ -181,36 +212,36 @@ fn alternate_address(link: &BytesStart<'_>) -> Option<String> {
             .flatten()
             .map(|found| found.value)
     };
-    let href =
-        attribute("href").filter(|_| attribute("rel").is_none_or(|rel| rel == "alternate"))?;
+    if attribute("rel").is_some_and(|rel| rel != "alternate") {
+        return None;
+    }
+    let href = attribute("href")?;
     Some(html_escape::decode_html_entities(&href).into_owned())
 }
 
 impl Item {
     fn set(&mut self, parent: &str, name: &str, value: &str, form: Form) {
-        let field = match (parent, name) {
-            _ if value.is_empty() => return,
-            ("author", "name") | ("item", "dc:creator") => {
-                return self.authors.push(form.text(value));
-            }
-            ("item" | "entry", "title") => &mut self.title,
-            ("item" | "entry", "link") => return value.clone_into(&mut self.link),
-            ("item" | "entry", "guid" | "id") => return value.clone_into(&mut self.guid),
-            (_, "pubDate" | "published" | "dc:date") => &mut self.date,
-            ("entry", "updated") if self.date.is_empty() => &mut self.date,
+        if value.is_empty() {
+            return;
+        }
+        match (parent, name) {
+            ("author", "name") | ("item", "dc:creator") => self.authors.push(form.text(value)),
+            ("item" | "entry", "title") => self.title = form.text(value),
+            ("item" | "entry", "link") => self.link = value.to_owned(),
+            ("item" | "entry", "guid" | "id") => self.guid = value.to_owned(),
+            (_, "pubDate" | "published" | "dc:date") => self.date = form.text(value),
+            ("entry", "updated") if self.date.is_empty() => self.date = form.text(value),
             // Google's description only repeats the headline, or lists a cluster's.
-            (_, "description") if value.contains("<font color=\"#6f6f6f\">") => {
-                self.listed = value.matches("<font ").count();
-                return;
+            (_, "description") if value.contains(GOOGLE_OUTLET_MARK) => {
+                self.listed = value.matches("<font ").count()
             }
-            (_, "description" | "summary") => &mut self.description,
+            (_, "description" | "summary") => self.description = form.text(value),
             (_, "content" | "content:encoded") if self.description.is_empty() => {
-                &mut self.description
+                self.description = form.text(value)
             }
-            ("item", "source") | ("source", "title") => &mut self.source,
-            _ => return,
-        };
-        *field = form.text(value);
+            ("item", "source") | ("source", "title") => self.source = form.text(value),
+            _ => {}
+        }
     }
 
     fn add_to(self, feed: &mut Feed, channel: &str) {

@@ -3,17 +3,26 @@
 
 use crate::domain::fields::{Field, Shape, is_placeholder};
 use crate::domain::record::Record;
+use crate::domain::text::pattern;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
 /// HTML, JATS and PubMed elements that start a new line.
-const BLOCKS: &str = "abstract abstracttext article aside blockquote body br caption dd div dl dt figcaption \
-    figure footer h1 h2 h3 h4 h5 h6 header hr html li list list-item ol p para pre sec section table tbody \
-    tfoot thead title tr ul";
+#[rustfmt::skip]
+const BLOCKS: &[&str] = &[
+    "abstract", "abstracttext", "article", "aside", "blockquote", "body", "br", "caption", "dd",
+    "div", "dl", "dt", "figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "hr", "html", "li", "list", "list-item", "ol", "p", "para", "pre", "sec", "section",
+    "table", "tbody", "tfoot", "thead", "title", "tr", "ul",
+];
 /// Names that are tags even when nothing closes them. Others, such as `<paywall>`, may be someone's words.
-const ALWAYS_TAGS: &str = "a b big bold br code div em font h1 h2 h3 h4 h5 h6 hr i img inf italic li ol p sc scp \
-    small span strong sub sup td th tr u ul wbr";
+#[rustfmt::skip]
+const ALWAYS_TAGS: &[&str] = &[
+    "a", "b", "big", "bold", "br", "code", "div", "em", "font", "h1", "h2", "h3", "h4", "h5", "h6",
+    "hr", "i", "img", "inf", "italic", "li", "ol", "p", "sc", "scp", "small", "span", "strong",
+    "sub", "sup", "td", "th", "tr", "u", "ul", "wbr",
+];
 const NAMESPACES: [&str; 3] = ["jats:", "mml:", "o:"];
 
 /// Every attribute must have a value, or `a<b and c>d` would hold a tag.
@@ -21,13 +30,12 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let attribute = r#"[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)"#;
     let flag = "allowfullscreen|async|controls|defer|hidden|nowrap";
     let name = r"[A-Za-z][A-Za-z0-9-]*(?::[A-Za-z][A-Za-z0-9-]*)?";
-    Regex::new(&format!(
+    pattern(&format!(
         r"<(?<closes>/)?(?<name>{name})(?:\s+(?:{attribute}|{flag}))*\s*(?<empty>/)?>"
     ))
-    .expect("a valid pattern")
 });
 /// One pattern each, so that an opening with no end is searched past only once.
-static UNSEEN: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+static INVISIBLE_PARTS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     [
         r"<!\[CDATA\[(.*?)\]\]>",
         "<!--.*?-->",
@@ -35,27 +43,26 @@ static UNSEEN: LazyLock<[Regex; 5]> = LazyLock::new(|| {
         "<style[ >].*?</style>",
         r"<\?xml[^<>]*>",
     ]
-    .map(|pattern| Regex::new(&format!("(?is){pattern}")).expect("a valid pattern"))
+    .map(|part| pattern(&format!("(?is){part}")))
 });
 /// Numbers that browsers read as Windows-1252, such as `&#146;` for an apostrophe.
-static WINDOWS_ENTITY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("&#(12[89]|1[345][0-9]);").expect("a valid pattern"));
+static WINDOWS_ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern("&#(12[89]|1[345][0-9]);"));
 
 /// The text that a piece of markup stands for. A `<`, `>` or `&` that is not markup stays.
 pub fn to_text(markup: &str) -> String {
     if !markup.contains('<') {
         return decoded(markup);
     }
-    let mut seen = markup.to_owned();
-    for pattern in UNSEEN.iter() {
-        seen = pattern.replace_all(&seen, "$1").into_owned();
+    let mut visible = markup.to_owned();
+    for pattern in INVISIBLE_PARTS.iter() {
+        visible = pattern.replace_all(&visible, "$1").into_owned();
     }
-    decoded(&without_tags(&seen))
+    decoded(&without_tags(&visible))
 }
 
 /// Whether the element stands on lines of its own.
 pub fn is_block(element: &str) -> bool {
-    is_among(BLOCKS, element.rsplit(':').next().unwrap_or_default())
+    BLOCKS.contains(&element.rsplit(':').next().unwrap_or_default())
 }
 
 /// The record as text: no markup in any field, no placeholder for an abstract, and safe to show.
@@ -73,7 +80,7 @@ pub fn record_to_text(mut record: Record) -> Record {
         // Facts were spelt as they were set, so their readers convert them first.
         if definition.is_fact
             || definition.shape == Shape::List
-            || !record.get(field).contains(['<', '&'])
+            || !may_hold_markup(&record.get(field))
         {
             continue;
         }
@@ -89,10 +96,6 @@ pub fn record_to_text(mut record: Record) -> Record {
     record.cleaned()
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
-
 fn without_tags(markup: &str) -> String {
     let tags: Vec<_> = TAG.captures_iter(markup).collect();
     let closing = tags.iter().filter(|tag| tag.name("closes").is_some());
@@ -102,15 +105,15 @@ fn without_tags(markup: &str) -> String {
     for tag in &tags {
         let full_name = tag["name"].to_lowercase();
         let name = full_name.rsplit(':').next().unwrap_or_default();
-        let is_known = is_among(ALWAYS_TAGS, name)
+        let is_known = ALWAYS_TAGS.contains(&name)
             || NAMESPACES.iter().any(|space| full_name.starts_with(space));
         let has_syntax = tag.name("empty").is_some() || tag[0].contains("=\"");
         if !(is_known || has_syntax || closed.contains(&full_name)) {
             continue;
         }
-        let place = tag.get_match().range();
-        text.push_str(&markup[done..place.start]);
-        done = place.end;
+        let range = tag.get_match().range();
+        text.push_str(&markup[done..range.start]);
+        done = range.end;
         if is_block(name) {
             text.push('\n');
         } else if matches!(name, "td" | "th") {
@@ -125,8 +128,10 @@ fn without_tags(markup: &str) -> String {
 
 /// Ten to the ninth must not become 109.
 fn is_power(before: &str, after: &str) -> bool {
-    before.ends_with(|c: char| c.is_ascii_digit())
-        && after.starts_with(|c: char| c.is_ascii_digit() || "-−–+&".contains(c))
+    before.ends_with(|character: char| character.is_ascii_digit())
+        && after.starts_with(|character: char| {
+            character.is_ascii_digit() || "-−–+&".contains(character)
+        })
 }
 
 fn decoded(text: &str) -> String {
@@ -138,6 +143,10 @@ fn decoded(text: &str) -> String {
         encoding_rs::WINDOWS_1252.decode(&[byte]).0.into_owned()
     });
     html_escape::decode_html_entities(&text).into_owned()
+}
+
+fn may_hold_markup(text: &str) -> bool {
+    text.contains('<') || text.contains('&')
 }
 
 #[cfg(test)]

@@ -1,11 +1,15 @@
 //! Query files: one query a line.
 
-use super::decode::{decode, numbered_lines};
+use super::decode::decode;
 use crate::domain::text::clean_line;
 
 pub const MAX_QUERIES: usize = 2_000;
 pub const MAX_QUERY_CHARS: usize = 1_000;
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+
+const FILLER_WORDS: [&str; 10] = [
+    "and", "or", "not", "the", "for", "of", "in", "to", "with", "on",
+];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum QueryError {
@@ -29,7 +33,11 @@ pub fn parse(text: &str) -> Result<Vec<String>, QueryError> {
         return Err(QueryError::NotText);
     }
     let mut queries = Vec::new();
-    for (number, line) in numbered_lines(text) {
+    // A lone CR ends a line too.
+    let lines = text
+        .lines()
+        .flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    for (number, line) in (1..).zip(lines) {
         // A word processor curls quotation marks, and then they no longer mark a phrase.
         let query = clean_line(line).replace(['“', '”', '„'], "\"");
         if query.is_empty() || query.starts_with('#') || queries.contains(&query) {
@@ -55,8 +63,11 @@ pub fn terms(query: &str) -> Vec<String> {
     let mut terms = Vec::new();
     let mut negated = false;
     for (index, part) in query.split('"').enumerate() {
-        if index % 2 == 1 {
-            terms.extend((!negated).then(|| part.trim().to_lowercase()));
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            if !negated {
+                terms.push(part.trim().to_lowercase());
+            }
             continue;
         }
         negated = part.ends_with('-');
@@ -65,11 +76,11 @@ pub fn terms(query: &str) -> Vec<String> {
                 .strip_prefix("intitle:")
                 .or(word.strip_prefix("allintitle:"))
                 .unwrap_or(word);
-            let filler = [
-                "and", "or", "not", "the", "for", "of", "in", "to", "with", "on",
-            ];
             let term = word.trim_end_matches('*').to_lowercase();
-            if !term.starts_with('-') && !term.contains(':') && !filler.contains(&term.as_str()) {
+            if !term.starts_with('-')
+                && !term.contains(':')
+                && !FILLER_WORDS.contains(&term.as_str())
+            {
                 terms.push(term);
             }
         }

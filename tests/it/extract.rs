@@ -15,10 +15,8 @@ pub fn pdf(text: &str) -> Vec<u8> {
         format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".into(),
     ];
-    let (mut file, mut index) = (
-        "%PDF-1.4\n".to_owned(),
-        "xref\n0 6\n0000000000 65535 f \n".to_owned(),
-    );
+    let mut file = "%PDF-1.4\n".to_owned();
+    let mut index = "xref\n0 6\n0000000000 65535 f \n".to_owned();
     for (number, object) in (1..).zip(objects) {
         index += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{object}\nendobj\n");
@@ -65,7 +63,8 @@ fn a_declared_body_serves_only_where_the_page_is_free() {
             r#"<script type="application/ld+json">{{"@graph":[{{"@type":"NewsArticle","isAccessibleForFree":{free},"articleBody":"{body}"}}]}}</script><p>A teaser.</p>"#
         )
     };
-    let (open, locked) = (extracted(page(true)), extracted(page(false)));
+    let open = extracted(page(true));
+    let locked = extracted(page(false));
     assert!(open["status"] == "full" && open["text"].as_str().unwrap().contains("on and on"));
     assert!(
         locked["status"] == "partial" && !locked["text"].as_str().unwrap().contains("on and on")

@@ -292,7 +292,7 @@ proptest! {
     ) {
         let Ok(date) = jiff::civil::Date::new(year, month, day) else { return Ok(()) };
         let text = jiff::fmt::strtime::format(form, date).unwrap();
-        let wanted = if dates::is_cut(&text, None) { year.to_string() } else { date.to_string() };
+        let wanted = if dates::parse_whole(&text, None).is_none() { year.to_string() } else { date.to_string() };
         prop_assert_eq!(dates::parse(&text).map(|read| read.to_string()), Some(wanted), "{}", text);
     }
 }

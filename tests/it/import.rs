@@ -106,9 +106,9 @@ fn a_table_reads_the_same_however_it_was_saved() {
     ];
     let expected = imported(clean, "");
     assert_eq!(column(&expected, "decision"), ["include", "exclude"]);
-    variants
-        .iter()
-        .for_each(|variant| assert_eq!(imported(variant, ""), expected));
+    for variant in &variants {
+        assert_eq!(imported(variant, ""), expected);
+    }
 }
 
 #[test]
@@ -217,7 +217,8 @@ fn asreviews_labels_and_a_second_title_are_read_and_a_table_on_its_side_is_refus
 
 #[test]
 fn an_ambiguous_date_is_named_and_not_guessed() {
-    let (sandbox, table) = (Sandbox::new(), "title,date\nOne,03/04/2025\n");
+    let sandbox = Sandbox::new();
+    let table = "title,date\nOne,03/04/2025\n";
     sandbox.write("in.csv", table);
     sandbox
         .ok("import PROJECT in.csv")

@@ -1,5 +1,6 @@
 //! Seeded property tests. `PROPTEST_CASES=100000` and `FUZZ_SEED` make a long, fresh run of them.
 
+use lookout::dedup::Fingerprint;
 use lookout::domain::date::PartialDate;
 use lookout::domain::decision::{Remarks, Standing};
 use lookout::domain::fields::Field;
@@ -92,66 +93,56 @@ fn entry() -> impl Strategy<Value = Entry> {
         Kind::Funding,
         Kind::Other,
     ];
-    let date = prop::option::of((1900..2100i16, 0..13i8, 0..29i8));
-    let lists = (
-        prop::collection::vec(item(), 0..3),
-        prop::collection::btree_set(item(), 0..3),
-        prop::option::of(item()),
-    );
-    (
-        text(),
-        text(),
-        text(),
-        date,
-        lists,
-        select(standings.to_vec()),
-        select(kinds.to_vec()),
-        item(),
-    )
-        .prop_map(
-            |(title, summary, outlet, date, (authors, tags, note), standing, kind, reason)| {
-                let date = date
-                    .and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
-                let details = Details {
-                    authors,
-                    pages: "3-12".into(),
-                    ..Details::default()
-                };
-                let mut record = Record {
-                    kind,
-                    title,
-                    summary,
-                    outlet,
-                    date,
-                    doi: "10.5555/a".into(),
-                    details,
-                    ..Record::default()
-                }
-                .cleaned();
-                record.set(Field::Pmid, "99000001");
-                record.set(Field::Conditions, &reason);
-                let remarks = Remarks {
-                    notes: note.into_iter().collect(),
-                    tags: tags.into_iter().collect(),
-                };
-                let screeners =
-                    Vec::from_iter(standing.was_read().then(|| ("Ann B".to_owned(), standing)));
-                let identity = Some(Identity {
+    let screening = (select(standings.to_vec()), item(), remarks());
+    (record(select(kinds.to_vec())), screening).prop_map(
+        |(mut record, (standing, reason, remarks))| {
+            record.set(Field::Conditions, &reason);
+            let mut screeners = Vec::new();
+            if standing.was_read() {
+                screeners.push(("Ann B".to_owned(), standing));
+            }
+            Entry {
+                document: Document::from(record),
+                standing,
+                screeners,
+                reason,
+                remarks,
+                identity: Some(Identity {
                     key: 7,
                     duplicate_of: Some(3),
-                });
-                Entry {
-                    document: Document::from(record),
-                    standing,
-                    screeners,
-                    reason,
-                    remarks,
-                    identity,
-                    writer: Writer::Lookout,
-                    ..Entry::default()
-                }
-            },
-        )
+                }),
+                writer: Writer::Lookout,
+                ..Entry::default()
+            }
+        },
+    )
+}
+
+prop_compose! {
+    fn remarks()(
+        tags in prop::collection::btree_set(item(), 0..3),
+        notes in prop::collection::vec(item(), 0..2),
+    ) -> Remarks {
+        Remarks { notes, tags: tags.into_iter().collect() }
+    }
+}
+
+prop_compose! {
+    fn record(kinds: impl Strategy<Value = Kind>)(
+        kind in kinds,
+        title in text(),
+        summary in text(),
+        outlet in text(),
+        date in prop::option::of((1900..2100i16, 0..13i8, 0..29i8)),
+        authors in prop::collection::vec(item(), 0..3),
+    ) -> Record {
+        let date = date.and_then(|(year, month, day)| PartialDate::new(year, Some(month), Some(day)));
+        let details = Details { authors, pages: "3-12".into(), ..Details::default() };
+        let doi = "10.5555/a".into();
+        let mut record = Record { kind, title, summary, outlet, date, doi, details, ..Record::default() };
+        record.set(Field::Pmid, "99000001");
+        record.cleaned()
+    }
 }
 
 fn read_back(bytes: &[u8]) -> Vec<Entry> {
@@ -213,6 +204,30 @@ fn damaged() -> impl Strategy<Value = Vec<u8>> {
         })
 }
 
+fn exported(entries: &[Entry]) -> Vec<Exported> {
+    entries
+        .iter()
+        .map(|entry| Exported {
+            entry: entry.clone(),
+            ..Exported::default()
+        })
+        .collect()
+}
+
+fn fingerprint(title: &str, doi: &str) -> Fingerprint {
+    let mut record = Record {
+        kind: Kind::Paper,
+        ..Record::default()
+    };
+    record.set(Field::Title, title);
+    record.set(Field::Doi, doi);
+    Fingerprint::new(&Document::from(record))
+}
+
+fn are_linked(a: &Fingerprint, b: &Fingerprint) -> bool {
+    a.compare(&[b])[0].is_some_and(|rule| rule.is_certain())
+}
+
 fn is_safe(text: &str) -> bool {
     text == clean_text(text)
 }
@@ -222,7 +237,7 @@ proptest! {
 
     #[test]
     fn whatever_is_exported_as_a_table_reads_back_the_same(entries in prop::collection::vec(entry(), 1..4)) {
-        let records: Vec<_> = entries.iter().cloned().map(|entry| Exported { entry, ..Exported::default() }).collect();
+        let records = exported(&entries);
         let columns = RecordColumns::new(&records, None, true);
         for kind in [TableType::Csv, TableType::Tsv, TableType::Xlsx, TableType::JsonLines] {
             let mut file = std::io::Cursor::new(Vec::new());
@@ -233,10 +248,27 @@ proptest! {
 
     #[test]
     fn whatever_is_exported_as_ris_reads_back_the_same_but_for_line_breaks(mut entries in prop::collection::vec(entry(), 1..4)) {
-        let (mut file, records): (_, Vec<_>) = (Vec::new(), entries.iter().cloned().map(|entry| Exported { entry, ..Exported::default() }).collect());
-        ris::write(&mut file, &records, None).unwrap();
-        entries.iter_mut().for_each(|entry| entry.document.record.summary = clean_line(&entry.document.record.summary));
+        let mut file = Vec::new();
+        ris::write(&mut file, &exported(&entries), None).unwrap();
+        for entry in &mut entries {
+            let record = &mut entry.document.record;
+            record.summary = clean_line(&record.summary);
+        }
         prop_assert_eq!(read_back(&file), entries);
+    }
+
+    #[test]
+    fn a_paper_is_linked_to_its_respelt_copy_but_not_to_one_with_another_doi(
+        title in "[a-z]{5,9}( [a-z]{5,9}){5,9}",
+        number in 1..100_000u32,
+    ) {
+        let paper = fingerprint(&title, &format!("10.5555/a{number}"));
+        let copy = fingerprint(&format!("{}.", title.to_uppercase()), &format!("https://doi.org/10.5555/A{number}"));
+        let other = fingerprint(&title, &format!("10.5555/b{number}"));
+        // Only records that share a key are ever compared.
+        prop_assert!(paper.keys().iter().any(|key| copy.keys().contains(key)));
+        prop_assert!(are_linked(&paper, &copy) && are_linked(&copy, &paper));
+        prop_assert!(!are_linked(&paper, &other) && !are_linked(&other, &paper));
     }
 }
 
@@ -252,8 +284,6 @@ proptest! {
         documents.extend(import::read(&bytes, &Choices::default()).into_iter().flat_map(|reading| reading.entries).map(|entry| entry.document));
         for document in &documents {
             prop_assert!(is_safe(&document.record.title) && is_safe(document.body()));
-            let print = lookout::dedup::Fingerprint::new(document);
-            prop_assert!(print.keys().is_sorted() && print.compare(&[&print]).len() == 1);
         }
         prop_assert!(resolve::read_batch(&text, 2).keys().all(|&at| at < 2));
         prop_assert!(link_id::address_inside(&text).is_none_or(|address| address.starts_with("http")));

@@ -1,7 +1,8 @@
 //! What one row of the field table says, and how a field is found by its name or tag.
 
 use super::Field;
-use crate::domain::record::Kind;
+use crate::domain::kind::Kind;
+use std::sync::LazyLock;
 
 /// Longer headers are prose, not names.
 const MAX_NAME_CHARS: usize = 80;
@@ -140,12 +141,15 @@ impl Definition {
 
 /// A header without case, spaces or punctuation.
 pub fn plain_name(header: &str) -> String {
-    header
-        .chars()
-        .take(MAX_NAME_CHARS)
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    let mut name = String::with_capacity(header.len().min(MAX_NAME_CHARS));
+    for character in header.chars().take(MAX_NAME_CHARS) {
+        if character.is_ascii_alphanumeric() {
+            name.push(character.to_ascii_lowercase());
+        } else if character.is_alphanumeric() {
+            name.extend(character.to_lowercase());
+        }
+    }
+    name
 }
 
 impl Field {
@@ -166,15 +170,20 @@ impl Field {
 
     /// The headers that mean this field, best first, as [`plain_name`] spells them.
     pub fn names(self) -> &'static [String] {
-        static NAMES: std::sync::LazyLock<Vec<Vec<String>>> = std::sync::LazyLock::new(|| {
-            let names = |field: &Field| {
-                let aliases = field.definition().aliases.split_whitespace();
-                std::iter::once(field.column())
-                    .chain(aliases)
-                    .map(plain_name)
-                    .collect()
-            };
-            Field::ALL.iter().map(names).collect()
+        static NAMES: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+            let mut by_field = Vec::new();
+            for field in Field::ALL {
+                let mut names = vec![plain_name(field.column())];
+                names.extend(
+                    field
+                        .definition()
+                        .aliases
+                        .split_whitespace()
+                        .map(plain_name),
+                );
+                by_field.push(names);
+            }
+            by_field
         });
         &NAMES[self as usize]
     }

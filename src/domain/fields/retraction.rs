@@ -1,10 +1,6 @@
-//! Telling a retracted paper from the notice that retracts it.
+//! The values of the retraction field.
 
-use super::Field;
-use crate::domain::record::{Kind, Record};
 use crate::domain::text::folded;
-use regex::Regex;
-use std::sync::LazyLock;
 use strum::{Display, EnumString};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -17,69 +13,18 @@ pub enum Retraction {
     Notice,
 }
 
-// The word must be set off as a label: "Retraction of the eyelid" and "Retracted papers in oncology" are subjects.
-static RETRACTED_TITLE: LazyLock<Regex> = LazyLock::new(|| {
-    let label = r"retracted(?: article| paper| publication| chapter)?";
-    Regex::new(&format!(
-        r"(?i)^{label}(?:\s*:|\s+[-–—]\s)|[\[(]{label}(?:[\])]|\. see| in\b)|(?-i:^RETRACTED [A-Z][a-z])"
-    ))
-    .expect("a valid pattern")
-});
-static NOTICE_TITLE: LazyLock<Regex> = LazyLock::new(|| {
-    let notice = r"retraction (?:note|notice|statement)|(?:notice|statement) of retraction";
-    let opening =
-        format!(r#"^(?:{notice})\b|^retraction(?:\.?$|\s*:|\s+[-–—]\s| (?:of|to|for)\s*[:"“‘'])"#);
-    Regex::new(&format!(
-        r"(?i){opening}|[\[(](?:{notice}|retraction)[\])]|\(retraction of vol"
-    ))
-    .expect("a valid pattern")
-});
-
-impl Record {
-    /// What the record's facts, publication type or title say.
-    pub fn retraction(&self) -> Option<Retraction> {
-        if let Ok(stated) = self.get(Field::Retraction).parse() {
-            return Some(stated);
+impl Retraction {
+    /// By the publication types of PubMed, Web of Science, Scopus and OpenAlex.
+    pub(in crate::domain) fn named(name: &str) -> Option<Self> {
+        match folded(name).as_str() {
+            "retracted" | "retracted publication" | "retracted article" => {
+                Some(Retraction::Retracted)
+            }
+            "retraction" | "retraction notice" | "retraction of publication" => {
+                Some(Retraction::Notice)
+            }
+            _ => None,
         }
-        let types = self.items(Field::PublicationType);
-        let has_type = |wanted| types.iter().any(|name| named(name) == Some(wanted));
-        // A headline about a retraction is neither.
-        let title = if self.kind == Kind::News {
-            ""
-        } else {
-            &self.title
-        };
-        if has_type(Retraction::Notice) || !self.get(Field::RetractionOf).is_empty() {
-            Some(Retraction::Notice)
-        } else if has_type(Retraction::Retracted) || !self.get(Field::RetractedIn).is_empty() {
-            Some(Retraction::Retracted)
-        } else if NOTICE_TITLE.is_match(title) {
-            Some(Retraction::Notice)
-        } else if RETRACTED_TITLE.is_match(title) {
-            Some(Retraction::Retracted)
-        } else {
-            None
-        }
-    }
-
-    /// Writes a retraction down as a fact, so that it is shown, exported and passed on to copies.
-    pub(in crate::domain) fn note_retraction(&mut self) {
-        if let Some(retraction) = self.retraction() {
-            self.details
-                .facts
-                .insert(Field::Retraction, retraction.to_string());
-        }
-    }
-}
-
-/// By the publication types of PubMed, Web of Science, Scopus and OpenAlex.
-fn named(name: &str) -> Option<Retraction> {
-    match folded(name).as_str() {
-        "retracted" | "retracted publication" | "retracted article" => Some(Retraction::Retracted),
-        "retraction" | "retraction notice" | "retraction of publication" => {
-            Some(Retraction::Notice)
-        }
-        _ => None,
     }
 }
 
@@ -87,6 +32,9 @@ pub(super) fn spelling(value: &str) -> String {
     match folded(value).as_str() {
         "true" | "yes" | "y" | "1" => Retraction::Retracted.to_string(),
         "false" | "no" | "n" | "0" => String::new(),
-        _ => named(value).map_or_else(|| value.to_owned(), |retraction| retraction.to_string()),
+        _ => match Retraction::named(value) {
+            Some(retraction) => retraction.to_string(),
+            None => value.to_owned(),
+        },
     }
 }

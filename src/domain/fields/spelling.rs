@@ -1,6 +1,6 @@
 //! One spelling for each identifier, phase and status. What is not recognised stays as written.
 
-use crate::domain::text::folded;
+use crate::domain::text::{folded, pattern};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -50,13 +50,11 @@ const STATUSES: &[&str] = &[
     "Closed",
 ];
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
-
 /// Whether the text only says that there is no value.
 pub fn is_placeholder(text: &str) -> bool {
-    let bare = text.trim_matches(|c: char| c.is_whitespace() || "[]().-–—".contains(c));
+    let bare = text.trim_matches(|character: char| {
+        character.is_whitespace() || "[]().-–—".contains(character)
+    });
     bare.is_empty()
         || PLACEHOLDERS
             .iter()
@@ -64,7 +62,7 @@ pub fn is_placeholder(text: &str) -> bool {
 }
 
 /// Without `https://doi.org/` or `doi:` before it.
-pub fn doi(text: &str) -> String {
+pub(super) fn doi(text: &str) -> String {
     match text.find("10.") {
         Some(start) if text[..start].to_lowercase().contains("doi") => text[start..].to_owned(),
         _ => text.to_owned(),
@@ -72,7 +70,7 @@ pub fn doi(text: &str) -> String {
 }
 
 /// Some vendors put the DOI under the RIS tag for the type of work.
-pub fn publication_type(text: &str) -> String {
+pub(super) fn publication_type(text: &str) -> String {
     if doi(text).starts_with("10.") {
         String::new()
     } else {
@@ -81,7 +79,7 @@ pub fn publication_type(text: &str) -> String {
 }
 
 /// Without the `.0` that a spreadsheet adds.
-pub fn whole_number(text: &str) -> String {
+pub(super) fn whole_number(text: &str) -> String {
     match text.strip_suffix(".0") {
         Some(digits) if digits.bytes().all(|byte| byte.is_ascii_digit()) => digits.to_owned(),
         _ => text.to_owned(),
@@ -89,7 +87,7 @@ pub fn whole_number(text: &str) -> String {
 }
 
 /// Digits alone. Anything else is no PMID, and must not make two records look like one.
-pub fn pmid(text: &str) -> String {
+pub(super) fn pmid(text: &str) -> String {
     static PMID: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i)^(?:(?:pmid|pubmed|medline):? ?|\S*pubmed\S*/)?0*([1-9][0-9]{0,8})(?:\.0|/)?$",
@@ -100,7 +98,7 @@ pub fn pmid(text: &str) -> String {
         .unwrap_or_default()
 }
 
-pub fn pmcid(text: &str) -> String {
+pub(super) fn pmcid(text: &str) -> String {
     static PMCID: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)(?:^|pmc ?|/)([1-9][0-9]*)(?:\.[0-9]|/)?$"));
     PMCID
@@ -110,7 +108,7 @@ pub fn pmcid(text: &str) -> String {
 }
 
 /// `NCT01234567`, `ISRCTN12345678` or `2020-001234-56`, whatever stood around it.
-pub fn registry_number(text: &str) -> String {
+pub(super) fn registry_number(text: &str) -> String {
     static PREFIXED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?i)^(?:\S*[/:] ?)?(NCT|ISRCTN|ACTRN|DRKS)[ :#-]*([0-9]{8,14})/?$")
     });
@@ -130,7 +128,7 @@ pub fn registry_number(text: &str) -> String {
 }
 
 /// `US 2021/0123456 A1` becomes `US20210123456A1`. A country code after digits opens another number.
-pub fn patent_numbers(text: &str) -> String {
+pub(super) fn patent_numbers(text: &str) -> String {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"\b[A-Z]{2}[ -]?[A-Z]{0,2} ?[0-9](?:[ ,/.-]?[0-9])*(?:[ -]?[A-Z][0-9]?)?\b")
     });
@@ -138,7 +136,7 @@ pub fn patent_numbers(text: &str) -> String {
     let compact = |number: &str| {
         number
             .chars()
-            .filter(|c| c.is_alphanumeric())
+            .filter(|character| character.is_alphanumeric())
             .collect::<String>()
     };
     let numbers: Vec<String> = NUMBER
@@ -153,18 +151,18 @@ pub fn patent_numbers(text: &str) -> String {
 }
 
 /// `PHASE2|PHASE3`, `Phase II/III` and `2-3` all become `Phase 2/3`.
-pub fn phase(text: &str) -> String {
+pub(super) fn phase(text: &str) -> String {
     // The European register lists every phase, with a yes or a no.
     static ANSWERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(phase ([iv]+)\): (yes|no)"));
     let mut lower = text.to_lowercase();
     if ANSWERED.is_match(&lower) {
-        let chosen = ANSWERED
-            .captures_iter(&lower)
-            .filter(|found| &found[2] == "yes");
-        lower = chosen
-            .map(|found| found[1].to_owned())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let mut chosen = Vec::new();
+        for found in ANSWERED.captures_iter(&lower) {
+            if &found[2] == "yes" {
+                chosen.push(found[1].to_owned());
+            }
+        }
+        lower = chosen.join(" ");
         if lower.is_empty() {
             return String::new();
         }
@@ -202,7 +200,7 @@ fn phase_number(word: &str) -> Option<String> {
 }
 
 /// `ACTIVE_NOT_RECRUITING` becomes `Active, not recruiting`.
-pub fn status(text: &str) -> String {
+pub(super) fn status(text: &str) -> String {
     let words = folded(text);
     let words = words.strip_suffix(" status").unwrap_or(&words);
     if let Some(known) = STATUSES.iter().find(|known| folded(known) == words) {
@@ -219,7 +217,7 @@ pub fn status(text: &str) -> String {
 }
 
 /// The country that ends a site's address. Some names hold a comma: `Korea, Republic of`.
-pub fn country(text: &str) -> String {
+pub(super) fn country(text: &str) -> String {
     const PARTS_OF_AN_ADDRESS: usize = 3;
     let parts: Vec<&str> = text.split(", ").collect();
     if parts.len() < PARTS_OF_AN_ADDRESS {

@@ -1,7 +1,10 @@
 //! Picking the article's words out of a tidied page. Readability finds the densest text; this checks
 //! that it is the headline's text, and adds the parts of it that stand in other containers.
 
-use super::blocks::{Block, Names, around, blocks_in, contains, enclosing, is_one_of, links_in};
+use super::blocks::{
+    Block, around, blocks_in, contains, enclosing, is_mostly_linked, is_one_of, links_in,
+};
+use super::names::ElementNames;
 use super::subject::Subject;
 use crate::domain::text::clean_text;
 use dom_query::{Document, NodeId, NodeRef};
@@ -14,7 +17,10 @@ const ASIDE_NAMES: &[&str] = &[
     "comment", "comments", "sidebar", "related", "footer", "promo", "newsletter", "author", "widget", "teaser",
 ];
 
-pub struct Body<'a> {
+/// A longer link is another article's headline.
+const LONGEST_LINK_LABEL: usize = 20;
+
+pub(super) struct Body<'a> {
     pub lines: Vec<String>,
     /// The element that holds the text and its headline.
     pub container: Option<NodeRef<'a>>,
@@ -23,27 +29,27 @@ pub struct Body<'a> {
 }
 
 /// A block of the page, and which line of the picked text it starts, if any.
-struct Placed<'a, 'page> {
+struct MatchedBlock<'a, 'page> {
     block: &'a Block<'page>,
     text: String,
     line: Option<usize>,
 }
 
-impl Placed<'_, '_> {
+impl MatchedBlock<'_, '_> {
     fn is_picked_prose(&self) -> bool {
         self.line.is_some() && self.block.is_prose()
     }
 }
 
-pub fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
+pub(super) fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
     let blocks = blocks_in(&page.root());
     let text = headlines_text(page, &blocks, subject);
     let lines: Vec<&str> = text.lines().collect();
-    let placed = place(&blocks, &lines);
-    let picked: Vec<_> = placed
+    let matched_blocks = match_blocks(&blocks, &lines);
+    let picked: Vec<_> = matched_blocks
         .iter()
-        .filter(|each| each.is_picked_prose())
-        .map(|each| each.block)
+        .filter(|matched| matched.is_picked_prose())
+        .map(|matched| matched.block)
         .collect();
     let (Some(first), Some(last)) = (picked.first(), picked.last()) else {
         return Body {
@@ -53,22 +59,24 @@ pub fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
         };
     };
     let container = container_of(around(&first.node, &last.node), subject);
-    let parts = Parts::new(&picked, container);
+    let continuations = Continuations::new(&picked, container);
     let mut whole = Vec::new();
     let mut taken = 0;
     let mut end = last.node.id;
     let mut seen = FxHashSet::default();
-    for each in &placed {
-        if let Some(line) = each.line {
-            let upto = taken.max(line + each.text.lines().count()).min(lines.len());
+    for matched in &matched_blocks {
+        if let Some(line) = matched.line {
+            let upto = taken
+                .max(line + matched.text.lines().count())
+                .min(lines.len());
             whole.extend(lines[taken..upto].iter().map(|&line| line.to_owned()));
             taken = upto;
-        } else if parts.include(each.block)
-            && !lines_hold(&text, &each.text)
-            && seen.insert(&each.text)
+        } else if continuations.include(matched.block)
+            && !lines_hold(&text, &matched.text)
+            && seen.insert(&matched.text)
         {
-            whole.extend(each.text.lines().map(str::to_owned));
-            end = end.max(each.block.node.id);
+            whole.extend(matched.text.lines().map(str::to_owned));
+            end = end.max(matched.block.node.id);
         }
     }
     whole.extend(lines[taken..].iter().map(|&line| line.to_owned()));
@@ -80,28 +88,28 @@ pub fn main_text<'a>(page: &'a Document, subject: &Subject<'a>) -> Body<'a> {
 }
 
 /// The densest text, unless some or all of it is about something else and stands apart from the headline.
-fn headlines_text<'a>(page: &Document, blocks: &[Block<'a>], subject: &Subject<'a>) -> String {
+fn headlines_text<'a>(page: &'a Document, blocks: &[Block<'a>], subject: &Subject<'a>) -> String {
     let text = densest_text(page.clone());
-    let Some(opening) = subject.opening(blocks) else {
+    let Some(opening) = subject.opening(&page.root()) else {
         return text;
     };
     let mut inside = 0;
     let mut outside = String::new();
     if opening.has_name("article") {
         let lines: Vec<&str> = text.lines().collect();
-        for each in place(blocks, &lines)
+        for matched in match_blocks(blocks, &lines)
             .iter()
-            .filter(|each| each.is_picked_prose())
+            .filter(|matched| matched.is_picked_prose())
         {
-            if contains(&opening, &each.block.node) {
+            if contains(&opening, &matched.block.node) {
                 inside += 1;
             } else {
-                outside.push_str(&each.text);
+                outside.push_str(&matched.text);
             }
         }
     }
-    let strays = inside >= 2 && !outside.is_empty() && subject.is_absent_from(&outside);
-    if !strays && !subject.is_absent_from(&text) {
+    let has_stray_text = inside >= 2 && !outside.is_empty() && subject.is_absent_from(&outside);
+    if !has_stray_text && !subject.is_absent_from(&text) {
         return text;
     }
     let nearer = densest_text(Document::from(opening.html()));
@@ -129,32 +137,35 @@ fn lines_hold(text: &str, block: &str) -> bool {
     text.len() > LONGEST_SEARCHED || text.contains(block.lines().next().unwrap_or_default())
 }
 
-fn place<'a, 'page>(blocks: &'a [Block<'page>], lines: &[&str]) -> Vec<Placed<'a, 'page>> {
+fn match_blocks<'a, 'page>(
+    blocks: &'a [Block<'page>],
+    lines: &[&str],
+) -> Vec<MatchedBlock<'a, 'page>> {
     let mut numbers: FxHashMap<&str, usize> = FxHashMap::default();
     for (number, line) in lines.iter().enumerate() {
         numbers.entry(line).or_insert(number);
     }
-    let mut placed = Vec::new();
+    let mut matched_blocks = Vec::new();
     for block in blocks.iter().filter(|block| !block.is_link()) {
         let text = clean_text(&block.node.formatted_text());
         let line = text
             .lines()
             .next()
             .and_then(|first| numbers.get(first).copied());
-        placed.push(Placed { block, text, line });
+        matched_blocks.push(MatchedBlock { block, text, line });
     }
-    placed
+    matched_blocks
 }
 
 /// Tells the containers that carry on the picked text.
-struct Parts<'a> {
+struct Continuations<'a> {
     container: NodeRef<'a>,
     /// The elements that Readability took paragraphs from. What it left in them, it left on purpose.
     read: FxHashSet<NodeId>,
     styles: FxHashSet<String>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Continuations<'a> {
     fn new(picked: &[&Block<'a>], container: NodeRef<'a>) -> Self {
         let parents = || picked.iter().filter_map(|block| block.node.parent());
         Self {
@@ -182,7 +193,7 @@ impl<'a> Parts<'a> {
         };
         let is_aside = |outer: NodeRef<'_>| {
             is_one_of(&outer, &["aside", "footer", "header", "article", "figure"])
-                || Names::of(&outer).has_word(ASIDE_NAMES)
+                || ElementNames::of(&outer).has_word(ASIDE_NAMES)
         };
         if inner().any(is_aside) {
             return false;
@@ -237,7 +248,7 @@ fn remove_link_lines(article: &NodeRef<'_>) {
         let linked: usize = links_in(&line)
             .map(|link| link.normalized_char_count())
             .sum();
-        if linked > 20 && linked * 10 >= line.normalized_char_count() * 8 {
+        if linked > LONGEST_LINK_LABEL && is_mostly_linked(linked, line.normalized_char_count()) {
             line.remove_from_parent();
         }
     }

@@ -1,8 +1,7 @@
 //! Removing what surrounds an article: menus, captions, bylines, adverts and other articles.
 
-use super::blocks::{
-    Block, Names, blocks_in, contains, enclosing, is_one_of, is_shorter_than, length_of,
-};
+use super::blocks::{Block, blocks_in, contains, enclosing, is_one_of, is_shorter_than, length_of};
+use super::names::ElementNames;
 use super::subject::Subject;
 use dom_query::NodeRef;
 
@@ -51,7 +50,7 @@ const FURNITURE_NAMES: &[&str] = &[
     "disclaimer",
 ];
 
-pub fn remove_furniture(root: NodeRef<'_>, subject: &Subject<'_>) {
+pub(super) fn remove_furniture(root: NodeRef<'_>, subject: &Subject<'_>) {
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         if is_furniture(&node) && !holds_article(&node, subject) {
@@ -69,14 +68,14 @@ fn is_furniture(node: &NodeRef<'_>) -> bool {
             && !node
                 .descendants_it()
                 .any(|inner| is_one_of(&inner, &["blockquote", "table"])))
-        || (Names::of(node).has_word(FURNITURE_NAMES)
+        || (ElementNames::of(node).has_word(FURNITURE_NAMES)
             && !is_one_of(node, &["body", "html", "main", "article"]))
 }
 
 /// Such short words turn up in generated names too, so they count only for a label.
 fn is_advert_label(node: &NodeRef<'_>) -> bool {
     node.has_name("div")
-        && Names::of(node).has_word(&["ad", "ads"])
+        && ElementNames::of(node).has_word(&["ad", "ads"])
         && is_shorter_than(node, LONGEST_LABEL)
 }
 
@@ -86,7 +85,7 @@ fn holds_article(node: &NodeRef<'_>, subject: &Subject<'_>) -> bool {
 }
 
 /// Some sites put the next few articles on the same page, each with its own headline.
-pub fn remove_other_articles(blocks: &[Block<'_>], subject: &Subject<'_>) {
+pub(super) fn remove_other_articles(blocks: &[Block<'_>], subject: &Subject<'_>) {
     let Some(own) = subject.article() else { return };
     if blocks
         .iter()
@@ -110,7 +109,7 @@ pub fn remove_other_articles(blocks: &[Block<'_>], subject: &Subject<'_>) {
 }
 
 /// Readability drops an `aside` or a "sidebar" unread, though some layouts put the article in one.
-pub fn rescue_article(blocks: &[Block<'_>], subject: &Subject<'_>) {
+pub(super) fn rescue_article(blocks: &[Block<'_>], subject: &Subject<'_>) {
     let Some(headline) = subject.headline else {
         return;
     };
@@ -144,7 +143,7 @@ pub fn rescue_article(blocks: &[Block<'_>], subject: &Subject<'_>) {
 
 fn is_named_as_aside(node: &NodeRef<'_>) -> bool {
     is_one_of(node, &["aside", "footer", "form"])
-        || (is_one_of(node, &["div", "section"]) && Names::of(node).has_word(&["sidebar"]))
+        || (is_one_of(node, &["div", "section"]) && ElementNames::of(node).has_word(&["sidebar"]))
         || node
             .attr("role")
             .is_some_and(|role| &*role == "complementary")

@@ -1,7 +1,9 @@
 //! Removing what a reader would not see, or would not read as part of a sentence.
 
-use super::blocks::{Names, PROSE_LENGTH, is_one_of, length_of};
+use super::blocks::{PROSE_LENGTH, is_one_of, length_of};
+use super::names::{ElementNames, any_of};
 use super::notices::PAYWALL_NAMES;
+use crate::domain::text::pattern;
 use dom_query::NodeRef;
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -16,9 +18,11 @@ const SCREEN_READER_CLASSES: &[&str] = &[
 ];
 const HIDING_CLASSES: &[&str] = &["hidden", "hide", "d-none", "is-hidden"];
 /// Parts of the classes that show an element again on a wide screen.
-const SHOWING_CLASSES: &[&str] = &[
-    ":block", ":flex", ":inline", ":grid", "d-sm-", "d-md-", "d-lg-", "d-xl-",
-];
+static SHOWING_CLASSES: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        ":block", ":flex", ":inline", ":grid", "d-sm-", "d-md-", "d-lg-", "d-xl-",
+    ])
+});
 /// Names of the part of an article that a "Read more" button unfolds.
 const FOLDED_NAMES: &[&str] = &[
     "more",
@@ -30,19 +34,16 @@ const FOLDED_NAMES: &[&str] = &[
 ];
 
 static HIDING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?i-u)display\s*:\s*none|visibility\s*:\s*hidden|(left|top|text-indent)\s*:\s*-\d{4}",
-    )
-    .expect("a valid pattern")
+    pattern(r"(?i-u)display\s*:\s*none|visibility\s*:\s*hidden|(left|top|text-indent)\s*:\s*-\d{4}")
 });
 
 /// Returns whether some of what was hidden is text for subscribers.
-pub fn remove_hidden(root: NodeRef<'_>, styles: &str) -> bool {
+pub(super) fn remove_hidden(root: NodeRef<'_>, styles: &str) -> bool {
     let styled_away = hiding_classes(styles);
     let mut withholds_text = false;
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
-        let names = Names::of(&node);
+        let names = ElementNames::of(&node);
         // Scripts often show a container that a style sheet hides, so only bare text is taken at its word.
         let is_styled_away = !styled_away.is_empty()
             && node.class().is_some_and(|own| {
@@ -56,7 +57,7 @@ pub fn remove_hidden(root: NodeRef<'_>, styles: &str) -> bool {
             continue;
         }
         if is_hidden(&node, &names) {
-            let is_locked = names.has_part(PAYWALL_NAMES);
+            let is_locked = names.has_part(&PAYWALL_NAMES);
             let is_folded = !is_locked && names.has_word(FOLDED_NAMES) && is_running_text(&node);
             // A whole page may be hidden until its scripts have run.
             if is_folded || is_one_of(&node, &["html", "body", "main"]) {
@@ -87,18 +88,16 @@ fn hiding_classes(styles: &str) -> FxHashSet<&str> {
     classes
 }
 
-fn is_hidden(node: &NodeRef<'_>, names: &Names) -> bool {
+fn is_hidden(node: &NodeRef<'_>, names: &ElementNames) -> bool {
     // Layouts set these on wrappers too, whose children undo them.
-    static VANISHING_STYLE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|!|$)")
-            .expect("a valid pattern")
-    });
+    static VANISHING_STYLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|!|$)"));
     let is_styled_away = node.attr("style").is_some_and(|style| {
         HIDING_STYLE.is_match(&style) || (node.has_only_text() && VANISHING_STYLE.is_match(&style))
     });
     is_styled_away
         || node.has_attr("hidden")
-        || (names.has_name(HIDING_CLASSES) && !names.has_part(SHOWING_CLASSES))
+        || (names.has_name(HIDING_CLASSES) && !names.has_part(&SHOWING_CLASSES))
 }
 
 /// Paragraphs with nothing to press, which a hidden dialog would have.

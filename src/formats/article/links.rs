@@ -1,33 +1,35 @@
 //! Where a page's links lead: to its other pages, to other articles, or to the site's accounts.
 
-use super::blocks::{Names, PROSE_LENGTH, is_shorter_than, links_in};
+use super::blocks::{PROSE_LENGTH, is_shorter_than, links_in};
 use super::metadata::Metadata;
+use super::names::{ElementNames, any_of};
+use crate::domain::text::pattern;
 use dom_query::NodeRef;
 use regex::Regex;
 use std::sync::LazyLock;
 use url::Url;
 
-const PAGER_NAMES: &[&str] = &[
-    "pagination",
-    "pager",
-    "paging",
-    "page-links",
-    "page-numbers",
-    "pagenav",
-];
+static PAGER_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "pagination",
+        "pager",
+        "paging",
+        "page-links",
+        "page-numbers",
+        "pagenav",
+    ])
+});
 /// These have pages of their own, inside a whole article.
-const OTHER_PAGED_NAMES: &[&str] = &[
-    "comment", "gallery", "slide", "carousel", "swiper", "related",
-];
+static OTHER_PAGED_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "comment", "gallery", "slide", "carousel", "swiper", "related",
+    ])
+});
 const LONGEST_PAGER: usize = PROSE_LENGTH;
 const MOST_PAGE_LINKS: usize = 50;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
-
 /// The page's own address, as far as it gives one.
-pub struct Site {
+pub(super) struct Site {
     /// A stand-in where the page gives none, so that relative links can still be read.
     base: Url,
     is_known: bool,
@@ -66,9 +68,9 @@ impl Site {
         self.resolve(&link.attr("href")?)
     }
 
-    fn leads_to(&self, link: &NodeRef<'_>, place: &Regex) -> bool {
+    fn leads_to(&self, link: &NodeRef<'_>, path_pattern: &Regex) -> bool {
         link.attr("href")
-            .is_some_and(|href| place.is_match(&href) && self.resolve(&href).is_some())
+            .is_some_and(|href| path_pattern.is_match(&href) && self.resolve(&href).is_some())
     }
 
     pub fn sells_subscriptions(&self, link: &NodeRef<'_>) -> bool {
@@ -127,13 +129,13 @@ impl Site {
         let links = links_in(root)
             .filter(|link| self.is_page_link(link, meta))
             .take(MOST_PAGE_LINKS);
-        let places: Vec<_> = links.map(|link| link.ancestors(None)).collect();
-        for row in places.iter().filter_map(|ancestors| ancestors.first()) {
+        let ancestries: Vec<_> = links.map(|link| link.ancestors(None)).collect();
+        for row in ancestries.iter().filter_map(|ancestors| ancestors.first()) {
             if is_shorter_than(row, LONGEST_PAGER) {
                 row.remove_from_parent();
             }
         }
-        places
+        ancestries
     }
 
     fn is_page_link(&self, link: &NodeRef<'_>, meta: &Metadata) -> bool {
@@ -146,18 +148,18 @@ impl Site {
         let is_next = link.attr("rel").is_some_and(|rel| rel.contains("next"));
         let is_neighbour = is_next || meta.neighbours.iter().any(|other| **other == *href);
         let may_be_numbered = href
-            .trim_end_matches(|c: char| !c.is_ascii_digit())
+            .trim_end_matches(|character: char| !character.is_ascii_digit())
             .ends_with('2');
         if !(is_numeral || is_neighbour || may_be_numbered) || self.resolve(&href).is_none() {
             return false;
         }
         let near = || link.ancestors_it(Some(4));
-        if near()
-            .any(|outer| !outer.has_name("body") && Names::of(&outer).has_part(OTHER_PAGED_NAMES))
-        {
+        if near().any(|outer| {
+            !outer.has_name("body") && ElementNames::of(&outer).has_part(&OTHER_PAGED_NAMES)
+        }) {
             return false;
         }
-        let pager = near().find(|outer| Names::of(outer).has_part(PAGER_NAMES));
+        let pager = near().find(|outer| ElementNames::of(outer).has_part(&PAGER_NAMES));
         let counts_pages = is_neighbour
             && link.parent().is_some_and(|row| {
                 is_shorter_than(&row, LONGEST_PAGER) && COUNTER.is_match(&row.text())

@@ -4,11 +4,14 @@ use crate::domain::date::PartialDate;
 use crate::domain::text::clean_line;
 use crate::formats::dates;
 use crate::formats::markup::to_text;
-use scraper::{Html, Selector};
+use scraper::{ElementRef, Html, Selector};
 use serde_json::Value;
 
+const DATE_TAGS: &[&str] = &["article:published_time", "datePublished", "date", "dc.date"];
+const AUTHOR_TAGS: &[&str] = &["author", "citation_author", "dc.creator", "article:author"];
+
 #[derive(Default)]
-pub struct Metadata {
+pub(super) struct Metadata {
     pub title: String,
     /// The text of the `title` element, which is all that an error page has.
     pub window_title: String,
@@ -31,113 +34,148 @@ pub struct Metadata {
     pub is_unlisted: bool,
 }
 
-pub fn read(html: &str) -> Metadata {
+pub(super) fn read(html: &str) -> Metadata {
     let page = Html::parse_document(html);
-    let select = |css| {
-        let selector = Selector::parse(css).expect("a valid selector");
-        page.select(&selector).collect::<Vec<_>>()
-    };
-    let tags: Vec<_> = (select("meta[content]").into_iter())
-        .filter_map(|tag| {
-            Some((
-                ["property", "name", "itemprop"]
-                    .iter()
-                    .find_map(|key| tag.attr(key))?,
-                tag.attr("content")?,
-            ))
-        })
-        .filter(|(_, content)| !content.trim().is_empty())
-        .collect();
-    let meta = |names: &[&str]| {
-        let named = |wanted: &&str| {
-            tags.iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
-        };
-        names
-            .iter()
-            .find_map(named)
-            .map(|(_, content)| clean_line(content))
-    };
-    // Publishers leave raw line breaks inside JSON strings.
-    let json = |script: scraper::ElementRef<'_>| {
-        serde_json::from_str(
-            &script
-                .text()
-                .collect::<String>()
-                .replace(['\n', '\r', '\t'], " "),
-        )
-        .ok()
-    };
-    let scripts: Vec<Value> = select("script").into_iter().filter_map(json).collect();
+    let tags = MetaTags::of(&page);
+    let scripts = json_scripts(&page);
     let article = scripts.iter().find_map(article_in).unwrap_or(&Value::Null);
-    let declared = |key| {
-        article[key]
-            .as_str()
-            .map(to_text)
-            .filter(|text| !text.trim().is_empty())
+    let has_article_data = !article.is_null();
+    let window_title = match select(&page, "title").first() {
+        Some(title) => clean_line(&title.text().collect::<String>()),
+        None => String::new(),
     };
-    let window_title = select("title")
-        .first()
-        .map(|title| clean_line(&title.text().collect::<String>()))
-        .unwrap_or_default();
-    let mut authors = names(&article["author"]);
-    if authors.is_empty() {
-        authors.extend(meta(&[
-            "author",
-            "citation_author",
-            "dc.creator",
-            "article:author",
-        ]));
-    }
-    authors.retain(|name| !name.starts_with("http"));
-    let canonical = select("link[rel=canonical]")
-        .into_iter()
-        .find_map(|link| link.attr("href").map(clean_line));
-    let date = declared("datePublished")
-        .or_else(|| meta(&["article:published_time", "datePublished", "date", "dc.date"]));
-    let is_locked = |value: &Value| {
-        *value == false
-            || value
-                .as_str()
-                .is_some_and(|text| text.eq_ignore_ascii_case("false"))
+    let title =
+        text_in(&article["headline"]).or_else(|| tags.first(&["og:title", "twitter:title"]));
+    let description = tags
+        .first(&["og:description", "description"])
+        .or_else(|| text_in(&article["description"]));
+    let outlet = tags
+        .first(&["og:site_name"])
+        .or_else(|| names(&article["publisher"]).pop());
+    let date = text_in(&article["datePublished"]).or_else(|| tags.first(DATE_TAGS));
+    let canonical_url = match addresses(&page, "link[rel=canonical]").first() {
+        Some(address) => Some(clean_line(address)),
+        None => tags.first(&["og:url"]),
     };
-    let mut declared_body = declared("articleBody").unwrap_or_default();
-    // Some publishers escape the body's markup.
-    if declared_body.contains("</") {
-        declared_body = to_text(&declared_body);
-    }
+    let is_locked = is_false(&article["isAccessibleForFree"])
+        || is_false(&article["hasPart"]["isAccessibleForFree"])
+        || tags.first(&["article:content_tier"]).as_deref() == Some("locked");
+    let robots = tags.first(&["robots"]).unwrap_or_default();
+    let page_type = tags.first(&["og:type"]).unwrap_or_default();
     Metadata {
-        title: declared("headline")
-            .or_else(|| meta(&["og:title", "twitter:title"]))
-            .unwrap_or_else(|| window_title.clone()),
+        title: title.unwrap_or_else(|| window_title.clone()),
         window_title,
-        description: meta(&["og:description", "description"])
-            .or_else(|| declared("description"))
-            .unwrap_or_default(),
-        authors,
-        outlet: meta(&["og:site_name"])
-            .or_else(|| names(&article["publisher"]).pop())
-            .unwrap_or_default(),
+        description: description.unwrap_or_default(),
+        authors: authors(article, &tags),
+        outlet: outlet.unwrap_or_default(),
         date: date.and_then(|date| dates::parse(&date)),
-        canonical_url: canonical.or_else(|| meta(&["og:url"])).unwrap_or_default(),
-        declared_body,
+        canonical_url: canonical_url.unwrap_or_default(),
+        declared_body: declared_body(article),
         declared_words: match &article["wordCount"] {
             Value::String(count) => count.parse().ok(),
             count => count.as_u64().map(|count| count as usize),
         },
-        neighbours: select("link[rel=next], link[rel=prev]")
-            .into_iter()
-            .filter_map(|link| link.attr("href").map(str::to_owned))
-            .collect(),
-        has_article_data: !article.is_null(),
-        is_listing: article.is_null() && scripts.iter().any(is_listing),
-        is_unlisted: meta(&["robots"])
-            .is_some_and(|rules| rules.to_lowercase().contains("noindex")),
-        is_free: !is_locked(&article["isAccessibleForFree"])
-            && !is_locked(&article["hasPart"]["isAccessibleForFree"])
-            && meta(&["article:content_tier"]).is_none_or(|tier| tier != "locked"),
-        is_article: !article.is_null()
-            || meta(&["og:type"]).is_some_and(|kind| kind.eq_ignore_ascii_case("article")),
+        neighbours: addresses(&page, "link[rel=next], link[rel=prev]"),
+        has_article_data,
+        is_listing: !has_article_data && scripts.iter().any(is_listing),
+        is_unlisted: robots.to_lowercase().contains("noindex"),
+        is_free: !is_locked,
+        is_article: has_article_data || page_type.eq_ignore_ascii_case("article"),
+    }
+}
+
+fn select<'a>(page: &'a Html, css: &str) -> Vec<ElementRef<'a>> {
+    let selector = Selector::parse(css).expect("a valid selector");
+    page.select(&selector).collect()
+}
+
+fn addresses(page: &Html, css: &str) -> Vec<String> {
+    select(page, css)
+        .iter()
+        .filter_map(|link| link.attr("href"))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The name and the content of each `meta` tag that has both.
+struct MetaTags<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> MetaTags<'a> {
+    fn of(page: &'a Html) -> Self {
+        let mut tags = Vec::new();
+        for tag in select(page, "meta") {
+            let name = tag
+                .attr("property")
+                .or(tag.attr("name"))
+                .or(tag.attr("itemprop"));
+            if let Some(name) = name
+                && let Some(content) = tag.attr("content")
+                && !content.trim().is_empty()
+            {
+                tags.push((name, content));
+            }
+        }
+        Self(tags)
+    }
+
+    /// The content under the first of these names that the page has.
+    fn first(&self, names: &[&str]) -> Option<String> {
+        for wanted in names {
+            for (name, content) in &self.0 {
+                if name.eq_ignore_ascii_case(wanted) {
+                    return Some(clean_line(content));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn json_scripts(page: &Html) -> Vec<Value> {
+    let mut scripts = Vec::new();
+    for script in select(page, "script") {
+        let text: String = script.text().collect();
+        // Publishers leave raw line breaks inside JSON strings.
+        if let Ok(value) = serde_json::from_str(&text.replace(['\n', '\r', '\t'], " ")) {
+            scripts.push(value);
+        }
+    }
+    scripts
+}
+
+fn text_in(value: &Value) -> Option<String> {
+    let text = to_text(value.as_str()?);
+    if text.trim().is_empty() {
+        None
+    } else {
+        Some(text)
+    }
+}
+
+fn is_false(value: &Value) -> bool {
+    match value {
+        Value::Bool(value) => !value,
+        Value::String(text) => text.eq_ignore_ascii_case("false"),
+        _ => false,
+    }
+}
+
+fn authors(article: &Value, tags: &MetaTags<'_>) -> Vec<String> {
+    let mut authors = names(&article["author"]);
+    if authors.is_empty() {
+        authors.extend(tags.first(AUTHOR_TAGS));
+    }
+    authors.retain(|name| !name.starts_with("http"));
+    authors
+}
+
+fn declared_body(article: &Value) -> String {
+    let body = text_in(&article["articleBody"]).unwrap_or_default();
+    // Some publishers escape the body's markup.
+    if body.contains("</") {
+        to_text(&body)
+    } else {
+        body
     }
 }
 

@@ -6,6 +6,7 @@ mod furniture;
 mod hidden;
 mod links;
 mod metadata;
+mod names;
 mod notices;
 mod phrases;
 mod prune;
@@ -22,6 +23,10 @@ use std::sync::LazyLock;
 
 pub const MAX_PAGE_BYTES: usize = 20 << 20;
 pub const MAX_TEXT_CHARS: usize = 500_000;
+const MAX_SUMMARY_CHARS: usize = 2_000;
+const CHARSET_SEARCH_BYTES: usize = 8_192;
+/// A file that is not text has a zero byte this near its start.
+const BINARY_SEARCH_CHARS: usize = 1_024;
 
 pub fn is_pdf(bytes: &[u8]) -> bool {
     bytes
@@ -33,21 +38,15 @@ pub fn is_pdf(bytes: &[u8]) -> bool {
 
 /// `charset` is the server's word for the encoding. The record holds what the page says about itself.
 pub fn extract(bytes: &[u8], charset: Option<&str>) -> Document {
-    let read = || {
-        if is_pdf(bytes) {
-            pdf(bytes)
-        } else {
-            html(&decode(bytes, charset.or_else(|| meta_charset(bytes))))
-        }
-    };
-    let mut document = match bytes.len() {
-        0..=MAX_PAGE_BYTES => {
-            std::panic::catch_unwind(read).unwrap_or_else(|_| failed("the file is damaged"))
-        }
-        _ => failed(format!(
+    if bytes.len() > MAX_PAGE_BYTES {
+        return failed(format!(
             "the page is larger than {} MiB",
             MAX_PAGE_BYTES >> 20
-        )),
+        ));
+    }
+    // The PDF library panics on some damaged files.
+    let Ok(mut document) = std::panic::catch_unwind(|| pdf_or_html(bytes, charset)) else {
+        return failed("the file is damaged");
     };
     let kept = first_chars(&document.text.body, MAX_TEXT_CHARS).len();
     if kept < document.text.body.len() {
@@ -58,6 +57,14 @@ pub fn extract(bytes: &[u8], charset: Option<&str>) -> Document {
     document
 }
 
+fn pdf_or_html(bytes: &[u8], charset: Option<&str>) -> Document {
+    if is_pdf(bytes) {
+        return pdf(bytes);
+    }
+    let charset = charset.or_else(|| meta_charset(bytes));
+    html(&decode(bytes, charset))
+}
+
 fn failed(why: impl ToString) -> Document {
     Document::without_text(TextStatus::Failed, why)
 }
@@ -66,13 +73,9 @@ fn meta_charset(bytes: &[u8]) -> Option<&str> {
     static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?i-u)<meta[^>]+charset\s*=\s*["']?([\w-]+)"#).expect("a valid pattern")
     });
-    str::from_utf8(
-        CHARSET
-            .captures(&bytes[..bytes.len().min(8192)])?
-            .get(1)?
-            .as_bytes(),
-    )
-    .ok()
+    let head = &bytes[..bytes.len().min(CHARSET_SEARCH_BYTES)];
+    let label = CHARSET.captures(head)?.get(1)?;
+    str::from_utf8(label.as_bytes()).ok()
 }
 
 fn pdf(bytes: &[u8]) -> Document {
@@ -81,13 +84,11 @@ fn pdf(bytes: &[u8]) -> Document {
         Err(error) => return failed(format!("the PDF cannot be read: {error}")),
     };
     // A PDF breaks every line; only its blank lines part paragraphs.
-    let body = clean_text(
-        &text
-            .split("\n\n")
-            .map(|block| block.replace('\n', " "))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
+    let paragraphs: Vec<String> = text
+        .split("\n\n")
+        .map(|block| block.replace('\n', " "))
+        .collect();
+    let body = clean_text(&paragraphs.join("\n"));
     if body.is_empty() {
         return failed("the PDF holds only images");
     }
@@ -102,7 +103,7 @@ fn pdf(bytes: &[u8]) -> Document {
 }
 
 fn html(page: &str) -> Document {
-    if first_chars(page, 1024).contains('\0') {
+    if first_chars(page, BINARY_SEARCH_CHARS).contains('\0') {
         return Document::without_text(TextStatus::NotAnArticle, "not a web page");
     }
     let pruned = match prune::prune(page) {
@@ -119,21 +120,16 @@ fn html(page: &str) -> Document {
         };
     }
     text.canonical_url = meta.canonical_url;
-    let opening = || {
-        text.body
+    let mut summary = meta.description.as_str();
+    if summary.is_empty()
+        && let Some(paragraph) = text
+            .body
             .lines()
-            .find(|line| line.len() > 80)
-            .unwrap_or_default()
-    };
-    let summary = first_chars(
-        if meta.description.is_empty() {
-            opening()
-        } else {
-            &meta.description
-        },
-        2_000,
-    )
-    .to_owned();
+            .find(|line| line.len() > blocks::PROSE_LENGTH)
+    {
+        summary = paragraph;
+    }
+    let summary = first_chars(summary, MAX_SUMMARY_CHARS).to_owned();
     let mut record = Record {
         kind: Kind::News,
         title: meta.title,

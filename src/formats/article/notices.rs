@@ -1,28 +1,44 @@
 //! Boxes that speak to the reader: cookie notices, newsletter forms, and offers to subscribe or sign in.
 //! They are known by what they hold and how they are named, so their language does not matter.
 
-use super::blocks::{Names, is_one_of, length, length_of, links_in};
+use super::blocks::{is_one_of, length, length_of, links_in};
 use super::links::Site;
+use super::names::{ElementNames, any_of};
 use super::phrases::mentions_cookies;
 use super::subject::Subject;
 use dom_query::{NodeId, NodeRef};
+use regex::Regex;
 use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
 
-pub const CONSENT_NAMES: &[&str] = &[
-    "cookie",
-    "consent",
-    "gdpr",
-    "onetrust",
-    "didomi",
-    "usercentrics",
-    "qc-cmp",
-    "sp_message",
-];
-#[rustfmt::skip]
-pub const PAYWALL_NAMES: &[&str] = &[
-    "paywall", "pay-wall", "regwall", "loginwall", "login-wall", "paygate", "piano-offer", "subscriber-only",
-    "subscribers-only", "premium-content", "locked-content", "content-gate",
-];
+pub(super) static CONSENT_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "cookie",
+        "consent",
+        "gdpr",
+        "onetrust",
+        "didomi",
+        "usercentrics",
+        "qc-cmp",
+        "sp_message",
+    ])
+});
+pub(super) static PAYWALL_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "paywall",
+        "pay-wall",
+        "regwall",
+        "loginwall",
+        "login-wall",
+        "paygate",
+        "piano-offer",
+        "subscriber-only",
+        "subscribers-only",
+        "premium-content",
+        "locked-content",
+        "content-gate",
+    ])
+});
 /// A box grows from its button or field until it has this much text of its own.
 const SHORTEST_BOX: usize = 60;
 const LONGEST_BOX: usize = 600;
@@ -31,7 +47,7 @@ const LONGEST_COOKIE_NOTICE: usize = 3_000;
 const MOST_PAYWALL_BOXES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NoticeKind {
+pub(super) enum NoticeKind {
     Cookies,
     /// It stands in the way of the text.
     Paywall,
@@ -40,14 +56,14 @@ pub enum NoticeKind {
     Other,
 }
 
-pub struct Notice<'a> {
+pub(super) struct Notice<'a> {
     pub kind: NoticeKind,
     /// Its place in reading order.
-    pub place: NodeId,
+    pub position: NodeId,
     pub parent: NodeRef<'a>,
 }
 
-pub fn remove_notices<'a>(
+pub(super) fn remove_notices<'a>(
     root: NodeRef<'a>,
     subject: &Subject<'_>,
     site: &Site,
@@ -61,19 +77,19 @@ pub fn remove_notices<'a>(
     let mut paywalls = Vec::new();
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
-        let names = Names::of(&node);
+        let names = ElementNames::of(&node);
         let is_wrapper = subject.is_wrapped_by(&node);
         if !is_wrapper && (is_one_of(&node, &["nav", "footer"]) || names.has_word(&["comments"])) {
             continue;
         }
-        if (names.has_part(CONSENT_NAMES) || is_dialog(&node)) && finder.is_beside_article(&node) {
+        if (names.has_part(&CONSENT_NAMES) || is_dialog(&node)) && finder.is_beside_article(&node) {
             let kind = if mentions_cookies(&node.text()) {
                 NoticeKind::Cookies
             } else {
                 NoticeKind::Other
             };
             found.push((node, kind));
-        } else if names.has_part(PAYWALL_NAMES) && finder.is_small_box(&node) {
+        } else if names.has_part(&PAYWALL_NAMES) && finder.is_small_box(&node) {
             paywalls.push((node, NoticeKind::Paywall));
         } else if let Some(notice) = finder.box_around(&node) {
             found.push(notice);
@@ -89,7 +105,7 @@ pub fn remove_notices<'a>(
         if let Some(parent) = node.parent() {
             notices.push(Notice {
                 kind,
-                place: node.id,
+                position: node.id,
                 parent,
             });
             node.remove_from_parent();
@@ -112,13 +128,13 @@ fn is_input(node: &NodeRef<'_>, types: &[&str]) -> bool {
             .any(|kind| node.attr_or("type", "text").eq_ignore_ascii_case(kind))
 }
 
-pub fn is_button(node: &NodeRef<'_>) -> bool {
+pub(super) fn is_button(node: &NodeRef<'_>) -> bool {
     node.has_name("button")
         || is_input(node, &["submit", "button"])
         || node.attr("role").is_some_and(|role| &*role == "button")
 }
 
-pub fn is_password_field(node: &NodeRef<'_>) -> bool {
+pub(super) fn is_password_field(node: &NodeRef<'_>) -> bool {
     is_input(node, &["password"])
 }
 

@@ -2,7 +2,7 @@
 //! which holds in languages that are not listed here.
 
 #[rustfmt::skip]
-pub const CHALLENGE_TITLES: &[&str] = &[
+pub(super) const CHALLENGE_TITLES: &[&str] = &[
     "just a moment", "attention required", "access denied", "access to this page has been denied",
     "are you a robot", "pardon our interruption", "security check", "403 forbidden", "request rejected",
     "human verification", "bot verification", "before you continue", "verifying", "captcha",
@@ -10,7 +10,7 @@ pub const CHALLENGE_TITLES: &[&str] = &[
     "accesso negato", "acesso negado", "доступ запрещ", "sicherheitsüberprüfung", "安全验证", "アクセスが拒否",
 ];
 #[rustfmt::skip]
-pub const CHALLENGES: &[&str] = &[
+pub(super) const CHALLENGES: &[&str] = &[
     "verify you are human", "verify you are a human", "verify that you are human",
     "verifying you are human", "checking your browser", "checking if the site connection is secure",
     "you're not a robot", "you are not a robot", "are you a robot", "unusual traffic from your",
@@ -23,7 +23,7 @@ pub const CHALLENGES: &[&str] = &[
     "ロボットではない", "人机验证", "您是真人", "로봇이 아닙",
 ];
 #[rustfmt::skip]
-pub const CONSENT_WORDS: &[&str] = &[
+pub(super) const CONSENT_WORDS: &[&str] = &[
     "cookies", "consent", "accept all", "reject all", "privacy settings", "our partners",
     "personalised", "personalized", "privacy policy", "cookie policy", "datenschutz", "zustimm",
     "einwillig", "akzeptier", "accepter", "partenaires", "aceptar", "privacidad", "accetta",
@@ -35,7 +35,7 @@ const FIRST_PERSON: &[&str] = &[
     "wir ", "nous ", "utilizamos", "usamos", "utilizziamo", "wij ",
 ];
 #[rustfmt::skip]
-pub const PAYWALLS: &[&str] = &[
+pub(super) const PAYWALLS: &[&str] = &[
     "subscribe to continue", "subscribe to read", "subscribe now to", "to continue reading",
     "already a subscriber", "subscribers only", "for subscribers", "sign in to read", "log in to read",
     "register to read", "unlock this article", "réservé aux abonnés", "réservée aux abonnés",
@@ -46,14 +46,14 @@ pub const PAYWALLS: &[&str] = &[
     "유료 회원",
 ];
 #[rustfmt::skip]
-pub const SCRIPT_NOTICES: &[&str] = &[
+pub(super) const SCRIPT_NOTICES: &[&str] = &[
     "enable javascript", "javascript is required", "javascript is disabled", "requires javascript",
     "turn on javascript", "javascript enabled", "javascript aktivieren", "aktivieren sie javascript",
     "activer javascript", "activez javascript", "activa javascript", "javascriptを有効", "启用javascript",
     "включите javascript",
 ];
 #[rustfmt::skip]
-pub const MISSING_TITLES: &[&str] = &[
+pub(super) const MISSING_TITLES: &[&str] = &[
     "not found", "page unavailable", "no longer available", "page doesn't exist",
     "page does not exist", "can't find that page", "nicht gefunden", "nicht mehr verfügbar",
     "introuvable", "non trouvée", "n'existe p", "no encontrada", "non trovata", "não encontrada",
@@ -69,23 +69,23 @@ const COOKIE_WORDS: &[&str] = &[
     "slapuk", "küpsis", "クッキー", "쿠키", "คุกกี้", "تعريف الارتباط", "कुकी",
 ];
 
-pub fn count(text: &str, phrases: &[&str]) -> usize {
+pub(super) fn count(text: &str, phrases: &[&str]) -> usize {
     phrases
         .iter()
         .filter(|phrase| text.contains(*phrase))
         .count()
 }
 
-pub fn lower(text: &str) -> String {
+pub(super) fn lower(text: &str) -> String {
     text.to_lowercase().replace('’', "'")
 }
 
-pub fn mentions_cookies(text: &str) -> bool {
+pub(super) fn mentions_cookies(text: &str) -> bool {
     count(&text.to_lowercase(), COOKIE_WORDS) > 0
 }
 
 /// A notice speaks to the reader about cookies; an article about cookies does not.
-pub fn is_consent_notice(line: &str) -> bool {
+pub(super) fn is_consent_notice(line: &str) -> bool {
     line.contains("ookie") && {
         let line = lower(line);
         count(&line, FIRST_PERSON) > 0 && count(&line, CONSENT_WORDS) > 0 && !line.contains(" said")

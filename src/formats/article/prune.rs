@@ -1,16 +1,20 @@
 //! A quick first pass over a page. Scripts, styles and drawings are most of a news page's bytes, and the
 //! parsers are slow on deep nesting, so both are dealt with before any tree is built.
+//!
+//! It looks ahead for each end tag, which a streaming rewriter cannot: an `iframe` or a `select` that is
+//! never closed must not take the rest of the article with it.
 
+use crate::domain::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
-pub const MAX_DEPTH: usize = 400;
-pub const MAX_ELEMENTS: usize = 150_000;
+pub(super) const MAX_DEPTH: usize = 400;
+pub(super) const MAX_ELEMENTS: usize = 150_000;
 const MAX_STYLE_BYTES: usize = 4_096;
 const MAX_TAG_ATTRIBUTES: usize = 500;
 
 #[derive(Default)]
-pub struct Pruned {
+pub(super) struct Pruned {
     /// The page without what can hold no article text.
     pub content: String,
     /// Only its `title`, `meta`, `link` and JSON-LD elements.
@@ -22,7 +26,7 @@ pub struct Pruned {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum PruneError {
+pub(super) enum PruneError {
     #[error("the page nests more than {MAX_DEPTH} elements deep")]
     TooDeep,
     #[error(
@@ -40,75 +44,121 @@ const DROPPED: &[&str] = &[
     "script", "style", "svg", "noscript", "iframe", "select", "textarea", "title",
 ];
 
-pub fn prune(page: &str) -> Result<Pruned, PruneError> {
-    let mut pruned = Pruned {
-        content: String::with_capacity(page.len() / 4),
-        ..Pruned::default()
+pub(super) fn prune(page: &str) -> Result<Pruned, PruneError> {
+    let mut pruner = Pruner {
+        rest: page,
+        ..Pruner::default()
     };
-    let (mut rest, mut open, mut elements) = (page, Vec::<String>::new(), 0);
-    let mut never_closed = Vec::new();
-    while let Some(start) = rest.find('<') {
-        pruned.content.push_str(&rest[..start]);
-        rest = &rest[start..];
-        if let Some(comment) = rest.strip_prefix("<!--") {
-            rest = comment
-                .strip_prefix('>')
-                .unwrap_or_else(|| comment.split_once("-->").map_or("", |(_, after)| after));
-            continue;
+    while let Some(start) = pruner.rest.find('<') {
+        pruner.keep(start);
+        if let Some(comment) = pruner.rest.strip_prefix("<!--") {
+            pruner.rest = after_comment(comment);
+        } else if let Some(name) = tag_name(pruner.rest) {
+            pruner.read_tag(name)?;
+        } else {
+            pruner.keep("<".len());
         }
-        let is_end = rest.starts_with("</");
-        let named = &rest[1 + usize::from(is_end)..];
-        if !named.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            pruned.content.push('<');
-            rest = &rest[1..];
-            continue;
-        }
-        let name = named[..named
-            .find([' ', '\t', '\r', '\n', '/', '>'])
-            .unwrap_or(named.len())]
-            .to_ascii_lowercase();
-        let (tag, after) = rest.split_at(tag_length(rest)?);
-        let whole = rest;
-        rest = after;
-        elements += 1;
-        if elements > 2 * MAX_ELEMENTS {
+    }
+    pruner.keep(pruner.rest.len());
+    Ok(pruner.pruned)
+}
+
+#[derive(Default)]
+struct Pruner<'a> {
+    pruned: Pruned,
+    /// What is still to be read.
+    rest: &'a str,
+    /// The names of the open elements, outermost first.
+    open: Vec<String>,
+    tags_read: usize,
+    /// The names whose end tag was looked for in vain, so that no search is repeated.
+    never_closed: Vec<String>,
+}
+
+impl<'a> Pruner<'a> {
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        taken
+    }
+
+    fn keep(&mut self, bytes: usize) {
+        let kept = self.take(bytes);
+        self.pruned.content.push_str(kept);
+    }
+
+    fn read_tag(&mut self, name: String) -> Result<(), PruneError> {
+        let tag = &self.rest[..tag_length(self.rest)?];
+        self.tags_read += 1;
+        // An element has up to two tags.
+        if self.tags_read > 2 * MAX_ELEMENTS {
             return Err(PruneError::TooLarge);
-        } else if is_end {
-            open.truncate(
-                open.iter()
-                    .rposition(|outer| *outer == name)
-                    .unwrap_or(open.len()),
-            );
-        } else if name == "meta" || name == "link" {
-            pruned.metadata.push_str(tag);
-            continue;
-        } else if let Some(index) = DROPPED.iter().position(|&dropped| dropped == name) {
-            let may_close =
-                !(never_closed.contains(&index) || (name == "svg" && tag.ends_with("/>")));
-            match may_close.then(|| END_TAGS[index].find(after)).flatten() {
-                Some(end) => {
-                    pruned.set_aside(&name, tag, &whole[..tag.len() + end.end()]);
-                    rest = &after[end.end()..];
-                }
-                None => never_closed.extend(may_close.then_some(index)),
+        }
+        if tag.starts_with("</") {
+            if let Some(depth) = self.open.iter().rposition(|outer| *outer == name) {
+                self.open.truncate(depth);
             }
-            continue;
-        } else if !FLAT.contains(&name.as_str()) && (name != "a" || !open.contains(&name)) {
-            open.push(name);
-            if open.len() > MAX_DEPTH {
+            self.keep(tag.len());
+        } else if name == "meta" || name == "link" {
+            self.pruned.metadata.push_str(tag);
+            self.take(tag.len());
+        } else if let Some(index) = DROPPED.iter().position(|&dropped| dropped == name) {
+            self.drop_element(name, tag, &END_TAGS[index]);
+        } else {
+            // A link inside a link closes the first.
+            let nests =
+                !FLAT.contains(&name.as_str()) && (name != "a" || !self.open.contains(&name));
+            if nests {
+                self.open.push(name);
+            }
+            if self.open.len() > MAX_DEPTH {
                 return Err(PruneError::TooDeep);
             }
+            self.keep(tag.len());
         }
-        pruned.content.push_str(tag);
+        Ok(())
     }
-    pruned.content.push_str(rest);
-    Ok(pruned)
+
+    /// An element that is never closed loses only its start tag.
+    fn drop_element(&mut self, name: String, tag: &str, end_tag: &Regex) {
+        let is_empty = name == "svg" && tag.ends_with("/>");
+        if is_empty || self.never_closed.contains(&name) {
+            self.take(tag.len());
+        } else if let Some(end) = end_tag.find_at(self.rest, tag.len()) {
+            let element = self.take(end.end());
+            self.pruned.set_aside(&name, tag, element);
+        } else {
+            self.never_closed.push(name);
+            self.take(tag.len());
+        }
+    }
+}
+
+/// `comment` starts after `<!--`.
+fn after_comment(comment: &str) -> &str {
+    if let Some(rest) = comment.strip_prefix('>') {
+        return rest;
+    }
+    match comment.split_once("-->") {
+        Some((_, rest)) => rest,
+        None => "",
+    }
+}
+
+/// The lower-case name of the tag that `html` starts with, unless its `<` is only text.
+fn tag_name(html: &str) -> Option<String> {
+    let rest = html.strip_prefix("</").or(html.strip_prefix('<'))?;
+    if !rest.starts_with(|character: char| character.is_ascii_alphabetic()) {
+        return None;
+    }
+    let name = rest.split([' ', '\t', '\r', '\n', '/', '>']).next()?;
+    Some(name.to_ascii_lowercase())
 }
 
 static END_TAGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     DROPPED
         .iter()
-        .map(|name| Regex::new(&format!(r"(?i-u)</{name}\s*>")).expect("a valid pattern"))
+        .map(|name| pattern(&format!(r"(?i-u)</{name}\s*>")))
         .collect()
 });
 
@@ -132,7 +182,10 @@ impl Pruned {
 
 /// The length of the tag that `html` starts with. A `>` inside a quoted value does not end it.
 fn tag_length(html: &str) -> Result<usize, PruneError> {
-    let (bytes, mut at, mut attributes) = (html.as_bytes(), 0, 0);
+    let bytes = html.as_bytes();
+    let mut at = 0;
+    // Names and quoted values are counted apart, so most attributes count twice.
+    let mut attributes = 0;
     while at < bytes.len() && bytes[at] != b'>' {
         if let (b'=', Some(&quote @ (b'"' | b'\''))) = (bytes[at], bytes.get(at + 1)) {
             at += 2 + html[at + 2..].find(char::from(quote)).unwrap_or(html.len());

@@ -1,15 +1,18 @@
 //! Reading a page: its text, and the signs that this text is not a whole article.
 
-use super::blocks::{Names, blocks_in, contains, is_one_of, length};
+use super::blocks::{blocks_in, contains, is_one_of, length};
 use super::body::{self, Body};
 use super::links::Site;
 use super::metadata::Metadata;
+use super::names::{ElementNames, any_of};
 use super::notices::{self, CONSENT_NAMES, Notice, NoticeKind, is_button, is_password_field};
 use super::prune::Pruned;
 use super::subject::Subject;
 use super::{furniture, hidden, teasers};
 use crate::domain::text::{clean_line, clean_text, folded};
 use dom_query::{Document, NodeRef};
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// A publisher's own copy of the body replaces ours only where ours has clearly lost some.
 const DECLARED_BODY_MARGIN: f64 = 1.25;
@@ -18,7 +21,8 @@ const FEWEST_TERMS: usize = 10;
 /// "Page not found" has this many.
 const LONGEST_LABEL_TERMS: usize = 3;
 const LONGEST_HEADLINE: usize = 300;
-const CAPTCHA_NAMES: &[&str] = &["captcha", "turnstile", "challenge-", "cf-chl"];
+static CAPTCHA_NAMES: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&["captcha", "turnstile", "challenge-", "cf-chl"]));
 /// Classes that publishing systems give to the `body` of such pages.
 const LISTING_CLASSES: &[&str] = &["archive", "search-results", "category", "tag"];
 const MISSING_CLASSES: &[&str] = &[
@@ -30,7 +34,7 @@ const MISSING_CLASSES: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub struct Reading {
+pub(super) struct PageReading {
     pub text: String,
     pub headline: String,
     /// The headline stands in an `article` element.
@@ -52,7 +56,7 @@ pub struct Reading {
 
 /// What there is to fill in or press beside the headline's text.
 #[derive(Default)]
-pub struct Controls {
+pub(super) struct Controls {
     pub password: bool,
     pub captcha: bool,
     pub consent: bool,
@@ -60,7 +64,7 @@ pub struct Controls {
     pub home_link: bool,
 }
 
-pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
+pub(super) fn read(pruned: &Pruned, meta: &Metadata) -> PageReading {
     let page = Document::from(pruned.content.as_str());
     let root = page.root();
     let site = Site::new(meta);
@@ -70,7 +74,7 @@ pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
         .headline
         .map(|node| clean_line(&node.text()))
         .unwrap_or_default();
-    let controls = controls_in(&subject.opening(&blocks_in(&root)).unwrap_or(root));
+    let controls = controls_in(&subject.opening(&root).unwrap_or(root));
     let pagers = site.remove_pagers(&root, meta);
     let notices = notices::remove_notices(root, &subject, &site);
 
@@ -92,8 +96,8 @@ pub fn read(pruned: &Pruned, meta: &Metadata) -> Reading {
             .iter()
             .any(|notice| notice.kind == kind && follows(notice, &body, &subject))
     };
-    let page_names = page.body().map(|node| Names::of(&node));
-    Reading {
+    let page_names = page.body().map(|node| ElementNames::of(&node));
+    PageReading {
         is_marked_up_as_article: subject.article().is_some(),
         is_off_subject: subject.term_count() >= FEWEST_TERMS && subject.is_absent_from(&text),
         is_on_subject: subject.term_count() > LONGEST_LABEL_TERMS && subject.is_treated_in(&text),
@@ -138,14 +142,14 @@ fn text_of(body: &Body<'_>, headline: &str, meta: &Metadata) -> String {
 
 fn follows(notice: &Notice<'_>, body: &Body<'_>, subject: &Subject<'_>) -> bool {
     let (Some(container), Some(end)) = (body.container, body.end) else {
-        return subject
-            .headline
-            .map_or(body.lines.is_empty(), |headline| notice.place > headline.id);
+        return subject.headline.map_or(body.lines.is_empty(), |headline| {
+            notice.position > headline.id
+        });
     };
     let is_beside = container
         .parent()
         .is_some_and(|outer| outer.id == notice.parent.id);
-    notice.place > end && (is_beside || contains(&container, &notice.parent))
+    notice.position > end && (is_beside || contains(&container, &notice.parent))
 }
 
 /// Whether the element with these ancestors lies in the text's container or beside it, and in no sidebar.
@@ -167,7 +171,7 @@ fn is_near(ancestors: &[NodeRef<'_>], body: &Body<'_>) -> bool {
 
 fn controls_in(area: &NodeRef<'_>) -> Controls {
     // A class on the whole page only tells its scripts whether consent was given.
-    let consent = !area.has_name("body") && Names::of(area).has_part(CONSENT_NAMES);
+    let consent = !area.has_name("body") && ElementNames::of(area).has_part(&CONSENT_NAMES);
     let mut controls = Controls {
         consent,
         ..Controls::default()
@@ -180,7 +184,7 @@ fn controls_in(area: &NodeRef<'_>) -> Controls {
         controls.password |= is_password_field(&node);
         controls.button |= is_button(&node);
         controls.captcha |=
-            Names::of(&node).has_part(CAPTCHA_NAMES) || node.has_attr("data-sitekey");
+            ElementNames::of(&node).has_part(&CAPTCHA_NAMES) || node.has_attr("data-sitekey");
         controls.home_link |= node.attr("href").is_some_and(|href| &*href == "/");
         pending.extend(node.children_it(false).filter(NodeRef::is_element));
     }

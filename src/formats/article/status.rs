@@ -7,7 +7,7 @@ use super::phrases::{
     is_consent_notice, lower, mentions_cookies,
 };
 use super::prune::Pruned;
-use super::reading::Reading;
+use super::reading::PageReading;
 use crate::domain::record::{FullText, TextStatus};
 use crate::domain::text::{first_chars, folded, words};
 use crate::formats::markup::to_text;
@@ -24,7 +24,7 @@ const SEARCHED_CHARS: usize = 300_000;
 /// A text with less than this share of the words that its page declares is not whole.
 const DECLARED_SHARE: f64 = 0.7;
 
-pub fn judge(mut reading: Reading, page: &Pruned, meta: &Metadata) -> FullText {
+pub(super) fn judge(mut reading: PageReading, page: &Pruned, meta: &Metadata) -> FullText {
     let is_about_cookies =
         (meta.is_article || reading.is_marked_up_as_article) && mentions_cookies(&meta.title);
     let had_notice_lines = !is_about_cookies && reading.text.lines().any(is_consent_notice);
@@ -101,7 +101,7 @@ fn without(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
 fn is_sentence(line: &str) -> bool {
     const FULL_STOPS: [char; 8] = ['.', '。', '।', '۔', '։', '።', '။', '។'];
     // Thai and Lao have no full stop.
-    let has_no_stops = line.ends_with(|c| matches!(c, '\u{e00}'..='\u{eff}'));
+    let has_no_stops = line.ends_with(|character| matches!(character, '\u{e00}'..='\u{eff}'));
     let longest_label = if has_no_stops {
         PROSE_LENGTH / 2
     } else {
@@ -114,7 +114,7 @@ fn is_sentence(line: &str) -> bool {
 }
 
 struct Evidence<'a> {
-    reading: &'a Reading,
+    reading: &'a PageReading,
     page: &'a Pruned,
     meta: &'a Metadata,
     length: usize,
@@ -125,7 +125,7 @@ struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    fn new(reading: &'a Reading, page: &'a Pruned, meta: &'a Metadata) -> Self {
+    fn new(reading: &'a PageReading, page: &'a Pruned, meta: &'a Metadata) -> Self {
         let length = length(&reading.text);
         let opening = lower(first_chars(&reading.text, TEASER_LENGTH));
         let visible = if length < NOTICE_LENGTH {
@@ -232,7 +232,12 @@ impl<'a> Evidence<'a> {
     fn declared_share(&self) -> Option<f64> {
         let count = |text: &str| -> usize {
             words(text)
-                .map(|word| word.chars().filter(|&c| is_ideograph(c)).count().max(1))
+                .map(|word| {
+                    word.chars()
+                        .filter(|&character| is_ideograph(character))
+                        .count()
+                        .max(1)
+                })
                 .sum()
         };
         let declared = self

@@ -17,7 +17,7 @@ const OFF_SUBJECT: f64 = 0.15;
 /// A text with this share of the headline's terms is about it, whatever the summary says.
 const MOST_OF_HEADLINE: f64 = 0.6;
 
-pub struct Subject<'a> {
+pub(super) struct Subject<'a> {
     pub headline: Option<NodeRef<'a>>,
     /// The elements around the headline, from the nearest outwards. They outlast its removal.
     wrappers: Vec<NodeRef<'a>>,
@@ -70,12 +70,11 @@ impl<'a> Subject<'a> {
     }
 
     /// The element that holds the headline and the first paragraphs after it.
-    pub fn opening(&self, blocks: &[Block<'a>]) -> Option<NodeRef<'a>> {
+    pub fn opening(&self, root: &NodeRef<'a>) -> Option<NodeRef<'a>> {
         let headline = self.headline?;
         // The parser numbers elements in reading order.
-        let mut following = blocks
-            .iter()
-            .filter(|block| block.is_prose() && block.node.id > headline.id);
+        let later = root.descendants_it().filter(|node| node.id > headline.id);
+        let mut following = later.filter_map(Block::of).filter(Block::is_prose);
         let first = following.next()?.node;
         match self.article() {
             Some(article) if contains(&article, &first) => Some(article),
@@ -107,12 +106,20 @@ fn share(terms: &Terms, text: &str) -> f64 {
     found as f64 / terms.len().max(1) as f64
 }
 
+/// How likely a heading is to be the headline. Fields are compared in this order.
+#[derive(Default, PartialEq, PartialOrd)]
+struct HeadingRank {
+    agrees: bool,
+    length: usize,
+    is_top: bool,
+}
+
 /// The longest heading that agrees with the page's title, or else the longest `h1`.
 fn headline<'a>(root: &NodeRef<'a>, meta: &Metadata) -> Option<NodeRef<'a>> {
     let titles =
         [&meta.title, &meta.window_title].map(|title| folded(first_chars(title, DESCRIBING_CHARS)));
     let mut best = None;
-    let mut best_rank = (false, 0, false);
+    let mut best_rank = HeadingRank::default();
     for heading in root
         .descendants_it()
         .filter(|node| is_one_of(node, &["h1", "h2"]))
@@ -123,7 +130,11 @@ fn headline<'a>(root: &NodeRef<'a>, meta: &Metadata) -> Option<NodeRef<'a>> {
             .iter()
             .any(|title| title.contains(&text) && 2 * length(&text) >= length(title));
         let is_top = heading.has_name("h1");
-        let rank = (agrees, text.len(), is_top);
+        let rank = HeadingRank {
+            agrees,
+            length: text.len(),
+            is_top,
+        };
         if !text.is_empty() && (agrees || is_top) && rank > best_rank {
             best = Some(heading);
             best_rank = rank;
@@ -132,9 +143,9 @@ fn headline<'a>(root: &NodeRef<'a>, meta: &Metadata) -> Option<NodeRef<'a>> {
     best
 }
 
-fn is_unspaced(c: char) -> bool {
+fn is_unspaced(character: char) -> bool {
     // Thai, Lao, Tibetan and Burmese; Khmer.
-    is_ideograph(c) || matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+    is_ideograph(character) || matches!(character, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
 }
 
 /// Stems of words, and pairs of characters in scripts that are written without spaces.

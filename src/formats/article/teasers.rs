@@ -12,7 +12,7 @@ const SHORTEST_HEADLINE: usize = 15;
 const LONGEST_TEASER: usize = 700;
 
 /// The blocks that belong to such lists.
-pub fn teasers<'a>(blocks: &[Block<'a>], site: &Site) -> Vec<NodeRef<'a>> {
+pub(super) fn teasers<'a>(blocks: &[Block<'a>], site: &Site) -> Vec<NodeRef<'a>> {
     let mut found = Vec::new();
     let mut list = Vec::new();
     let mut entries = 0;
@@ -99,7 +99,7 @@ fn is_whole_teaser(block: &Block<'_>, site: &Site) -> bool {
 }
 
 /// Whether the teasers are the entries of an article that is itself a list, such as a round-up.
-pub fn are_own_entries(
+pub(super) fn are_own_entries(
     teasers: &[NodeRef<'_>],
     blocks: &[Block<'_>],
     article: Option<NodeRef<'_>>,

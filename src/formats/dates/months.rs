@@ -24,16 +24,20 @@ macro_rules! names_in {
 const OTHER_NAMES: [(&str, i8); 2] = [("mrz", 3), ("maerz", 3)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Month {
+pub(super) enum Month {
     Known(i8),
     /// "listopad" is October in Croatian and November in Polish.
     Ambiguous,
 }
 
 #[derive(Default)]
-struct Names(FxHashMap<String, Month>);
+struct MonthNames(FxHashMap<String, Month>);
 
-impl Names {
+impl MonthNames {
+    fn get(&self, name: &str) -> Option<Month> {
+        self.0.get(name).copied()
+    }
+
     fn add(&mut self, name: &str, number: i8) {
         let month = self
             .0
@@ -47,9 +51,9 @@ impl Names {
 
 #[derive(Default)]
 struct Calendar {
-    exact: Names,
+    exact: MonthNames,
     /// Without accents, and cut short.
-    loose: Names,
+    loose: MonthNames,
 }
 
 static CALENDAR: LazyLock<Calendar> = LazyLock::new(|| {
@@ -89,25 +93,26 @@ impl Calendar {
 }
 
 /// Letters and the marks on them.
-pub fn is_in_word(c: char) -> bool {
-    c.is_alphabetic()
-        || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e7f}') && !c.is_numeric()
+pub(super) fn is_in_word(character: char) -> bool {
+    character.is_alphabetic()
+        || matches!(character, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{e7f}')
+            && !character.is_numeric()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_in_word(c))
+    text.split(|character| !is_in_word(character))
 }
 
 /// Other scripts stay as they are: transliterated, their months would clash with unrelated words.
 fn without_accents(word: &str) -> String {
-    if word.starts_with(|c| c < '\u{250}') {
+    if word.starts_with(|character| character < '\u{250}') {
         deunicode(word)
     } else {
         word.to_owned()
     }
 }
 
-pub fn month(word: &str) -> Option<Month> {
+pub(super) fn month(word: &str) -> Option<Month> {
     if let Some(number) = month_number(word) {
         return Some(Month::Known(number));
     }
@@ -119,8 +124,6 @@ pub fn month(word: &str) -> Option<Month> {
         .unwrap_or(&word);
     CALENDAR
         .exact
-        .0
         .get(word)
-        .or_else(|| CALENDAR.loose.0.get(&without_accents(word)))
-        .copied()
+        .or_else(|| CALENDAR.loose.get(&without_accents(word)))
 }

@@ -78,9 +78,13 @@ pub fn cut(text: &str, limit: usize) -> Option<String> {
         return None;
     }
     let mut units = CUT_MARK.len();
-    let kept = text.chars().take_while(|c| {
-        units += c.len_utf16();
-        units <= limit
-    });
-    Some(kept.chain(CUT_MARK.chars()).collect())
+    let mut kept = String::new();
+    for character in text.chars() {
+        units += character.len_utf16();
+        if units > limit {
+            break;
+        }
+        kept.push(character);
+    }
+    Some(kept + CUT_MARK)
 }

@@ -3,10 +3,10 @@
 use super::Exported;
 use super::cell::Cell;
 use crate::domain::decision::Standing;
-use crate::domain::fields::Field;
+use crate::domain::fields::{Field, join_items};
 use crate::domain::record::{Record, TextStatus};
 use crate::domain::search::{Outcome, SearchEntry};
-use crate::domain::vote::Voter;
+use crate::domain::vote::{Vote, Voter};
 use rustc_hash::FxHashSet;
 
 /// `key` comes first because a byte order mark spoils the first header for ASReview.
@@ -48,6 +48,7 @@ pub const OWN_COLUMNS: [&str; 35] = [
     "llm_prompt",
 ];
 const VOTE_COLUMNS: usize = 4;
+/// All but `duplicate_of` and the vote's, which end the list.
 const USUAL_COLUMNS: usize = OWN_COLUMNS.len() - VOTE_COLUMNS - 1;
 pub const RESOLVED_BY_COLUMN: &str = "resolved_by";
 /// Followed by a screener's name, it heads that screener's own decisions.
@@ -70,15 +71,6 @@ fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
         .map(String::as_str)
         .filter(|name| seen.insert(*name))
         .collect()
-}
-
-fn joined(items: &[String]) -> Cell<'static> {
-    items
-        .iter()
-        .map(|item| item.replace(';', ","))
-        .collect::<Vec<_>>()
-        .join("; ")
-        .into()
 }
 
 /// A carried column that has a fact's very name shares its column.
@@ -144,94 +136,110 @@ impl<'a> RecordColumns<'a> {
     pub fn row(&self, exported: &'a Exported) -> Vec<Cell<'a>> {
         let entry = &exported.entry;
         let record = &entry.document.record;
-        let text = &entry.document.text;
-        let details = &record.details;
-        let word = |standing: Standing| {
-            Cell::from((standing != Standing::Unscreened).then(|| <&str>::from(standing)))
-        };
-        let has_status = record.has_page() || text.status != TextStatus::NotTried;
-        let mut row = vec![
-            entry.identity.map(|identity| identity.key).into(),
-            (&record.title).into(),
-            joined(&details.authors),
-            (&record.outlet).into(),
-            record.date.map(|date| date.to_string()).into(),
-            record.year().map(i64::from).into(),
-            (&record.url).into(),
-            (&record.link).into(),
-            (&record.doi).into(),
-            (&record.summary).into(),
-            (&text.body).into(),
-            has_status.then(|| <&str>::from(text.status)).into(),
-            exported.rank.into(),
-            exported.score.map_or(Cell::Empty, |score| {
-                Cell::Number((f64::from(score) * 1e4).round() / 1e4)
-            }),
-            entry.hits_of_queries.min_page.map(i64::from).into(),
-            Some(entry.hits_of_queries.queries.len())
-                .filter(|&count| count > 0)
-                .into(),
-            entry.hits_of_queries.queries.join("\n").into(),
-            word(entry.standing),
-            entry.standing.label().map(i64::from).into(),
-            (&entry.reason).into(),
-            joined(&entry.remarks.tags),
-            entry.remarks.notes.join("\n").into(),
-            <&str>::from(record.kind).into(),
-            (&details.volume).into(),
-            (&details.issue).into(),
-            (&details.pages).into(),
-            joined(&details.keywords),
-            (&details.work_id).into(),
-            joined(&details.author_ids),
-            joined(&details.references),
-        ];
-        row.extend(self.facts.iter().map(|&field| fact_cell(record, field)));
-        if self.with_duplicates {
-            row.push(
-                entry
-                    .identity
-                    .and_then(|identity| identity.duplicate_of)
-                    .into(),
-            );
+        let mut row = usual_cells(exported);
+        for &field in &self.facts {
+            row.push(fact_cell(record, field));
         }
-        match (self.voter, &exported.vote) {
-            (Some(voter), Some(vote)) => {
-                row.extend(
-                    [
-                        vote.answer.into(),
-                        &*vote.quote,
-                        &*voter.model,
-                        &*voter.instructions,
-                    ]
-                    .map(Cell::from),
-                );
-            }
-            (Some(_), None) => row.extend(vec![Cell::Empty; VOTE_COLUMNS]),
-            (None, _) => {}
+        if self.with_duplicates {
+            let kept = entry.identity.and_then(|identity| identity.duplicate_of);
+            row.push(kept.into());
+        }
+        if let Some(voter) = self.voter {
+            row.extend(vote_cells(exported.vote.as_ref(), voter));
         }
         if self.with_resolutions {
             row.push(entry.resolved_by.as_ref().into());
         }
-        let said = |wanted: &&str| {
-            entry
-                .screeners
-                .iter()
-                .find(|(name, _)| name == wanted)
-                .map(|(_, said)| *said)
-        };
-        row.extend(
-            self.screeners
-                .iter()
-                .map(|name| word(said(name).unwrap_or_default())),
-        );
-        row.extend(
-            self.carried
-                .iter()
-                .map(|name| Cell::from(details.carried(name))),
-        );
+        for screener in &self.screeners {
+            row.push(
+                match entry.screeners.iter().find(|(name, _)| name == screener) {
+                    Some(&(_, standing)) => standing_cell(standing),
+                    None => Cell::Empty,
+                },
+            );
+        }
+        for name in &self.carried {
+            row.push(record.details.carried(name).into());
+        }
         row
     }
+}
+
+/// The cells under the columns that every export has, in the order of [`OWN_COLUMNS`].
+fn usual_cells(exported: &Exported) -> Vec<Cell<'_>> {
+    let entry = &exported.entry;
+    let record = &entry.document.record;
+    let text = &entry.document.text;
+    let details = &record.details;
+    let text_status = if record.has_page() || text.status != TextStatus::NotTried {
+        <&str>::from(text.status).into()
+    } else {
+        Cell::Empty
+    };
+    vec![
+        entry.identity.map(|identity| identity.key).into(),
+        (&record.title).into(),
+        join_items(&details.authors).into(),
+        (&record.outlet).into(),
+        record.date.map(|date| date.to_string()).into(),
+        record.year().map(i64::from).into(),
+        (&record.url).into(),
+        (&record.link).into(),
+        (&record.doi).into(),
+        (&record.summary).into(),
+        (&text.body).into(),
+        text_status,
+        exported.rank.into(),
+        exported.score.map_or(Cell::Empty, score_cell),
+        entry.hits_of_queries.min_page.map(i64::from).into(),
+        count_or_empty(entry.hits_of_queries.queries.len()),
+        entry.hits_of_queries.queries.join("\n").into(),
+        standing_cell(entry.standing),
+        entry.standing.label().map(i64::from).into(),
+        (&entry.reason).into(),
+        join_items(&entry.remarks.tags).into(),
+        entry.remarks.notes.join("\n").into(),
+        <&str>::from(record.kind).into(),
+        (&details.volume).into(),
+        (&details.issue).into(),
+        (&details.pages).into(),
+        join_items(&details.keywords).into(),
+        (&details.work_id).into(),
+        join_items(&details.author_ids).into(),
+        join_items(&details.references).into(),
+    ]
+}
+
+fn standing_cell(standing: Standing) -> Cell<'static> {
+    match standing {
+        Standing::Unscreened => Cell::Empty,
+        _ => <&str>::from(standing).into(),
+    }
+}
+
+fn score_cell(score: f32) -> Cell<'static> {
+    const FOUR_DECIMALS: f64 = 1e4;
+    Cell::Number((f64::from(score) * FOUR_DECIMALS).round() / FOUR_DECIMALS)
+}
+
+fn count_or_empty(count: usize) -> Cell<'static> {
+    if count == 0 {
+        Cell::Empty
+    } else {
+        count.into()
+    }
+}
+
+fn vote_cells<'a>(vote: Option<&'a Vote>, voter: &'a Voter) -> [Cell<'a>; VOTE_COLUMNS] {
+    let Some(vote) = vote else {
+        return [const { Cell::Empty }; VOTE_COLUMNS];
+    };
+    [
+        <&str>::from(vote.answer).into(),
+        (&vote.quote).into(),
+        (&voter.model).into(),
+        (&voter.instructions).into(),
+    ]
 }
 
 pub const SEARCH_COLUMNS: [&str; 14] = [
@@ -269,7 +277,7 @@ pub fn search_row(search: &SearchEntry) -> Vec<Cell<'_>> {
         <&str>::from(search.outcome.unwrap_or(Outcome::Failed)).into(),
         search.source.label().into(),
         search.run.0.into(),
-        Some(search.max).filter(|&max| max > 0).into(),
+        count_or_empty(search.max),
         (&search.sent).into(),
         note.into(),
     ]

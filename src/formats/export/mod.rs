@@ -14,7 +14,7 @@ use std::path::Path;
 #[derive(Clone, Debug, Default)]
 pub struct Exported {
     pub entry: Entry,
-    /// Its place in the file's order, from 1. Copies share their story's.
+    /// Its place in the file's order, from 1. Copies share their kept record's.
     pub rank: usize,
     pub score: Option<f32>,
     /// The day on which it entered the project.

@@ -88,14 +88,12 @@ fn tags<'a>(exported: &'a Exported, voter: Option<&Voter>) -> Tags<'a> {
     tags.add("IS", &record.details.issue);
     add_pages(&mut tags, &record.details.pages);
     tags.add("AB", entry.document.body());
-    tags.add(
-        "UR",
-        if record.url.is_empty() {
-            &record.link
-        } else {
-            &record.url
-        },
-    );
+    let address = if record.url.is_empty() {
+        &record.link
+    } else {
+        &record.url
+    };
+    tags.add("UR", address);
     tags.add("DO", &record.doi);
     add_facts(&mut tags, record);
     for keyword in &record.details.keywords {
@@ -198,10 +196,15 @@ fn add_facts(tags: &mut Tags<'_>, record: &Record) {
 fn add_carried<'a>(tags: &mut Tags<'a>, record: &'a Record) {
     let is_tag = |tag: &&str| {
         tag.len() == 2
-            && tag.starts_with(|c: char| c.is_ascii_uppercase())
-            && tag.ends_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit())
+            && tag.starts_with(|character: char| character.is_ascii_uppercase())
+            && tag.ends_with(|character: char| {
+                character.is_ascii_uppercase() || character.is_ascii_digit()
+            })
             && !NEVER_CARRIED.contains(tag)
     };
+    if record.details.extra.is_empty() {
+        return;
+    }
     let written: FxHashSet<(&str, &str)> = tags
         .0
         .iter()

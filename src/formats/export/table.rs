@@ -26,14 +26,21 @@ pub fn write<'a>(
         TableType::Csv => delimited(out, b',', top.chain(rows)),
         TableType::Tsv => delimited(out, b'\t', top.chain(rows)),
         TableType::Xlsx => workbook(out, top.chain(rows)),
-        TableType::JsonLines => json_lines(out, header, rows).map(|()| 0),
+        TableType::JsonLines => {
+            json_lines(out, header, rows)?;
+            Ok(0)
+        }
     }
 }
 
 fn fitted<'a>(text: Cow<'a, str>, cuts: &mut usize) -> Cow<'a, str> {
-    cut(&text, MAX_CELL)
-        .inspect(|_| *cuts += 1)
-        .map_or(text, Cow::Owned)
+    match cut(&text, MAX_CELL) {
+        Some(shorter) => {
+            *cuts += 1;
+            Cow::Owned(shorter)
+        }
+        None => text,
+    }
 }
 
 fn delimited<'a>(
@@ -59,6 +66,7 @@ fn delimited<'a>(
             };
             writer.write_field(text.as_bytes())?;
         }
+        // An empty record ends the row whose fields were written one by one.
         writer.write_record(None::<&[u8]>)?;
     }
     writer.flush()?;

@@ -1,12 +1,11 @@
 //! Which column holds what. A record's own fields go by the names in the field table.
 
+use super::role::{Role, roles};
 use super::vendors::Vendor;
 use super::{ImportError, Table, listed};
 use crate::domain::fields::{Field, plain_name};
 use crate::domain::record::Kind;
 use crate::formats::dates::DateOrder;
-use rustc_hash::FxHashMap;
-use std::sync::LazyLock;
 
 /// What the user said about a table. Whatever they left open is found by name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,74 +27,16 @@ impl Choices {
         let mut choices = self.clone();
         choices.title_column = choices.title_column.filter(is_there);
         choices.text_columns.retain(is_there);
-        if choices
-            .label_column
-            .take_if(|name| !is_there(name))
-            .is_some()
+        if let Some(name) = &self.label_column
+            && !is_there(name)
         {
+            choices.label_column = None;
             choices.include_values.clear();
             choices.exclude_values.clear();
         }
         choices
     }
 }
-
-/// What a column holds: a field of the record, a part of one, or the screening work on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Field(Field),
-    Year,
-    Month,
-    Day,
-    FirstPage,
-    LastPage,
-    FullText,
-    Decision,
-    Label,
-    ResolvedBy,
-    Reason,
-    Notes,
-    Tags,
-    MinPage,
-    Queries,
-}
-
-impl Role {
-    pub const TITLE: Self = Self::Field(Field::Title);
-    pub const ABSTRACT: Self = Self::Field(Field::Abstract);
-
-    /// Whether it gives something to screen.
-    pub fn is_readable(self) -> bool {
-        matches!(
-            self,
-            Self::Field(Field::Title | Field::Abstract | Field::Url | Field::Link)
-        )
-    }
-}
-
-/// Names in order of preference, as [`plain_name`] spells them.
-const OTHER_NAMES: &[(Role, &str)] = &[
-    (
-        Role::Year,
-        "year publicationyear pubyear publishedyear yearpublished publicationdateyear py",
-    ),
-    (Role::Month, "month"),
-    (Role::Day, "day"),
-    (Role::FirstPage, "firstpage startpage pagestart bp"),
-    (Role::LastPage, "lastpage endpage pageend otherpages ep"),
-    (Role::FullText, "fulltext"),
-    (Role::Decision, "decision"),
-    (
-        Role::Label,
-        "asreviewlabel included label finalincluded labelincluded includedlabel includedfinal includedflag include",
-    ),
-    (Role::ResolvedBy, "resolvedby"),
-    (Role::Reason, "reason exclusionreason reasonforexclusion"),
-    (Role::Notes, "notes note asreviewnote"),
-    (Role::Tags, "tags manualtags"),
-    (Role::MinPage, "minpage"),
-    (Role::Queries, "queries"),
-];
 
 /// What describes a trial, a patent or a grant where there is no abstract.
 const DESCRIPTIVE: &str = "text body content articletext snippet scientifictitle officialtitle conditions condition \
@@ -120,34 +61,6 @@ const KINDS: &[(Kind, &str)] = &[
         "doi itemdoi volume journal sourcetitle pmid publicationdateyear",
     ),
 ];
-
-/// Every role with its names, the record's fields first.
-fn roles() -> impl Iterator<Item = (Role, Vec<&'static str>)> {
-    let fields = Field::ALL.iter().map(|&field| {
-        (
-            Role::Field(field),
-            field.names().iter().map(String::as_str).collect(),
-        )
-    });
-    fields.chain(
-        OTHER_NAMES
-            .iter()
-            .map(|&(role, names)| (role, names.split(' ').collect())),
-    )
-}
-
-pub fn role_of(header: &str) -> Option<Role> {
-    static BY_NAME: LazyLock<FxHashMap<&str, Role>> = LazyLock::new(|| {
-        let mut by_name = FxHashMap::default();
-        for (role, names) in roles() {
-            for name in names {
-                by_name.entry(name).or_insert(role);
-            }
-        }
-        by_name
-    });
-    BY_NAME.get(plain_name(header).as_str()).copied()
-}
 
 /// The columns of one table, assigned.
 #[derive(Clone, Debug)]
@@ -175,24 +88,25 @@ impl Layout {
         };
         let is_own = layout.is_own_export();
         let is_filled = |&column: &usize| table.rows.iter().any(|row| !row.cell(column).is_empty());
-        for (role, names) in roles() {
-            let names = vendor
-                .and_then(|vendor| vendor.name_of(role))
-                .into_iter()
-                .chain(names);
-            let found: Vec<usize> = names.filter_map(|name| layout.column(name)).collect();
+        for (role, mut names) in roles() {
+            if let Some(own_name) = vendor.and_then(|vendor| vendor.name_of(role)) {
+                names.insert(0, own_name);
+            }
+            let found: Vec<usize> = names
+                .iter()
+                .filter_map(|name| layout.column(name))
+                .collect();
             let Some(&first) = found.first() else {
                 continue;
             };
             match role {
                 Role::Field(fact) if fact.definition().is_fact => {
-                    let own = table
-                        .header
-                        .iter()
-                        .position(|name| is_own && name == fact.column());
-                    layout
-                        .facts
-                        .push((fact, own.map_or(found, |column| vec![column])));
+                    let own = table.header.iter().position(|name| name == fact.column());
+                    let columns = match own {
+                        Some(column) if is_own => vec![column],
+                        _ => found,
+                    };
+                    layout.facts.push((fact, columns));
                 }
                 // An empty label column means "not screened yet", and must not hand over to another.
                 _ if is_own || role == Role::Label => layout.roles.push((role, first)),

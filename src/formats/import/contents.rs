@@ -1,13 +1,13 @@
 //! What the readers gather from one file: its tables and records, and the lines that are neither.
 
+use super::line_warnings::LineWarnings;
 use super::skipped::{SkipReason, Skipped};
 use super::table::Table;
-use super::{Format, ImportError, MAX_RECORDS, listed, notes};
+use super::{Format, ImportError, MAX_RECORDS};
 use crate::formats::entry::Entry;
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
-pub enum Part {
+pub(super) enum Part {
     Table(Table),
     Entries(Vec<Entry>),
 }
@@ -29,7 +29,7 @@ impl Part {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Contents {
+pub(super) struct Contents {
     /// In the order of the file.
     pub parts: Vec<Part>,
     /// Each once, in the order in which they were met.
@@ -39,7 +39,7 @@ pub struct Contents {
     /// The sheet that is being read.
     pub sheet: Option<String>,
     /// What is worth a warning, with the lines on which it was met.
-    pub oddities: Oddities,
+    pub line_warnings: LineWarnings,
     records: usize,
 }
 
@@ -50,8 +50,10 @@ impl Contents {
         for part in &self.parts {
             let taken = part.len().min(count);
             count -= taken;
+            if taken == 0 {
+                break;
+            }
             match part {
-                _ if taken == 0 => break,
                 Part::Entries(entries) => parts.push(Part::Entries(entries[..taken].to_vec())),
                 Part::Table(table) => parts.push(Part::Table(Table {
                     header: table.header.clone(),
@@ -66,7 +68,7 @@ impl Contents {
             formats: self.formats.clone(),
             skipped: self.skipped.clone(),
             warnings: self.warnings.clone(),
-            oddities: self.oddities.clone(),
+            line_warnings: self.line_warnings.clone(),
             ..Self::default()
         }
     }
@@ -103,7 +105,7 @@ impl Contents {
     }
 
     pub fn add_entry(&mut self, format: Format, entry: Entry) -> Result<(), ImportError> {
-        self.meet(format);
+        self.note_format(format);
         match self.parts.last_mut() {
             Some(Part::Entries(entries)) => entries.push(entry),
             _ => self.parts.push(Part::Entries(vec![entry])),
@@ -112,11 +114,11 @@ impl Contents {
     }
 
     pub fn add_table(&mut self, format: Format, table: Table) {
-        self.meet(format);
+        self.note_format(format);
         self.parts.push(Part::Table(table));
     }
 
-    fn meet(&mut self, format: Format) {
+    fn note_format(&mut self, format: Format) {
         if !self.formats.contains(&format) {
             self.formats.push(format);
         }
@@ -127,40 +129,5 @@ impl Contents {
             Part::Table(table) => Some(table),
             Part::Entries(_) => None,
         })
-    }
-}
-
-/// Warnings that can apply to many lines, so that each is given once.
-#[derive(Clone, Debug, Default)]
-pub struct Oddities(BTreeMap<String, Vec<usize>>);
-
-impl Oddities {
-    pub fn note(&mut self, line: usize, what: impl Into<String>) {
-        self.0.entry(what.into()).or_default().push(line);
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        for (what, lines) in other.0 {
-            self.0.entry(what).or_default().extend(lines);
-        }
-    }
-
-    /// Where no decisions are wanted, those that could not be read do not matter.
-    pub fn forget_decisions(&mut self) {
-        self.0.remove(notes::UNREAD_DECISION);
-        self.0.remove(notes::DECISIONS_DIFFER);
-    }
-
-    pub fn warnings(self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for (what, mut lines) in self.0 {
-            lines.dedup();
-            let unit = if lines.len() == 1 { "line" } else { "lines" };
-            warnings.push(format!(
-                "{unit} {}: {what}",
-                listed(lines.iter().map(usize::to_string))
-            ));
-        }
-        warnings
     }
 }

@@ -1,9 +1,9 @@
-//! A place in a text, which each reader moves on and hands to the next.
+//! A place in a text, which each reader moves on and leaves for the next.
 
-pub const BYTE_ORDER_MARK: char = '\u{feff}';
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 
 #[derive(Clone, Copy, Debug)]
-pub struct Cursor<'a> {
+pub(super) struct Cursor<'a> {
     text: &'a str,
     offset: usize,
     line: &'a str,
@@ -46,7 +46,7 @@ impl<'a> Cursor<'a> {
         self.offset += bytes;
         let rest = self.rest().trim_start_matches(BYTE_ORDER_MARK);
         self.offset = self.text.len() - rest.len();
-        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let end = memchr::memchr2(b'\r', b'\n', rest.as_bytes());
         self.line = &rest[..end.unwrap_or(rest.len())];
     }
 
@@ -83,11 +83,13 @@ impl<'a> Cursor<'a> {
 const LINE_ENDINGS: [&str; 4] = ["\r\r\n", "\r\n", "\n", "\r"];
 
 fn line_breaks(text: &str) -> usize {
-    let ends_alone =
-        |at: usize| !text[at..].starts_with("\r\n") && !text[at..].starts_with("\r\r\n");
-    text.matches('\n').count()
-        + text
-            .match_indices('\r')
-            .filter(|&(at, _)| ends_alone(at))
-            .count()
+    let mut count = 0;
+    for at in memchr::memchr2_iter(b'\r', b'\n', text.as_bytes()) {
+        // An ending of several bytes is counted at its last.
+        let goes_on = text[at..].starts_with("\r\n") || text[at..].starts_with("\r\r\n");
+        if !goes_on {
+            count += 1;
+        }
+    }
+    count
 }

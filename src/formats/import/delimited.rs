@@ -5,20 +5,21 @@ use super::cursor::Cursor;
 use super::quotes::{self, Quoting};
 use super::skipped::SkipReason;
 use super::table::Row;
-use super::table_builder::TableBuilder;
+use super::table_builder::{AfterTable, TableBuilder};
 use super::{Choices, Format, ImportError, detect, header};
 use crate::formats::export::cell::without_formula_guard;
+use rustc_hash::FxHashMap;
 
 /// Where they do equally well, the last wins.
 const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
 /// How far down a file the first tagged record may stand.
 const BANNER_LINES: usize = 200;
-/// Each row is sought, which fills the buffer anew.
+/// Small, because the reader seeks to each row and then fills its buffer anew.
 const BUFFER_BYTES: usize = 1024;
 
 /// A row, and where and how it was read.
 #[derive(Clone)]
-pub struct Found<'a> {
+pub(super) struct ParsedRow<'a> {
     row: Row,
     separator: char,
     at: Cursor<'a>,
@@ -26,7 +27,7 @@ pub struct Found<'a> {
     raw: &'a str,
 }
 
-impl<'a> Found<'a> {
+impl<'a> ParsedRow<'a> {
     fn after(&self) -> Cursor<'a> {
         let mut cursor = self.at;
         cursor.advance(self.raw.len());
@@ -36,10 +37,13 @@ impl<'a> Found<'a> {
 }
 
 /// Finds and reads the tables in one text.
-pub struct Tables<'a> {
+pub(super) struct Tables<'a> {
     text: &'a str,
     choices: &'a Choices,
-    readers: Vec<(char, csv::Reader<std::io::Cursor<&'a str>>)>,
+    /// One for each separator that has been tried.
+    readers: FxHashMap<char, CsvReader<'a>>,
+    /// Reused for every row.
+    buffer: csv::StringRecord,
 }
 
 impl<'a> Tables<'a> {
@@ -47,18 +51,19 @@ impl<'a> Tables<'a> {
         Self {
             text,
             choices,
-            readers: Vec::new(),
+            readers: FxHashMap::default(),
+            buffer: csv::StringRecord::new(),
         }
     }
 
     /// The header of the table that opens the file, if one does.
-    pub fn first<'c>(&mut self, top: Cursor<'c>) -> Option<Found<'c>> {
+    pub fn first<'c>(&mut self, top: Cursor<'c>) -> Option<ParsedRow<'c>> {
         self.familiar_header(top)
             .or_else(|| self.unfamiliar_header(top))
     }
 
     /// The header of a table that follows other records, if this line is that header or a remark above it.
-    pub fn next<'c>(&mut self, cursor: Cursor<'c>) -> Option<Found<'c>> {
+    pub fn next<'c>(&mut self, cursor: Cursor<'c>) -> Option<ParsedRow<'c>> {
         if header::could_be(cursor.line(), self.choices) {
             self.familiar_header(cursor)
         } else {
@@ -72,12 +77,12 @@ impl<'a> Tables<'a> {
             return false;
         }
         let found = self.best_row(cursor);
-        let names = header::Names::of(&found.row, self.choices);
+        let names = header::HeaderNames::of(&found.row, self.choices);
         let next = self.row(found.after(), found.separator).row;
         names.has_title() && (names.count > 1 || next.cells.len() == found.row.cells.len())
     }
 
-    fn familiar_header<'c>(&mut self, mut cursor: Cursor<'c>) -> Option<Found<'c>> {
+    fn familiar_header<'c>(&mut self, mut cursor: Cursor<'c>) -> Option<ParsedRow<'c>> {
         // Line by line, since a quotation mark in a remark must not hide the header.
         let mut found = Vec::new();
         while found.len() < header::SEARCH_ROWS
@@ -95,7 +100,7 @@ impl<'a> Tables<'a> {
     }
 
     /// Its columns can still be chosen by name.
-    fn unfamiliar_header<'c>(&mut self, top: Cursor<'c>) -> Option<Found<'c>> {
+    fn unfamiliar_header<'c>(&mut self, top: Cursor<'c>) -> Option<ParsedRow<'c>> {
         let mut cursor = top;
         let mut lines = Vec::new();
         while lines.len() < BANNER_LINES && !cursor.is_at_end() {
@@ -123,11 +128,11 @@ impl<'a> Tables<'a> {
     }
 
     /// The row at the cursor, under the separator that makes the best header of it.
-    fn best_row<'c>(&mut self, cursor: Cursor<'c>) -> Found<'c> {
+    fn best_row<'c>(&mut self, cursor: Cursor<'c>) -> ParsedRow<'c> {
         let choices = self.choices;
-        let merit = |found: &Found<'_>| {
+        let fitness = |found: &ParsedRow<'_>| {
             (
-                header::Names::of(&found.row, choices).count,
+                header::HeaderNames::of(&found.row, choices).count,
                 found.row.cells.len(),
             )
         };
@@ -136,27 +141,29 @@ impl<'a> Tables<'a> {
             .filter(|&separator| cursor.line().contains(separator));
         let best = present
             .map(|separator| self.row(cursor, separator))
-            .max_by_key(merit);
+            .max_by_key(fitness);
         best.unwrap_or_else(|| self.row(cursor, ','))
     }
 
-    fn row<'c>(&mut self, at: Cursor<'c>, separator: char) -> Found<'c> {
+    fn row<'c>(&mut self, at: Cursor<'c>, separator: char) -> ParsedRow<'c> {
         if at.line().is_empty() {
-            return Found {
+            return ParsedRow {
                 row: Row::new(at.number, Vec::new()),
                 separator,
                 at,
                 raw: "",
             };
         }
-        let reader = self.reader(separator);
         let mut position = csv::Position::new();
         position.set_byte(at.offset() as u64);
-        let mut record = csv::StringRecord::new();
+        let reader = self
+            .readers
+            .entry(separator)
+            .or_insert_with(|| csv_reader(self.text, separator));
         // Text in memory, read flexibly, gives the reader nothing to fail on.
         let _ = reader
             .seek(position)
-            .and_then(|()| reader.read_record(&mut record));
+            .and_then(|()| reader.read_record(&mut self.buffer));
         let length = (reader.position().byte() as usize).saturating_sub(at.offset());
         let raw = at
             .rest()
@@ -168,9 +175,9 @@ impl<'a> Tables<'a> {
         let row = Row {
             line: at.number,
             last_line: end.number,
-            cells: record.iter().map(plain_cell).collect(),
+            cells: self.buffer.iter().map(plain_cell).collect(),
         };
-        Found {
+        ParsedRow {
             row,
             separator,
             at,
@@ -178,32 +185,11 @@ impl<'a> Tables<'a> {
         }
     }
 
-    fn reader(&mut self, separator: char) -> &mut csv::Reader<std::io::Cursor<&'a str>> {
-        let known = self
-            .readers
-            .iter()
-            .position(|(known, _)| *known == separator);
-        let at = known.unwrap_or(self.readers.len());
-        if known.is_none() {
-            let mut builder = csv::ReaderBuilder::new();
-            builder
-                .has_headers(false)
-                .flexible(true)
-                .delimiter(separator as u8)
-                .buffer_capacity(BUFFER_BYTES);
-            self.readers.push((
-                separator,
-                builder.from_reader(std::io::Cursor::new(self.text)),
-            ));
-        }
-        &mut self.readers[at].1
-    }
-
     /// Reads the table under `top`, and any that follow it, up to the next thing that is no table.
     pub fn read<'c>(
         &mut self,
         cursor: &mut Cursor<'c>,
-        mut top: Found<'c>,
+        mut top: ParsedRow<'c>,
         contents: &mut Contents,
     ) -> Result<(), ImportError> {
         let mut above = Vec::new();
@@ -215,28 +201,37 @@ impl<'a> Tables<'a> {
             }
             cursor.next_line();
         }
-        top = Self::mended(top.clone(), top.row.cells.len())?;
+        top = Self::repaired(top.clone(), top.row.cells.len())?;
         let mut builder = TableBuilder::new(Format::Delimited, top.row.clone(), &above);
         *cursor = top.after();
         loop {
             cursor.skip_blank_lines();
             if cursor.is_at_end() || detect::opening(*cursor).is_some() {
-                return builder.finish(!cursor.is_at_end(), contents);
+                let next = if cursor.is_at_end() {
+                    AfterTable::Nothing
+                } else {
+                    AfterTable::AnotherExport
+                };
+                return builder.finish(next, contents);
             }
             let found = self.row(*cursor, top.separator);
             if let Some(next) = self.next_header(&found, &top) {
-                top = Self::mended(next.clone(), next.row.cells.len())?;
+                top = Self::repaired(next.clone(), next.row.cells.len())?;
                 builder.start_another(top.row.clone(), contents)?;
                 *cursor = top.after();
             } else {
-                let found = Self::mended(found, top.row.cells.len())?;
+                let found = Self::repaired(found, top.row.cells.len())?;
                 *cursor = found.after();
                 builder.add(found.row, contents)?;
             }
         }
     }
 
-    fn next_header<'c>(&mut self, found: &Found<'c>, top: &Found<'c>) -> Option<Found<'c>> {
+    fn next_header<'c>(
+        &mut self,
+        found: &ParsedRow<'c>,
+        top: &ParsedRow<'c>,
+    ) -> Option<ParsedRow<'c>> {
         if found.row.has_cells_of(&top.row) {
             return Some(found.clone());
         } else if !header::could_be(found.at.line(), self.choices) {
@@ -247,7 +242,7 @@ impl<'a> Tables<'a> {
         let other = self.best_row(found.at);
         let fits_table = found.row.cells.len() == top.row.cells.len() && top.row.cells.len() > 1;
         let heads_table = other.separator != top.separator
-            && header::Names::of(&other.row, self.choices).has_title();
+            && header::HeaderNames::of(&other.row, self.choices).has_title();
         if heads_table && !fits_table {
             Some(other)
         } else {
@@ -256,7 +251,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The row as it was meant, where its quotation marks or commas are text.
-    fn mended<'c>(found: Found<'c>, width: usize) -> Result<Found<'c>, ImportError> {
+    fn repaired<'c>(found: ParsedRow<'c>, width: usize) -> Result<ParsedRow<'c>, ImportError> {
         let line = found.at.line();
         let cells = match quotes::judge(found.raw, found.separator, found.row.cells.len(), width) {
             Quoting::Unclosed => return Err(ImportError::UnclosedQuote(found.row.line)),
@@ -267,7 +262,7 @@ impl<'a> Tables<'a> {
             }
             Quoting::Sound => return Ok(found),
         };
-        Ok(Found {
+        Ok(ParsedRow {
             row: Row::new(found.row.line, cells),
             raw: line,
             ..found
@@ -283,4 +278,15 @@ fn plain_cell(cell: &str) -> String {
     literal
         .unwrap_or_else(|| without_formula_guard(cell))
         .to_owned()
+}
+
+type CsvReader<'a> = csv::Reader<std::io::Cursor<&'a str>>;
+
+fn csv_reader(text: &str, separator: char) -> CsvReader<'_> {
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator as u8)
+        .buffer_capacity(BUFFER_BYTES)
+        .from_reader(std::io::Cursor::new(text))
 }

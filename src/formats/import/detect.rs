@@ -1,17 +1,19 @@
 //! Telling formats from their first bytes and lines.
 
 use super::cursor::Cursor;
-use super::{ImportError, dashed, wos};
+use super::{ImportError, dashed_line, wos_line};
 use crate::domain::text::first_chars;
 
 const EXPORT_RIS: &str = "export the records as RIS or CSV instead";
 const EXPORT_FROM_ENDNOTE: &str = "export as RIS instead (the style \"RefMan (RIS) Export\")";
+/// Enough of a file to tell what its first line is.
+const FIRST_LINE_CHARS: usize = 64_000;
 /// Enough of a markup file to hold its root element.
 const MARKUP_HEAD_CHARS: usize = 2_000;
 
 /// A format that Lookout knows and does not read.
 #[derive(Clone, Copy, Debug)]
-pub struct OtherFormat {
+pub(super) struct OtherFormat {
     name: &'static str,
     remedy: &'static str,
 }
@@ -37,7 +39,7 @@ fn refuse<T>(name: &'static str, remedy: &'static str) -> Result<T, ImportError>
 }
 
 /// Whether this may be a workbook. Every other binary format is refused.
-pub fn is_zip(bytes: &[u8]) -> Result<bool, ImportError> {
+pub(super) fn is_zip(bytes: &[u8]) -> Result<bool, ImportError> {
     match bytes {
         [b'P', b'K', 3, 4, ..] => Ok(true),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse(
@@ -55,8 +57,8 @@ pub fn is_zip(bytes: &[u8]) -> Result<bool, ImportError> {
 }
 
 /// Refuses the formats that show only at the top of a file.
-pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
-    let head = first_chars(text.trim_start(), 64_000);
+pub(super) fn refuse_other_text(text: &str) -> Result<(), ImportError> {
+    let head = first_chars(text.trim_start(), FIRST_LINE_CHARS);
     let first = Cursor::new(head).line().trim();
     if first.contains('\0') {
         refuse(
@@ -72,7 +74,7 @@ pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
         refuse("JSON (such as CSL JSON)", EXPORT_RIS)
     } else if first
         .strip_prefix('<')
-        .is_some_and(|tag| !tag.starts_with(|c: char| c.is_ascii_digit()))
+        .is_some_and(|tag| !tag.starts_with(|character: char| character.is_ascii_digit()))
         && let Opening::Other(other) = markup(head)
     {
         Err(other.into())
@@ -83,10 +85,15 @@ pub fn refuse_other_text(text: &str) -> Result<(), ImportError> {
 
 /// A file in UTF-16 that was joined to one in UTF-8 has a zero byte beside each letter.
 fn refuse_second_encoding(text: &str) -> Result<(), ImportError> {
-    let is_not_text = |&(at, _): &(usize, &str)| {
-        text[at..].bytes().take(8).filter(|&byte| byte == 0).count() >= 4
+    const FOUR_LETTERS: usize = 8;
+    let is_utf16 = |at: usize| {
+        let zeros = text[at..]
+            .bytes()
+            .take(FOUR_LETTERS)
+            .filter(|&byte| byte == 0);
+        2 * zeros.count() >= FOUR_LETTERS
     };
-    let Some((at, _)) = text.match_indices('\0').find(is_not_text) else {
+    let Some(at) = memchr::memchr_iter(0, text.as_bytes()).find(|&at| is_utf16(at)) else {
         return Ok(());
     };
     let mut cursor = Cursor::new(text);
@@ -97,14 +104,14 @@ fn refuse_second_encoding(text: &str) -> Result<(), ImportError> {
     ))
 }
 
-pub fn is_address(line: &str) -> bool {
+pub(super) fn is_address(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     (line.starts_with("http://") || line.starts_with("https://"))
         && !line.contains(char::is_whitespace)
 }
 
 /// Whether an address comes first, comments aside.
-pub fn is_url_list(mut cursor: Cursor<'_>) -> bool {
+pub(super) fn is_url_list(mut cursor: Cursor<'_>) -> bool {
     cursor.skip_blank_lines();
     while cursor.line().trim_start().starts_with('#') {
         cursor.next_line();
@@ -115,7 +122,7 @@ pub fn is_url_list(mut cursor: Cursor<'_>) -> bool {
 
 /// What a line can be the first of, a table aside.
 #[derive(Clone, Copy, Debug)]
-pub enum Opening {
+pub(super) enum Opening {
     /// RIS or MEDLINE.
     Dashed,
     WebOfScience,
@@ -124,12 +131,12 @@ pub enum Opening {
     Other(OtherFormat),
 }
 
-pub fn opening(cursor: Cursor<'_>) -> Option<Opening> {
+pub(super) fn opening(cursor: Cursor<'_>) -> Option<Opening> {
     let line = cursor.line().trim();
     let other = |name, remedy| Some(Opening::Other(OtherFormat { name, remedy }));
-    if dashed::opens(cursor) {
+    if dashed_line::opens(cursor) {
         Some(Opening::Dashed)
-    } else if wos::opens(cursor) {
+    } else if wos_line::opens(cursor) {
         Some(Opening::WebOfScience)
     } else if line
         .strip_prefix('{')
@@ -157,7 +164,9 @@ fn opens_bibtex(line: &str) -> bool {
     let Some((kind, _)) = line.strip_prefix('@').and_then(|rest| rest.split_once('{')) else {
         return false;
     };
-    kind.trim().chars().all(|c| c.is_ascii_alphabetic())
+    kind.trim()
+        .chars()
+        .all(|character| character.is_ascii_alphabetic())
 }
 
 fn opens_refworks(cursor: Cursor<'_>) -> bool {

@@ -1,12 +1,12 @@
 //! Which row of a table is its header.
 
-use super::columns::{self, Role};
+use super::role::{self, Role};
 use super::table::Row;
 use super::{Choices, MAX_COLUMNS};
 use crate::domain::fields::plain_name;
 
 /// How far down a file the header may stand.
-pub const SEARCH_ROWS: usize = 50;
+pub(super) const SEARCH_ROWS: usize = 50;
 /// No record has this many cells that are names of fields.
 const SURE_NAMES: usize = 4;
 const LONGEST_NAME: usize = 80;
@@ -15,7 +15,7 @@ const NUMBERING: [&str; 8] = ["", "id", "key", "no", "nr", "ref", "number", "rec
 
 /// What a row would name if it were a header.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Names {
+pub(super) struct HeaderNames {
     /// How many different things.
     pub count: usize,
     title: Option<usize>,
@@ -23,7 +23,7 @@ pub struct Names {
     is_readable: bool,
 }
 
-impl Names {
+impl HeaderNames {
     pub fn of(row: &Row, choices: &Choices) -> Self {
         let mut names = Self::default();
         let mut roles = Vec::new();
@@ -51,6 +51,7 @@ impl Names {
 }
 
 fn role_of(cell: &str, choices: &Choices) -> Option<Role> {
+    // The lengths are compared first, to spare spelling out every abstract.
     let is_cell =
         |name: &String| cell.len() <= 2 * name.len() + 2 && plain_name(name) == plain_name(cell);
     if choices.title_column.iter().any(is_cell) {
@@ -60,7 +61,7 @@ fn role_of(cell: &str, choices: &Choices) -> Option<Role> {
     } else if cell.len() > LONGEST_NAME {
         None
     } else {
-        columns::role_of(cell)
+        role::role_of(cell)
     }
 }
 
@@ -68,23 +69,30 @@ fn is_name(cell: &str, choices: &Choices) -> bool {
     role_of(cell, choices).is_some() || is_numbering(cell)
 }
 
-pub fn is_numbering(cell: &str) -> bool {
+pub(super) fn is_numbering(cell: &str) -> bool {
     NUMBERING.contains(&plain_name(cell).as_str())
 }
 
 /// A quick test for the many lines that cannot be a header, whatever their separator.
-pub fn could_be(line: &str, choices: &Choices) -> bool {
+pub(super) fn could_be(line: &str, choices: &Choices) -> bool {
     let pieces = line.split([',', ';', '\t', '|']).take(MAX_COLUMNS);
-    let mut roles = pieces
-        .filter_map(|piece| role_of(piece, choices))
-        .enumerate();
-    roles.any(|(earlier, role)| role.is_readable() || earlier + 1 >= SURE_NAMES)
+    let mut names = 0;
+    for role in pieces.filter_map(|piece| role_of(piece, choices)) {
+        names += 1;
+        if role.is_readable() || names >= SURE_NAMES {
+            return true;
+        }
+    }
+    false
 }
 
 /// The first of these rows that names something to screen, and is not a remark on the table below it.
-pub fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
+pub(super) fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
     let rows = &rows[..rows.len().min(SEARCH_ROWS)];
-    let names: Vec<Names> = rows.iter().map(|row| Names::of(row, choices)).collect();
+    let names: Vec<HeaderNames> = rows
+        .iter()
+        .map(|row| HeaderNames::of(row, choices))
+        .collect();
     (0..rows.len()).find(|&at| {
         let is_record = at > 0
             && !names[at].has_title()
@@ -98,13 +106,13 @@ pub fn find(rows: &[Row], choices: &Choices) -> Option<usize> {
 }
 
 /// Such as "Summary", "Title:" or "Title,My search".
-fn is_remark(row: &Row, names: Names) -> bool {
+fn is_remark(row: &Row, names: HeaderNames) -> bool {
     let is_pair = row.filled() == 2 && names.title == Some(0);
     row.cell(0).ends_with(':') || (names.count == 1 && (is_pair || !names.has_title()))
 }
 
 /// Where no name is familiar: the first row that is about as full as the fullest.
-pub fn likeliest(rows: &[Row]) -> Option<usize> {
+pub(super) fn likeliest(rows: &[Row]) -> Option<usize> {
     let rows = &rows[..rows.len().min(SEARCH_ROWS)];
     let fullest = rows.iter().map(Row::filled).max()?;
     rows.iter().position(|row| row.filled() * 2 > fullest)
@@ -112,8 +120,8 @@ pub fn likeliest(rows: &[Row]) -> Option<usize> {
 
 /// Whether a row below `header` heads another table. A record can hold names too, as in
 /// "Saliva kit,Journal,Title", but then it has the table's shape and a title of its own.
-pub fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool {
-    let names = Names::of(row, choices);
+pub(super) fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool {
+    let names = HeaderNames::of(row, choices);
     let is_data = |cell: &String| cell.len() > LONGEST_NAME || cell.trim().parse::<u64>().is_ok();
     let has_data = row.cells.iter().any(is_data);
     if names.count >= SURE_NAMES && (names.has_title() || !has_data) {
@@ -122,7 +130,7 @@ pub fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool {
         return false;
     }
     let has_other_shape = row.cells.len() != header.cells.len();
-    let where_title_is = row.cell(Names::of(header, choices).title.unwrap_or(0));
+    let where_title_is = row.cell(HeaderNames::of(header, choices).title.unwrap_or(0));
     if !names.has_title() {
         names.count > 1 && names.count == row.filled()
     } else if is_name(where_title_is, choices) {

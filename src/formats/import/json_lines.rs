@@ -3,14 +3,14 @@
 use super::contents::Contents;
 use super::cursor::Cursor;
 use super::table::{Row, Table};
-use super::{Format, ImportError, MAX_COLUMNS, columns};
+use super::{Format, ImportError, MAX_COLUMNS, role};
 use crate::domain::text::clean_line;
 use serde_json::{Deserializer, Map, Value};
 
 type Object = Map<String, Value>;
 
 /// Reads up to the first line that is not JSON.
-pub fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), ImportError> {
+pub(super) fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), ImportError> {
     let mut table = Table {
         line: cursor.number,
         ..Table::default()
@@ -44,17 +44,23 @@ pub fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), Impo
 
 /// Whether the object has another name for something that the table holds, as one from another tool would.
 fn belongs_elsewhere(object: &Object, table: &Table) -> bool {
-    let new = object
-        .keys()
-        .filter(|name| !table.header.contains(&clean_line(name)));
-    new.filter_map(|name| columns::role_of(name)).any(|role| {
-        let mut same_role = table
+    for name in object.keys() {
+        if table.header.contains(&clean_line(name)) {
+            continue;
+        }
+        let Some(role) = role::role_of(name) else {
+            continue;
+        };
+        let synonyms: Vec<&String> = table
             .header
             .iter()
-            .filter(|name| columns::role_of(name) == Some(role))
-            .peekable();
-        same_role.peek().is_some() && same_role.all(|name| !object.contains_key(name))
-    })
+            .filter(|known| role::role_of(known) == Some(role))
+            .collect();
+        if !synonyms.is_empty() && !synonyms.iter().any(|known| object.contains_key(*known)) {
+            return true;
+        }
+    }
+    false
 }
 
 fn add_row(table: &mut Table, object: Object, line: usize) -> Result<(), ImportError> {

@@ -1,8 +1,10 @@
 //! Reading the columns of a table that hold decisions. None is guessed: what is not read is said.
 
-use super::columns::{Layout, Role};
-use super::contents::Oddities;
-use super::table::{Row, Table, value_key};
+use super::columns::Layout;
+use super::label_words::{edited_decision, screener_of, standing_named, value_key};
+use super::line_warnings::LineWarnings;
+use super::role::Role;
+use super::table::{Row, Table};
 use super::{Choices, ImportError, listed};
 use crate::domain::decision::Standing;
 use crate::domain::fields::plain_name;
@@ -16,77 +18,6 @@ const MINUS_SIGNS: [&str; 3] = ["-", "−", "–"];
 const LABEL_LIKE: [&str; 8] = [
     "decision", "verdict", "includ", "exclud", "screen", "reviewer", "relevan", "eligib",
 ];
-
-/// The decision that a word stands for wherever people write labels.
-pub fn standing_named(word: &str) -> Option<Standing> {
-    let word = value_key(word);
-    if let Some(number) = word
-        .replace(',', ".")
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.is_finite())
-    {
-        let meanings = [
-            (1.0, Standing::Include),
-            (0.0, Standing::Exclude),
-            (-1.0, Standing::Unscreened),
-        ];
-        return meanings
-            .into_iter()
-            .find(|&(value, _)| value == number)
-            .map(|(_, standing)| standing);
-    }
-    let joined = word
-        .trim_end_matches(['.', '!'])
-        .split(['_', '-', ' '])
-        .collect::<Vec<_>>()
-        .join(" ");
-    Some(match joined.as_str() {
-        "yes" | "y" | "true" | "include" | "included" | "relevant" | "in" | "keep" | "+" | "✓"
-        | "✔" | "✅" | "ja" | "oui" | "sí" | "wahr" | "vrai" | "verdadero" | "waar" => {
-            Standing::Include
-        }
-        "no" | "n" | "false" | "exclude" | "excluded" | "irrelevant" | "not relevant" | "out"
-        | "✗" | "✘" | "❌" | "nein" | "nee" | "non" | "falsch" | "faux" | "falso" | "onwaar" => {
-            Standing::Exclude
-        }
-        "maybe" | "unsure" | "unclear" | "?" | "??" | "???" => Standing::Maybe,
-        "conflict" => Standing::Conflict,
-        "set aside" => Standing::SetAside,
-        "" | "unscreened" | "undecided" | "not seen" | "not screened" | "pending" | "na"
-        | "n/a" | "#n/a" | "<na>" | "nan" | "null" | "none" => Standing::Unscreened,
-        _ => return None,
-    })
-}
-
-/// Whose decisions a column such as `decision:Ann` holds, spelled as the header has it.
-pub fn screener_of(header: &str) -> Option<&str> {
-    let (prefix, name) = header.split_at_checked(SCREENER_PREFIX.len())?;
-    let name = name.trim();
-    if prefix.eq_ignore_ascii_case(SCREENER_PREFIX) && !name.is_empty() {
-        Some(name)
-    } else {
-        None
-    }
-}
-
-/// An export gives a decision twice, in words and as ASReview's label, and people edit only one. The edited
-/// one is the one that differs from the screeners' own. `None` if it cannot be told.
-pub fn edited_decision(mut given: Vec<Standing>, screeners: Standing) -> Option<Standing> {
-    given.retain(|&standing| standing != Standing::Unscreened);
-    // Nobody types "conflict" or "set aside" over a decision.
-    for unedited in [screeners, Standing::Conflict, Standing::SetAside] {
-        if given.iter().any(|&standing| standing != unedited) {
-            given.retain(|&standing| standing != unedited);
-        }
-    }
-    given.dedup();
-    match given[..] {
-        [] => Some(Standing::Unscreened),
-        [standing] => Some(standing),
-        _ => None,
-    }
-}
 
 /// One column, and what each of its values means.
 struct LabelColumn {
@@ -125,7 +56,7 @@ impl LabelColumn {
         }
     }
 
-    fn of(&self, row: &Row) -> Standing {
+    fn standing_in(&self, row: &Row) -> Standing {
         self.meanings
             .get(&value_key(row.cell(self.column)))
             .copied()
@@ -150,12 +81,12 @@ impl LabelColumn {
 
     /// Once the user has said which value includes, a "yes" or a 1 no longer does.
     fn choose_includes(&mut self, values: &[String], warnings: &mut Vec<String>) {
-        let former: Vec<_> = self
+        for (value, _) in self
             .meanings
             .extract_if(.., |_, meaning| *meaning == Standing::Include)
-            .collect();
-        self.unknown
-            .extend(former.into_iter().map(|(value, _)| (value, 0)));
+        {
+            self.unknown.insert(value, 0);
+        }
         self.choose(values, Standing::Include);
         let shown = listed(self.unknown.keys());
         let name = self.name.clone();
@@ -183,6 +114,19 @@ impl LabelColumn {
         }
     }
 
+    /// A minus sign or a -1 that was left unscreened, though it may have been meant to exclude.
+    fn unread_minus(&self) -> Option<&String> {
+        if let Some(value) = self.unknown.keys().find(|value| is_minus(value)) {
+            return Some(value);
+        }
+        if self.says(Standing::Exclude) {
+            return None;
+        }
+        self.meanings
+            .keys()
+            .find(|&value| is_minus(value) && self.meanings[value] == Standing::Unscreened)
+    }
+
     /// `None` where a column that nobody chose turns out not to hold decisions.
     fn with_choices(
         mut self,
@@ -195,7 +139,7 @@ impl LabelColumn {
             return Ok(Some(self));
         }
         let name = &self.name;
-        let is_minus = |value: &str| MINUS_SIGNS.contains(&value) || value.parse() == Ok(-1.0);
+
         let words = self.unknown.iter().filter(|(value, _)| !is_minus(value));
         if let Some((value, &line)) = words.min_by_key(|&(_, line)| line) {
             if choices.label_column.is_some() || self.has_labels() {
@@ -211,14 +155,7 @@ impl LabelColumn {
             ));
             return Ok(None);
         }
-        let unscreened = self
-            .meanings
-            .iter()
-            .filter(|&(_, &meaning)| meaning == Standing::Unscreened);
-        let minus_one = unscreened
-            .map(|(value, _)| value)
-            .find(|value| is_minus(value) && !self.says(Standing::Exclude));
-        if let Some(minus) = self.unknown.keys().next().or(minus_one) {
+        if let Some(minus) = self.unread_minus() {
             warnings.push(format!(
                 "records with \"{minus}\" in the column \"{name}\" were left unscreened (--exclude-value excludes them)"
             ));
@@ -229,7 +166,7 @@ impl LabelColumn {
 
 /// The columns of one table that hold decisions.
 #[derive(Default)]
-pub struct Labels {
+pub(super) struct Labels {
     /// The decision in words, and ASReview's label.
     agreed: Vec<LabelColumn>,
     screeners: Vec<(String, LabelColumn)>,
@@ -287,12 +224,12 @@ impl Labels {
         &self,
         row: &Row,
         entry: &mut Entry,
-        oddities: &mut Oddities,
+        line_warnings: &mut LineWarnings,
     ) -> Result<(), ImportError> {
         for (screener, column) in &self.screeners {
-            let said = column.of(row);
+            let said = column.standing_in(row);
             if said != Standing::Unscreened {
-                add_screener(screener, said, entry, oddities);
+                add_screener(screener, said, entry, line_warnings);
             } else if column
                 .unknown
                 .contains_key(&value_key(row.cell(column.column)))
@@ -301,13 +238,18 @@ impl Labels {
                     "the column \"{}\" holds something other than a decision, which was not read",
                     column.name
                 );
-                oddities.note(row.line, what);
+                line_warnings.note(row.line, what);
             }
         }
-        let given = self.agreed.iter().map(|column| column.of(row)).collect();
+        let given = self
+            .agreed
+            .iter()
+            .map(|column| column.standing_in(row))
+            .collect();
         let Some(standing) = edited_decision(given, entry.screeners_standing()) else {
-            let says =
-                |column: &LabelColumn| format!("\"{}\" says {}", column.name, column.of(row));
+            let says = |column: &LabelColumn| {
+                format!("\"{}\" says {}", column.name, column.standing_in(row))
+            };
             let both = self
                 .agreed
                 .iter()
@@ -325,7 +267,7 @@ impl Labels {
 }
 
 /// A name in another letter case is the same screener, whose two columns may disagree.
-fn add_screener(name: &str, said: Standing, entry: &mut Entry, oddities: &mut Oddities) {
+fn add_screener(name: &str, said: Standing, entry: &mut Entry, line_warnings: &mut LineWarnings) {
     match entry
         .screeners
         .iter_mut()
@@ -335,7 +277,7 @@ fn add_screener(name: &str, said: Standing, entry: &mut Entry, oddities: &mut Od
         Some((_, earlier)) if *earlier == said => {}
         Some((_, earlier)) => {
             *earlier = Standing::Conflict;
-            oddities.note(
+            line_warnings.note(
                 entry.line.unwrap_or(0),
                 format!("two columns of {name}'s disagree, so neither was read"),
             );
@@ -355,4 +297,8 @@ fn looks_like_decisions(table: &Table, column: usize) -> bool {
     let mut cells = table.rows.iter().map(|row| row.cell(column));
     !name.starts_with("original")
         && cells.any(|cell| is_worded_so(cell) || (is_named_so && is_label(cell)))
+}
+
+fn is_minus(value: &str) -> bool {
+    MINUS_SIGNS.contains(&value) || value.parse() == Ok(-1.0)
 }

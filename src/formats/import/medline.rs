@@ -1,8 +1,9 @@
 //! One record in the MEDLINE format (.nbib), as PubMed and ERIC write it.
 
-use super::contents::Oddities;
 use super::detect::is_address;
-use super::tagged::{Fields, Text, read_date};
+use super::line_warnings::LineWarnings;
+use super::tagged::TaggedValues;
+use super::values::{TextFormat, read_date};
 use crate::domain::fields::Field;
 use crate::domain::record::{Document, Kind, Record};
 use crate::formats::entry::Entry;
@@ -14,7 +15,7 @@ fn tags(field: Field) -> &'static [&'static str] {
     field.definition().medline
 }
 
-pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+pub(super) fn entry(mut fields: TaggedValues, line_warnings: &mut LineWarnings) -> Entry {
     let line = fields.first_line();
     let mut record = Record {
         kind: Kind::Paper,
@@ -30,7 +31,7 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
         record.summary = paragraphs.join("\n");
     }
     let written = fields.take_first(tags(Field::Date));
-    record.date = read_date(&written, &mut record, line.unwrap_or(0), oddities);
+    record.date = read_date(&written, &mut record, line.unwrap_or(0), line_warnings);
     let found = LOCATION_TAGS
         .iter()
         .flat_map(|tag| fields.values(tag))
@@ -46,19 +47,21 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     }
     record.details.authors = fields.take_authors(tags(Field::Authors), &["CN"]);
     record.details.keywords = fields.take_all(tags(Field::Keywords));
-    let mut record = Text::Markup.of_record(record);
+    let mut record = TextFormat::Markup.record_to_text(record);
     // ERIC writes "ISSN - EISSN-1234-5678".
     for number in fields.take_all(&["ISSN", "ISBN"]) {
         record.add(
             Field::Issn,
-            number.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '-'),
+            number.trim_start_matches(|character: char| {
+                character.is_ascii_uppercase() || character == '-'
+            }),
         );
     }
     fields.unwrap_lines();
     fields.finish(
         &mut record,
         "medline_",
-        Text::Markup,
+        TextFormat::Markup,
         Field::fact_in_medline,
     );
     Entry {

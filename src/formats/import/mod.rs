@@ -5,15 +5,19 @@ mod columns;
 mod contents;
 mod cursor;
 mod dashed;
+mod dashed_line;
 mod delimited;
 mod detect;
 mod header;
 mod json_lines;
+mod label_words;
 mod labels;
+mod line_warnings;
 mod medline;
 mod notes;
 mod quotes;
 mod ris;
+mod role;
 mod row_record;
 mod rows;
 mod sections;
@@ -22,14 +26,16 @@ mod table;
 mod table_builder;
 mod table_dates;
 mod tagged;
+mod values;
 mod vendors;
 mod workbook;
 mod wos;
+mod wos_line;
 
 pub use columns::{Choices, Layout};
 pub use skipped::{SkipReason, Skipped};
 pub use table::Table;
-pub use tagged::DATE_AS_WRITTEN;
+pub use values::DATE_AS_WRITTEN;
 
 use super::decode::decode;
 use super::entry::Entry;
@@ -187,17 +193,17 @@ impl Parsed {
         let Some(first) = self.contents.tables().next() else {
             return Ok(());
         };
-        for name in choices
-            .title_column
-            .iter()
-            .chain(&choices.text_columns)
-            .chain(&choices.label_column)
-        {
-            if self
+        let mut named: Vec<&String> = Vec::new();
+        named.extend(&choices.title_column);
+        named.extend(&choices.text_columns);
+        named.extend(&choices.label_column);
+        for name in named {
+            let is_somewhere = self
                 .contents
                 .tables()
-                .all(|table| table.column(name).is_err())
-            {
+                .any(|table| table.column(name).is_ok());
+            if !is_somewhere {
+                // This fails with an error that lists the first table's columns.
                 first.column(name)?;
             }
         }
@@ -213,8 +219,8 @@ impl Parsed {
             }
         }
         let mut wanted = choices.include_values.iter().chain(&choices.exclude_values);
-        let missing =
-            wanted.find(|value| !value.is_empty() && !values.contains(&table::value_key(value)));
+        let missing = wanted
+            .find(|value| !value.is_empty() && !values.contains(&label_words::value_key(value)));
         match (column, missing) {
             (Some(column), Some(wanted)) => Err(ImportError::NoSuchValue {
                 column: column.clone(),
@@ -232,7 +238,7 @@ impl Parsed {
             formats,
             skipped,
             mut warnings,
-            mut oddities,
+            mut line_warnings,
             ..
         } = self.contents;
         if formats.len() > 1 {
@@ -243,9 +249,9 @@ impl Parsed {
         }
         warnings.extend(skipped::warnings(&skipped));
         if choices.no_labels {
-            oddities.forget_decisions();
+            line_warnings.forget_decisions();
         }
-        warnings.extend(oddities.warnings());
+        warnings.extend(line_warnings.warnings());
         let is_one_part = parts.len() == 1;
         let mut entries = Vec::new();
         let mut sheets_of_blanks = Vec::new();
@@ -259,10 +265,15 @@ impl Parsed {
                 Part::Table(table) => {
                     entries.extend(read_one_of_several(table, choices, &mut warnings)?)
                 }
+                Part::Entries(read) if is_one_part => entries = read,
                 Part::Entries(read) => entries.extend(read),
             }
-            for _ in entries[before..].iter().filter(|entry| entry.is_blank()) {
-                sheets_of_blanks.extend(sheet.clone());
+            if let Some(sheet) = sheet {
+                let blanks = entries[before..]
+                    .iter()
+                    .filter(|entry| entry.is_blank())
+                    .count();
+                sheets_of_blanks.extend(vec![sheet; blanks]);
             }
         }
         if entries.iter().all(Entry::is_blank) {

@@ -1,21 +1,13 @@
 //! Decisions that travel inside notes and keywords: ASReview's, Rayyan's and our own.
 
-use super::contents::Oddities;
-use super::labels::{edited_decision, standing_named};
+use super::label_words::{edited_decision, standing_named};
+use super::line_warnings::{DECISIONS_DIFFER, LineWarnings, UNREAD_DECISION};
 use crate::domain::decision::{Standing, split_tags};
-use crate::domain::text::{clean_line, clean_text};
+use crate::domain::text::{clean_line, clean_text, pattern};
 use crate::formats::entry::{Entry, Identity, Writer};
 use crate::formats::export::ris::PROVENANCE;
 use regex::Regex;
 use std::sync::LazyLock;
-
-pub const UNREAD_DECISION: &str =
-    "a note or keyword gives a decision in words that Lookout does not know; it was not read";
-pub const DECISIONS_DIFFER: &str = "notes and keywords give different decisions, so none was read";
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 static ASREVIEW: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"ASReview_(relevant|irrelevant|not_seen|prior)\.? ?"));
@@ -27,7 +19,7 @@ static WRAPPED: LazyLock<Regex> =
 static PARAGRAPH: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?(?:p|div|br)(?: [^<>]*)?/?>"));
 
 /// A note without the paragraphs that Zotero wraps it in. Anything else in angle brackets is the user's.
-pub fn unwrapped(note: &str) -> String {
+pub(super) fn unwrapped(note: &str) -> String {
     if WRAPPED.is_match(note.trim()) {
         html_escape::decode_html_entities(&PARAGRAPH.replace_all(note, "\n")).into_owned()
     } else {
@@ -35,11 +27,11 @@ pub fn unwrapped(note: &str) -> String {
     }
 }
 
-pub fn has_rayyan_part(note: &str) -> bool {
+pub(super) fn has_rayyan_part(note: &str) -> bool {
     RAYYAN.is_match(note)
 }
 
-pub fn is_provenance(note: &str) -> bool {
+pub(super) fn is_provenance(note: &str) -> bool {
     provenance_key(note).is_some()
 }
 
@@ -54,7 +46,7 @@ fn provenance_key(note: &str) -> Option<i64> {
 
 /// What one record's notes and keywords say of its decision.
 #[derive(Default)]
-pub struct Notes {
+pub(super) struct Notes {
     decisions: Vec<Standing>,
     has_unread: bool,
 }
@@ -64,28 +56,24 @@ impl Notes {
         let note = note.trim();
         if let Some(key) = provenance_key(note) {
             read_provenance(key, note, entry);
-        } else if !read_asreview_field(note, entry) {
-            self.decisions.extend(
-                ASREVIEW
-                    .captures_iter(note)
-                    .filter_map(|found| standing_named(&found[1])),
-            );
-            let note = ASREVIEW.replace_all(note, "");
-            for part in RAYYAN.captures_iter(&note) {
-                self.read_rayyan(&part[1], &part[2], entry);
-            }
-            if RAYYAN.is_match(&note) {
-                add_note(
-                    RAYYAN
-                        .replace_all(&note, "")
-                        .trim_end()
-                        .trim_end_matches(" |"),
-                    entry,
-                );
-            } else {
-                add_note(&note, entry);
-            }
+            return;
         }
+        if note.is_empty() || read_asreview_field(note, entry) {
+            return;
+        }
+        for found in ASREVIEW.captures_iter(note) {
+            self.decisions.extend(standing_named(&found[1]));
+        }
+        let note = ASREVIEW.replace_all(note, "");
+        if !has_rayyan_part(&note) {
+            add_note(&note, entry);
+            return;
+        }
+        for part in RAYYAN.captures_iter(&note) {
+            self.read_rayyan(&part[1], &part[2], entry);
+        }
+        let rest = RAYYAN.replace_all(&note, "");
+        add_note(rest.trim_end().trim_end_matches(" |"), entry);
     }
 
     fn read_rayyan(&mut self, name: &str, value: &str, entry: &mut Entry) {
@@ -107,43 +95,44 @@ impl Notes {
     }
 
     pub fn read_keyword(&mut self, keyword: String, entry: &mut Entry) {
-        let (name, value) = keyword.split_once(':').unwrap_or_default();
-        let value = clean_line(value);
-        match (name, standing_named(&value)) {
-            ("decision", Some(said)) => self.decisions.push(said),
-            ("reason", _) => entry.reason = value,
-            ("tag", _) => add_tag(value, entry),
-            ("query", _) => entry.hits_of_queries.add(&value.into(), None),
-            _ => {
-                self.has_unread |= name == "decision";
-                entry.document.record.details.keywords.push(keyword);
-            }
+        match keyword.split_once(':') {
+            Some(("reason", reason)) => entry.reason = clean_line(reason),
+            Some(("tag", tag)) => add_tag(clean_line(tag), entry),
+            Some(("query", query)) => entry.hits_of_queries.add(&clean_line(query).into(), None),
+            Some(("decision", word)) => match standing_named(word) {
+                Some(said) => self.decisions.push(said),
+                None => {
+                    self.has_unread = true;
+                    entry.document.record.details.keywords.push(keyword);
+                }
+            },
+            _ => entry.document.record.details.keywords.push(keyword),
         }
     }
 
     /// Gives the entry the decision that was found, unless it has one from a column.
-    pub fn finish(self, entry: &mut Entry, oddities: &mut Oddities) {
+    pub fn finish(self, entry: &mut Entry, line_warnings: &mut LineWarnings) {
         let line = entry.line.unwrap_or(0);
         if self.has_unread {
-            oddities.note(line, UNREAD_DECISION);
+            line_warnings.note(line, UNREAD_DECISION);
         }
         if entry.standing == Standing::Unscreened {
             match edited_decision(self.decisions, entry.screeners_standing()) {
                 Some(standing) => entry.standing = standing,
-                None => oddities.note(line, DECISIONS_DIFFER),
+                None => line_warnings.note(line, DECISIONS_DIFFER),
             }
         }
     }
 }
 
-pub fn add_note(note: &str, entry: &mut Entry) {
+pub(super) fn add_note(note: &str, entry: &mut Entry) {
     let note = clean_text(note);
     if !note.is_empty() {
         entry.remarks.notes.push(note);
     }
 }
 
-pub fn add_tag(tag: String, entry: &mut Entry) {
+pub(super) fn add_tag(tag: String, entry: &mut Entry) {
     if !tag.is_empty() && !entry.remarks.tags.contains(&tag) {
         entry.remarks.tags.push(tag);
     }
@@ -159,11 +148,10 @@ fn read_asreview_field(note: &str, entry: &mut Entry) -> bool {
     };
     let json = serde_json::from_str::<serde_json::Value>(value);
     if name == "note" {
-        add_note(
-            json.as_ref()
-                .map_or(value, |json| json.as_str().unwrap_or_default()),
-            entry,
-        );
+        match &json {
+            Ok(json) => add_note(json.as_str().unwrap_or_default(), entry),
+            Err(_) => add_note(value, entry),
+        }
     } else if let Some(tag) = name.strip_prefix("tag_") {
         if matches!(value, "1" | "1.0" | "true") {
             add_tag(clean_line(tag), entry);

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 
 /// How a row of a table is to be read.
 #[derive(Debug, PartialEq)]
-pub enum Quoting {
+pub(super) enum Quoting {
     /// As the CSV reader read it.
     Sound,
     /// Its first line alone, which has these cells.
@@ -14,7 +14,7 @@ pub enum Quoting {
 }
 
 /// `raw` is what the CSV reader took for one row of `found` cells, under a header of `width`.
-pub fn judge(raw: &str, separator: char, found: usize, width: usize) -> Quoting {
+pub(super) fn judge(raw: &str, separator: char, found: usize, width: usize) -> Quoting {
     if !raw.contains('"') {
         return Quoting::Sound;
     }

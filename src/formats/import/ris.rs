@@ -1,8 +1,9 @@
 //! One record in RIS, as each vendor writes it.
 
-use super::contents::Oddities;
+use super::line_warnings::LineWarnings;
 use super::notes::{self, Notes};
-use super::tagged::{AFTER_ADDRESS, DATE_AS_WRITTEN, Fields, Text, carry, page_range, read_date};
+use super::tagged::TaggedValues;
+use super::values::{AFTER_ADDRESS, DATE_AS_WRITTEN, TextFormat, carry, page_range, read_date};
 use crate::domain::fields::{Field, RIS_PREFIX, RIS_TYPE_COLUMN, is_placeholder};
 use crate::domain::record::{Kind, Record};
 use crate::formats::dates;
@@ -21,7 +22,7 @@ fn tags(field: Field) -> &'static [&'static str] {
     field.definition().ris
 }
 
-pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+pub(super) fn entry(mut fields: TaggedValues, line_warnings: &mut LineWarnings) -> Entry {
     let line = fields.first_line().unwrap_or(0);
     let code = fields.take_first(&["TY"]).trim().to_uppercase();
     let mut entry = Entry {
@@ -29,22 +30,25 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
         ..Entry::default()
     };
     entry.document.record.kind = kind(&code);
-    read_screening_work(&mut fields, &mut entry, oddities);
+    read_screening_work(&mut fields, &mut entry, line_warnings);
     let text = if entry.writer == Writer::Lookout {
-        Text::Plain
+        TextFormat::Plain
     } else {
-        Text::Markup
+        TextFormat::Markup
     };
     let mut record = std::mem::take(&mut entry.document.record);
-    fields.part_lines(&ONE_ON_EACH_LINE);
+    fields.split_lines(&ONE_ON_EACH_LINE);
     read_citation(&mut fields, &mut record);
-    read_dates(&mut fields, &mut record, line, oddities);
+    read_dates(&mut fields, &mut record, line, line_warnings);
     if entry.writer == Writer::Lookout {
         undo_own_additions(&mut fields, &mut record);
     }
-    let mut record = text.of_record(record);
+    let mut record = text.record_to_text(record);
     read_identifiers(&fields, &mut record);
-    fields.take_if(&[LABELLED_TAG], |line| record.add_labelled(&text.of(line)));
+    // A line that names no fact stays, to be carried.
+    fields.take_if(&[LABELLED_TAG], |line| {
+        record.add_labelled(&text.to_text(line))
+    });
     if code != type_code(record.kind) {
         carry(&mut record, RIS_TYPE_COLUMN, &code);
     }
@@ -52,12 +56,12 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     for kind_of_work in fields.take_all(tags(Field::PublicationType)) {
         // PsycINFO puts its subject classes there, each with a code in brackets.
         if !kind_of_work.ends_with(']') {
-            record.add(Field::PublicationType, &text.of(&kind_of_work));
+            record.add(Field::PublicationType, &text.to_text(&kind_of_work));
         }
         carry(
             &mut record,
             &format!("{RIS_PREFIX}M3"),
-            &text.of(&kind_of_work),
+            &text.to_text(&kind_of_work),
         );
     }
     let kind = record.kind;
@@ -68,29 +72,30 @@ pub fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
     entry
 }
 
-fn read_screening_work(fields: &mut Fields, entry: &mut Entry, oddities: &mut Oddities) {
+fn read_screening_work(
+    fields: &mut TaggedValues,
+    entry: &mut Entry,
+    line_warnings: &mut LineWarnings,
+) {
     let mut written = fields.take_all(&NOTE_TAGS);
     written.extend(fields.take_if(&[OWN_TAG], notes::is_provenance));
     // A reference manager that wraps notes in HTML wraps Lookout's own too.
     let are_wrapped = !written.iter().any(|note| notes::is_provenance(note));
     let mut notes = Notes::default();
     for note in &written {
-        notes.read(
-            &if are_wrapped {
-                notes::unwrapped(note)
-            } else {
-                note.clone()
-            },
-            entry,
-        );
+        if are_wrapped {
+            notes.read(&notes::unwrapped(note), entry);
+        } else {
+            notes.read(note, entry);
+        }
     }
     for keyword in fields.take_lines(tags(Field::Keywords)) {
         notes.read_keyword(keyword, entry);
     }
-    notes.finish(entry, oddities);
+    notes.finish(entry, line_warnings);
 }
 
-fn read_citation(fields: &mut Fields, record: &mut Record) {
+fn read_citation(fields: &mut TaggedValues, record: &mut Record) {
     let written = fields.take_first(tags(Field::Url));
     // Rayyan glues tags that it does not know onto the address.
     let (address, rest) = written
@@ -122,28 +127,38 @@ fn read_citation(fields: &mut Fields, record: &mut Record) {
 }
 
 /// `DA` can hold a bare month, or the day on which a database added the record: the year goes first.
-fn read_dates(fields: &mut Fields, record: &mut Record, line: usize, oddities: &mut Oddities) {
+fn read_dates(
+    fields: &mut TaggedValues,
+    record: &mut Record,
+    line: usize,
+    line_warnings: &mut LineWarnings,
+) {
     let (day_tag, year_tags) = tags(Field::Date).split_at(1);
-    let year = read_date(&fields.take_first(year_tags), record, line, oddities);
+    let year = read_date(&fields.take_first(year_tags), record, line, line_warnings);
     let written = fields.take_first(day_tag);
+    if written.is_empty() {
+        record.date = year;
+        return;
+    }
     let dated = match (dates::parse(&written), year) {
-        (None, Some(year)) if !written.is_empty() => format!("{} {written}", year.year),
+        (None, Some(year)) => format!("{} {written}", year.year),
         _ => written.clone(),
     };
-    let adds_to_year = dates::parse(&dated)
-        .is_some_and(|day| year.is_none_or(|year| year.year == day.year && year.day.is_none()));
+    let day = dates::parse(&dated);
+    let adds_to_year =
+        day.is_some_and(|day| year.is_none_or(|year| year.year == day.year && year.day.is_none()));
     if adds_to_year {
-        record.date = read_date(&dated, record, line, oddities);
+        record.date = read_date(&dated, record, line, line_warnings);
     } else {
         record.date = year;
-        if !written.is_empty() && dates::parse(&dated) != year {
+        if day != year {
             carry(record, DATE_AS_WRITTEN, &written);
         }
     }
 }
 
 /// What Lookout adds for other tools would make each export of one record look like a new record.
-fn undo_own_additions(fields: &mut Fields, record: &mut Record) {
+fn undo_own_additions(fields: &mut TaggedValues, record: &mut Record) {
     if record.kind == Kind::News {
         fields.take_all(&["Y2"]);
     }
@@ -166,7 +181,7 @@ fn undo_own_additions(fields: &mut Fields, record: &mut Record) {
 }
 
 /// RIS has no tag for a PMID or a trial's number, so each database has a place of its own for them.
-fn read_identifiers(fields: &Fields, record: &mut Record) {
+fn read_identifiers(fields: &TaggedValues, record: &mut Record) {
     let sources: Vec<String> = fields
         .values("DB")
         .chain(fields.values("DP"))

@@ -1,10 +1,11 @@
 //! The record in one row of a table.
 
-use super::columns::{Layout, Role};
-use super::contents::Oddities;
+use super::columns::Layout;
+use super::line_warnings::LineWarnings;
+use super::role::Role;
 use super::table::{Row, Table};
 use super::table_dates::DateColumn;
-use super::tagged::{AFTER_ADDRESS, DATE_AS_WRITTEN, Text, carry, page_range, read_date};
+use super::values::{AFTER_ADDRESS, DATE_AS_WRITTEN, TextFormat, carry, page_range, read_date};
 use super::vendors::{self, Vendor};
 use super::{Choices, detect};
 use crate::domain::date::PartialDate;
@@ -18,40 +19,39 @@ const MISSING: [&str; 6] = ["NA", "N/A", "#N/A", "NaN", "nan", "NULL"];
 /// Rayyan glues RIS tags that it does not know onto the field before, with this between them.
 const RAYYAN_GLUE: &str = "     ";
 
-pub struct RecordReader<'a> {
+pub(super) struct RecordReader<'a> {
     header: Vec<String>,
     layout: &'a Layout,
     kind: Kind,
     date_columns: FxHashMap<usize, DateColumn>,
-    pub text: Text,
+    pub text: TextFormat,
 }
 
 impl<'a> RecordReader<'a> {
     pub fn new(table: &Table, layout: &'a Layout, choices: &Choices) -> Self {
         let usual_order = layout.vendor.and_then(Vendor::date_order);
-        let facts = layout
-            .facts
-            .iter()
-            .filter(|(fact, _)| fact.definition().shape == Shape::Date);
-        let columns = facts
-            .flat_map(|(_, columns)| columns)
-            .copied()
-            .chain(layout.get(Role::Field(Field::Date)));
-        let date_column = |column| {
-            (
+        let mut columns = Vec::from_iter(layout.get(Role::Field(Field::Date)));
+        for (fact, fact_columns) in &layout.facts {
+            if fact.definition().shape == Shape::Date {
+                columns.extend(fact_columns);
+            }
+        }
+        let mut date_columns = FxHashMap::default();
+        for column in columns {
+            date_columns.insert(
                 column,
                 DateColumn::new(table, column, choices.date_order, usual_order),
-            )
-        };
+            );
+        }
         Self {
             header: table.header.clone(),
             layout,
             kind: layout.kind(),
-            date_columns: columns.map(date_column).collect(),
+            date_columns,
             text: if layout.is_own_export() {
-                Text::Plain
+                TextFormat::Plain
             } else {
-                Text::Markup
+                TextFormat::Markup
             },
         }
     }
@@ -74,7 +74,7 @@ impl<'a> RecordReader<'a> {
         self.cell(row, self.layout.column(name))
     }
 
-    pub fn record(&self, row: &Row, oddities: &mut Oddities) -> Record {
+    pub fn record(&self, row: &Row, line_warnings: &mut LineWarnings) -> Record {
         let mut record = Record {
             kind: self.kind,
             summary: self.summary(row),
@@ -84,20 +84,15 @@ impl<'a> RecordReader<'a> {
             record.kind = self.named(row, "type").parse().unwrap_or(self.kind);
         }
         self.read_lines(row, &mut record);
-        if row.last_line > row.line
-            && self
-                .get(row, Role::TITLE)
-                .lines()
-                .skip(1)
-                .any(|line| line.contains([',', ';']))
-        {
-            oddities.note(
+        let mut later_title_lines = self.get(row, Role::TITLE).lines().skip(1);
+        if row.last_line > row.line && later_title_lines.any(|line| line.contains([',', ';'])) {
+            line_warnings.note(
                 row.line,
                 "a title runs over several lines; check that a quotation mark has not joined rows",
             );
         }
-        self.read_date(row, &mut record, oddities);
-        let mut record = self.text.of_record(record);
+        self.read_date(row, &mut record, line_warnings);
+        let mut record = self.text.record_to_text(record);
         self.read_lists(row, &mut record);
         self.read_facts(row, &mut record);
         record
@@ -105,15 +100,17 @@ impl<'a> RecordReader<'a> {
 
     fn read_lines(&self, row: &Row, record: &mut Record) {
         // The aggregator's link goes before the publisher's address, which then has the last word.
-        for &field in Field::ALL
-            .iter()
-            .rev()
-            .filter(|field| !field.definition().is_fact)
-        {
+        for &field in Field::ALL.iter().rev() {
+            let definition = field.definition();
+            if definition.is_fact {
+                continue;
+            }
             let cell = self.get(row, Role::Field(field));
+            if cell.is_empty() {
+                continue;
+            }
             let unglued = cell.split(RAYYAN_GLUE).next().unwrap_or_default();
-            match (field, field.definition().shape) {
-                _ if cell.is_empty() => {}
+            match (field, definition.shape) {
                 (Field::Link, _) if !detect::is_address(unglued) => {
                     record
                         .details
@@ -153,7 +150,7 @@ impl<'a> RecordReader<'a> {
     /// Markup goes first, since the semicolon of an entity would part a list.
     fn read_lists(&self, row: &Row, record: &mut Record) {
         let vendor = self.layout.vendor;
-        let text = |field| self.text.of(self.get(row, Role::Field(field)));
+        let text = |field| self.text.to_text(self.get(row, Role::Field(field)));
         let details = &mut record.details;
         details.authors =
             vendors::authors(vendor, &text(Field::Authors), |name| self.named(row, name));
@@ -168,7 +165,7 @@ impl<'a> RecordReader<'a> {
                 if row.cell(*column).is_empty() || !record.get(*fact).is_empty() {
                     continue;
                 }
-                let cell = self.text.of(row.cell(*column));
+                let cell = self.text.to_text(row.cell(*column));
                 match self
                     .date_columns
                     .get(column)
@@ -185,45 +182,43 @@ impl<'a> RecordReader<'a> {
     }
 
     fn summary(&self, row: &Row) -> String {
-        match self.layout.text[..] {
+        if self.layout.vendor == Some(Vendor::Scanar) {
             // Its description only repeats the headline.
-            _ if self.layout.vendor == Some(Vendor::Scanar) => String::new(),
-            [column] => row.cell(column).to_owned(),
-            ref columns => {
-                let filled = columns
-                    .iter()
-                    .filter(|&&column| !is_placeholder(row.cell(column)));
-                let part = |&column: &usize| {
-                    format!(
-                        "{}: {}",
-                        self.header[column],
-                        row.cell(column).replace('|', "; ")
-                    )
-                };
-                filled.map(part).collect::<Vec<_>>().join("\n")
+            return String::new();
+        }
+        if let [column] = self.layout.text[..] {
+            return row.cell(column).to_owned();
+        }
+        let mut lines = Vec::new();
+        for &column in &self.layout.text {
+            let cell = row.cell(column);
+            if !is_placeholder(cell) {
+                lines.push(format!(
+                    "{}: {}",
+                    self.header[column],
+                    cell.replace('|', "; ")
+                ));
             }
         }
+        lines.join("\n")
     }
 
     /// The date column, unless the year column contradicts it: a citation goes by the year.
-    fn read_date(&self, row: &Row, record: &mut Record, oddities: &mut Oddities) {
-        let in_parts = self.date_in_parts(row, record, oddities);
+    fn read_date(&self, row: &Row, record: &mut Record, line_warnings: &mut LineWarnings) {
+        let in_parts = self.date_in_parts(row, record, line_warnings);
         record.date = in_parts;
-        let Some(column) = self
-            .layout
-            .get(Role::Field(Field::Date))
-            .map(|column| self.date_columns[&column])
-        else {
+        let Some(index) = self.layout.get(Role::Field(Field::Date)) else {
             return;
         };
-        if let Some(date) = column
-            .date(row)
-            .filter(|date| in_parts.is_none_or(|parts| parts.year == date.year))
+        let column = self.date_columns[&index];
+        let whole_date = column.whole_date(row);
+        if let Some(date) = whole_date.or_else(|| column.date(row))
+            && in_parts.is_none_or(|parts| parts.year == date.year)
         {
             record.date = Some(date);
         }
-        if column.whole_date(row).is_none() && !is_placeholder(column.written(row)) {
-            column.warn_if_cut(row, oddities);
+        if whole_date.is_none() && !is_placeholder(column.written(row)) {
+            column.warn_if_cut(row, line_warnings);
             carry(record, DATE_AS_WRITTEN, column.written(row));
         }
         if self.layout.vendor == Some(Vendor::Scanar) {
@@ -236,16 +231,22 @@ impl<'a> RecordReader<'a> {
         &self,
         row: &Row,
         record: &mut Record,
-        oddities: &mut Oddities,
+        line_warnings: &mut LineWarnings,
     ) -> Option<PartialDate> {
         let part = |role| self.get(row, role).trim_end_matches(".0");
-        let year = read_date(part(Role::Year), record, row.line, oddities)?;
+        let year = read_date(part(Role::Year), record, row.line, line_warnings)?;
         let month = part(Role::Month);
         if month.is_empty() || year.month.is_some() {
             return Some(year);
         }
         let written = format!("{}-{month}-{}", year.year, part(Role::Day));
-        read_date(written.trim_end_matches('-'), record, row.line, oddities).or(Some(year))
+        read_date(
+            written.trim_end_matches('-'),
+            record,
+            row.line,
+            line_warnings,
+        )
+        .or(Some(year))
     }
 }
 

@@ -1,9 +1,11 @@
 //! Turning the rows of a table into entries.
 
-use super::columns::{Layout, Role};
-use super::contents::Oddities;
-use super::labels::{Labels, screener_of, standing_named};
+use super::columns::Layout;
+use super::label_words::{screener_of, standing_named};
+use super::labels::Labels;
+use super::line_warnings::LineWarnings;
 use super::notes::{self, Notes};
+use super::role::Role;
 use super::row_record::RecordReader;
 use super::table::{Row, Table};
 use super::vendors::Vendor;
@@ -18,9 +20,9 @@ use rayon::prelude::*;
 
 /// What SCANAR writes where it has no text.
 const NO_FULL_TEXT: [&str; 3] = ["", "Not retrieved", "Please see link for full text"];
-const PAGES: std::ops::Range<u32> = 1..100_000;
+const RESULT_PAGES: std::ops::Range<u32> = 1..100_000;
 
-pub fn entries(
+pub(super) fn entries(
     table: Table,
     choices: &Choices,
     warnings: &mut Vec<String>,
@@ -40,27 +42,27 @@ pub fn entries(
         .map(|row| reader.entry(&row))
         .collect();
     let mut entries = Vec::with_capacity(read.len());
-    let mut oddities = Oddities::default();
+    let mut line_warnings = LineWarnings::default();
     for result in read {
         let (entry, noted) = result?;
         entries.push(entry);
-        oddities.extend(noted);
+        line_warnings.extend(noted);
     }
     if choices.no_labels {
-        oddities.forget_decisions();
+        line_warnings.forget_decisions();
     }
-    warnings.extend(oddities.warnings());
+    warnings.extend(line_warnings.warnings());
     Ok(entries)
 }
 
 /// A column that is in no field.
-enum Other {
+enum OtherColumn {
     Carried(String),
     /// ASReview has a column of ones and zeros for each tag.
     Tag(String),
 }
 
-fn other_columns(header: &[String], layout: &Layout) -> Vec<(usize, Other)> {
+fn other_columns(header: &[String], layout: &Layout) -> Vec<(usize, OtherColumn)> {
     let is_own = layout.is_own_export();
     let is_scanar = layout.vendor == Some(Vendor::Scanar);
     let mut others = Vec::new();
@@ -74,14 +76,14 @@ fn other_columns(header: &[String], layout: &Layout) -> Vec<(usize, Other)> {
             continue;
         }
         if let Some(tag) = name.strip_prefix("asreview_tag_") {
-            others.push((column, Other::Tag(tag.to_owned())));
+            others.push((column, OtherColumn::Tag(tag.to_owned())));
         } else if !OWN_COLUMNS
             .iter()
             .any(|own| plain_name(own) == plain_name(name))
         {
-            others.push((column, Other::Carried(name.clone())));
+            others.push((column, OtherColumn::Carried(name.clone())));
         } else if !is_own && !is_scanar {
-            others.push((column, Other::Carried(format!("original {name}"))));
+            others.push((column, OtherColumn::Carried(format!("original {name}"))));
         }
     }
     others
@@ -91,26 +93,26 @@ struct RowReader<'a> {
     layout: &'a Layout,
     records: RecordReader<'a>,
     labels: Labels,
-    others: Vec<(usize, Other)>,
+    others: Vec<(usize, OtherColumn)>,
 }
 
 impl RowReader<'_> {
-    fn entry(&self, row: &Row) -> Result<(Entry, Oddities), ImportError> {
-        let mut oddities = Oddities::default();
+    fn entry(&self, row: &Row) -> Result<(Entry, LineWarnings), ImportError> {
+        let mut line_warnings = LineWarnings::default();
         let mut entry = Entry {
             line: Some(row.line),
             ..Entry::default()
         };
-        entry.document.record = self.records.record(row, &mut oddities);
-        self.labels.read(row, &mut entry, &mut oddities)?;
-        self.read_finding(row, &mut entry);
-        self.read_remarks(row, &mut entry, &mut oddities);
+        entry.document.record = self.records.record(row, &mut line_warnings);
+        self.labels.read(row, &mut entry, &mut line_warnings)?;
+        self.read_provenance(row, &mut entry);
+        self.read_remarks(row, &mut entry, &mut line_warnings);
         self.read_other_columns(row, &mut entry);
         entry.document.record = std::mem::take(&mut entry.document.record).cleaned();
-        Ok((entry, oddities))
+        Ok((entry, line_warnings))
     }
 
-    fn read_remarks(&self, row: &Row, entry: &mut Entry, oddities: &mut Oddities) {
+    fn read_remarks(&self, row: &Row, entry: &mut Entry, line_warnings: &mut LineWarnings) {
         let get = |role| self.records.get(row, role);
         entry.reason = clean_line(get(Role::Reason));
         entry.resolved_by = Some(clean_line(get(Role::ResolvedBy))).filter(|name| !name.is_empty());
@@ -122,41 +124,45 @@ impl RowReader<'_> {
         } else {
             let mut notes = Notes::default();
             notes.read(&notes::unwrapped(get(Role::Notes)), entry);
-            notes.finish(entry, oddities);
+            notes.finish(entry, line_warnings);
         }
     }
 
     fn read_other_columns(&self, row: &Row, entry: &mut Entry) {
         for (column, other) in &self.others {
             let cell = row.cell(*column);
-            let record = &mut entry.document.record;
+            if cell.is_empty() {
+                continue;
+            }
             match other {
-                _ if cell.is_empty() => {}
-                // An export would have this very column and value twice.
-                Other::Carried(name)
-                    if record
-                        .details
+                OtherColumn::Carried(name) => {
+                    let details = &mut entry.document.record.details;
+                    // Carried as well, it would stand twice in an export.
+                    let is_fact = details
                         .facts
                         .iter()
-                        .any(|(fact, value)| fact.column() == name && value == cell) => {}
-                Other::Carried(name) => record
-                    .details
-                    .extra
-                    .push((name.clone(), self.records.text.of(cell))),
-                Other::Tag(tag) if standing_named(cell) == Some(Standing::Include) => {
-                    notes::add_tag(tag.clone(), entry)
+                        .any(|(fact, value)| fact.column() == name && value == cell);
+                    if !is_fact {
+                        details
+                            .extra
+                            .push((name.clone(), self.records.text.to_text(cell)));
+                    }
                 }
-                Other::Tag(_) => {}
+                OtherColumn::Tag(tag) => {
+                    if standing_named(cell) == Some(Standing::Include) {
+                        notes::add_tag(tag.clone(), entry);
+                    }
+                }
             }
         }
     }
 
     /// How the record was found, what text it has, and which record of a project it is.
-    fn read_finding(&self, row: &Row, entry: &mut Entry) {
+    fn read_provenance(&self, row: &Row, entry: &mut Entry) {
         let get = |role| self.records.get(row, role);
         let named = |name| self.records.named(row, name);
         if let Ok(page) = get(Role::MinPage).trim_end_matches(".0").parse()
-            && PAGES.contains(&page)
+            && RESULT_PAGES.contains(&page)
         {
             entry.hits_of_queries.min_page = Some(page);
         }
@@ -165,7 +171,7 @@ impl RowReader<'_> {
         }
         let body = get(Role::FullText);
         if !NO_FULL_TEXT.contains(&body) {
-            let body = clean_text(&self.records.text.of(body));
+            let body = clean_text(&self.records.text.to_text(body));
             entry.document.text = FullText {
                 status: TextStatus::Full,
                 body,
@@ -212,10 +218,16 @@ fn queries(cell: &str, vendor: Option<Vendor>) -> Vec<String> {
 fn python_strings(list: &str) -> Vec<String> {
     let mut strings = Vec::new();
     let mut chars = list.chars();
-    while let Some(quote) = chars.find(|c| matches!(c, '\'' | '"')) {
+    while let Some(quote) = chars.find(|character| matches!(character, '\'' | '"')) {
         let mut string = String::new();
-        while let Some(c) = chars.next().filter(|&c| c != quote) {
-            string.extend(if c == '\\' { chars.next() } else { Some(c) });
+        while let Some(character) = chars.next() {
+            if character == quote {
+                break;
+            } else if character == '\\' {
+                string.extend(chars.next());
+            } else {
+                string.push(character);
+            }
         }
         strings.push(clean_line(&string));
     }

@@ -11,7 +11,7 @@ use crate::domain::record::{Document, Kind, Record};
 use crate::formats::entry::Entry;
 use crate::formats::feed;
 
-pub fn read(text: &str, choices: &Choices) -> Result<Contents, ImportError> {
+pub(super) fn read(text: &str, choices: &Choices) -> Result<Contents, ImportError> {
     detect::refuse_other_text(text)?;
     let mut contents = Contents::default();
     let mut cursor = Cursor::new(text);
@@ -56,12 +56,14 @@ fn read_feed(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), Imp
     let start = *cursor;
     let feed = feed::parse(cursor.rest())
         .map_err(|error| ImportError::line(start.number, format!("{error}; download it again")))?;
-    for offset in feed.empty_items.into_iter().chain([feed.end]) {
+    let move_to = |cursor: &mut Cursor<'_>, offset: usize| {
         cursor.advance((start.offset() + offset).saturating_sub(cursor.offset()));
-        if offset != feed.end {
-            contents.add_entry(Format::Feed, entry_at(cursor.number, Record::default()))?;
-        }
+    };
+    for offset in feed.empty_items {
+        move_to(cursor, offset);
+        contents.add_entry(Format::Feed, entry_at(cursor.number, Record::default()))?;
     }
+    move_to(cursor, feed.end);
     for record in feed.records {
         contents.add_entry(Format::Feed, Document::from(record).into())?;
     }

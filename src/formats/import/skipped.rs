@@ -53,7 +53,7 @@ impl Skipped {
 }
 
 /// One sentence for each reason.
-pub fn warnings(skipped: &[Skipped]) -> Vec<String> {
+pub(super) fn warnings(skipped: &[Skipped]) -> Vec<String> {
     let mut warnings = Vec::new();
     for reason in SkipReason::iter().filter(|&reason| reason != SkipReason::Framing) {
         let places: Vec<String> = skipped

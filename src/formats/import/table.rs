@@ -1,6 +1,6 @@
 //! Rows of cells under a header, wherever they came from.
 
-use super::labels::standing_named;
+use super::label_words::{standing_named, value_key};
 use super::{ImportError, listed};
 use crate::domain::text::clean_line;
 use std::collections::BTreeSet;
@@ -101,9 +101,4 @@ impl Table {
             .filter(|value| !value.is_empty())
             .collect()
     }
-}
-
-/// A cell as it is compared with a value that the user named.
-pub fn value_key(cell: &str) -> String {
-    clean_line(cell).to_lowercase()
 }

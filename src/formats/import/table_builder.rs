@@ -1,7 +1,7 @@
 //! Gathering the rows below a header into a table, and setting aside those that are no records.
 
 use super::contents::Contents;
-use super::labels::screener_of;
+use super::label_words::screener_of;
 use super::skipped::SkipReason;
 use super::table::{Row, Table};
 use super::{Format, ImportError, MAX_COLUMNS, header};
@@ -10,12 +10,20 @@ use crate::domain::text::clean_line;
 /// In a narrower table, a short row is as likely to be a record as a remark.
 const WIDE_TABLE: usize = 4;
 
-pub struct TableBuilder {
+/// What stands below a table.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum AfterTable {
+    Nothing,
+    /// Its opening remarks may have been taken for the last rows.
+    AnotherExport,
+}
+
+pub(super) struct TableBuilder {
     format: Format,
     header: Row,
     rows: Vec<Row>,
     /// How many of the rows stand above the latest repeat of the header.
-    settled: usize,
+    rows_above_repeat: usize,
     /// How the lines above the first header begin. The next export's will begin alike.
     remarks: Vec<String>,
 }
@@ -30,7 +38,7 @@ impl TableBuilder {
             format,
             header,
             rows: Vec::new(),
-            settled: 0,
+            rows_above_repeat: 0,
             remarks: remarks.collect(),
         }
     }
@@ -56,11 +64,11 @@ impl TableBuilder {
         if header.has_cells_of(&self.header) {
             self.drop_remarks(SkipReason::AboveHeader, contents);
             self.drop_footer(contents);
-            self.settled = self.rows.len();
+            self.rows_above_repeat = self.rows.len();
             contents.skip_lines(header.line, header.last_line, SkipReason::RepeatedHeader);
             return Ok(());
         }
-        contents.oddities.note(
+        contents.line_warnings.note(
             header.line,
             "another table begins here, and was read by its own header",
         );
@@ -68,16 +76,11 @@ impl TableBuilder {
             remarks: self.remarks.clone(),
             ..Self::new(self.format, header, &[])
         };
-        std::mem::replace(self, next).finish(true, contents)
+        std::mem::replace(self, next).finish(AfterTable::AnotherExport, contents)
     }
 
-    /// If `more_follows`, the last rows may be the next export's opening remarks.
-    pub fn finish(
-        mut self,
-        more_follows: bool,
-        contents: &mut Contents,
-    ) -> Result<(), ImportError> {
-        if more_follows {
+    pub fn finish(mut self, next: AfterTable, contents: &mut Contents) -> Result<(), ImportError> {
+        if next == AfterTable::AnotherExport {
             self.drop_remarks(SkipReason::OutsideRecords, contents);
         }
         self.drop_footer(contents);
@@ -85,13 +88,8 @@ impl TableBuilder {
         if self.format == Format::Delimited {
             self.check_row_lengths(contents)?;
         }
-        let width = self
-            .rows
-            .iter()
-            .map(Row::width)
-            .max()
-            .unwrap_or(0)
-            .max(self.header.width());
+        let widest_row = self.rows.iter().map(Row::width).max().unwrap_or(0);
+        let width = widest_row.max(self.header.width());
         if width > MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
         } else if self.rows.is_empty() {
@@ -127,7 +125,7 @@ impl TableBuilder {
     }
 
     fn drop_remarks(&mut self, reason: SkipReason, contents: &mut Contents) {
-        let latest = self.rows[self.settled..].iter().rev();
+        let latest = self.rows[self.rows_above_repeat..].iter().rev();
         let count = latest.take_while(|row| self.is_remark(row)).count();
         for row in self.rows.drain(self.rows.len() - count..) {
             contents.skip_lines(row.line, row.last_line, reason);
@@ -174,7 +172,7 @@ impl TableBuilder {
                 return Err(ImportError::line(long.line, problem));
             }
             let what = "every row has more cells than this header; check that the columns were read rightly";
-            contents.oddities.note(self.header.line, what);
+            contents.line_warnings.note(self.header.line, what);
         }
         let is_short = |row: &&Row| row.cells.len() < self.header.width();
         // Some programs leave off every row's empty cells at the end.
@@ -182,7 +180,7 @@ impl TableBuilder {
         for row in self.rows.iter().filter(is_short) {
             if !is_usual || row.cells.len() == 1 {
                 let what = "fewer cells than the header; check for a line break in a cell, or a file cut short";
-                contents.oddities.note(row.line, what);
+                contents.line_warnings.note(row.line, what);
             }
         }
         Ok(())
@@ -191,10 +189,9 @@ impl TableBuilder {
 
 /// A spreadsheet's sum line, or the fence that closes a table pasted from a chat.
 fn is_footer(row: &Row) -> bool {
-    let mut worded = row
-        .cells
-        .iter()
-        .filter(|cell| cell.contains(|c: char| c.is_alphabetic() || c == '`'));
+    let mut worded = row.cells.iter().filter(|cell| {
+        cell.contains(|character: char| character.is_alphabetic() || character == '`')
+    });
     let (Some(cell), None) = (worded.next(), worded.next()) else {
         return false;
     };

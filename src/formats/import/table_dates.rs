@@ -1,15 +1,15 @@
 //! The dates in one column of a table, whose values together may prove the order of day and month.
 
-use super::contents::Oddities;
+use super::line_warnings::LineWarnings;
 use super::table::{Row, Table};
-use super::tagged::{DATE_WAS_CUT, could_be_date};
+use super::values::{DATE_WAS_CUT, could_be_date};
 use crate::domain::date::PartialDate;
 use crate::formats::dates::{self, DateOrder};
 
 const AMBIGUOUS: &str = "a date is ambiguous (day or month first?), so only its year was kept; --date-order dmy or mdy settles it";
 
 #[derive(Clone, Copy)]
-pub struct DateColumn {
+pub(super) struct DateColumn {
     column: usize,
     order: Option<DateOrder>,
 }
@@ -22,6 +22,12 @@ impl DateColumn {
         given: Option<DateOrder>,
         usual: Option<DateOrder>,
     ) -> Self {
+        if given.is_some() {
+            return Self {
+                column,
+                order: given,
+            };
+        }
         let mut proven = table
             .rows
             .iter()
@@ -31,10 +37,7 @@ impl DateColumn {
             Some(_) => None,
             None => usual,
         };
-        Self {
-            column,
-            order: given.or(order),
-        }
+        Self { column, order }
     }
 
     pub fn written(self, row: &Row) -> &str {
@@ -47,20 +50,18 @@ impl DateColumn {
     }
 
     /// The date, if it says all that was written.
-    pub fn whole_date(self, row: &Row) -> Option<PartialDate> {
-        if dates::is_cut(first_date(row, self.column), self.order) {
-            None
-        } else {
-            self.date(row)
-        }
+    pub(super) fn whole_date(self, row: &Row) -> Option<PartialDate> {
+        dates::parse_whole(first_date(row, self.column), self.order)
     }
 
-    pub fn warn_if_cut(self, row: &Row, oddities: &mut Oddities) {
+    pub fn warn_if_cut(self, row: &Row, line_warnings: &mut LineWarnings) {
         let written = first_date(row, self.column);
-        if self.order.is_none() && dates::read(written).is_some_and(dates::Reading::is_ambiguous) {
-            oddities.note(row.line, AMBIGUOUS);
+        if self.order.is_none()
+            && dates::read(written).is_some_and(dates::DateReading::is_ambiguous)
+        {
+            line_warnings.note(row.line, AMBIGUOUS);
         } else if self.whole_date(row).is_none() && could_be_date(written) {
-            oddities.note(row.line, DATE_WAS_CUT);
+            line_warnings.note(row.line, DATE_WAS_CUT);
         }
     }
 }

@@ -1,22 +1,14 @@
 //! What RIS, MEDLINE and Web of Science files share: records as lists of tagged values.
 
-use super::contents::Oddities;
-use crate::domain::date::PartialDate;
+use super::values::{TextFormat, carry};
 use crate::domain::fields::{Field, Shape};
 use crate::domain::record::Record;
-use crate::domain::text::clean_line;
-use crate::formats::{dates, markup};
+use crate::formats::dates;
 
-/// The carried column for a date that could not be read whole.
-pub const DATE_AS_WRITTEN: &str = "date as written";
-/// The carried column for what followed a record's address in the same field.
-pub const AFTER_ADDRESS: &str = "after the address";
-pub const DATE_WAS_CUT: &str =
-    "a date could not be read whole, so only what is certain of it was kept";
-pub const NO_END: &str = "a record has no ER line to end it; check that it is whole";
+pub(super) const NO_END: &str = "a record has no ER line to end it; check that it is whole";
 const TITLE_TAGS: [&str; 2] = ["TI", "T1"];
 
-struct Tagged {
+struct TaggedValue {
     tag: String,
     /// A value that ran over several lines keeps its line breaks.
     value: String,
@@ -27,11 +19,11 @@ struct Tagged {
 
 /// One record's fields in file order.
 #[derive(Default)]
-pub struct Fields(Vec<Tagged>);
+pub(super) struct TaggedValues(Vec<TaggedValue>);
 
-impl Fields {
+impl TaggedValues {
     pub fn push(&mut self, tag: &str, value: &str, line: usize, after_gap: bool) {
-        self.0.push(Tagged {
+        self.0.push(TaggedValue {
             tag: tag.to_owned(),
             value: value.trim().to_owned(),
             line,
@@ -161,7 +153,10 @@ impl Fields {
     }
 
     /// Makes each line of these tags' values a value of its own.
-    pub fn part_lines(&mut self, tags: &[&str]) {
+    pub fn split_lines(&mut self, tags: &[&str]) {
+        if !self.tags().any(|tag| tags.contains(&tag)) {
+            return;
+        }
         for field in std::mem::take(&mut self.0) {
             if tags.contains(&field.tag.as_str()) {
                 for value in field.value.lines() {
@@ -194,11 +189,11 @@ impl Fields {
         self,
         record: &mut Record,
         prefix: &str,
-        text: Text,
+        text: TextFormat,
         fact_in: impl Fn(&str) -> Option<Field>,
     ) {
-        for Tagged { tag, value, .. } in self.0 {
-            let value = text.of(&value);
+        for TaggedValue { tag, value, .. } in self.0 {
+            let value = text.to_text(&value);
             if value.trim().is_empty()
                 || fact_in(&tag).is_some_and(|fact| add_fact(record, fact, &value))
             {
@@ -215,80 +210,12 @@ fn add_fact(record: &mut Record, fact: Field, value: &str) -> bool {
     if shape != Shape::List && !record.get(fact).is_empty() {
         return false;
     }
-    match dates::parse(value) {
-        Some(date) if shape == Shape::Date && !dates::is_cut(value, None) => {
-            record.add(fact, &date.to_string())
-        }
-        _ => record.add(fact, value),
+    if shape == Shape::Date
+        && let Some(date) = dates::parse_whole(value, None)
+    {
+        record.add(fact, &date.to_string());
+    } else {
+        record.add(fact, value);
     }
     !record.get(fact).is_empty()
-}
-
-/// A repeated tag has one value on each line of its column.
-pub fn carry(record: &mut Record, column: &str, value: &str) {
-    let value = clean_line(value);
-    match record
-        .details
-        .extra
-        .iter_mut()
-        .find(|(name, _)| name == column)
-    {
-        Some((_, values)) => values.extend(["\n", &value]),
-        None => record.details.extra.push((column.to_owned(), value)),
-    }
-}
-
-/// Whether what is read may hold markup. Lookout's own exports hold none.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Text {
-    Markup,
-    Plain,
-}
-
-impl Text {
-    pub fn of(self, value: &str) -> String {
-        match self {
-            Self::Markup => markup::to_text(value),
-            Self::Plain => value.to_owned(),
-        }
-    }
-
-    /// Call it once, before the facts and carried columns are added, which go through [`Self::of`].
-    pub fn of_record(self, record: Record) -> Record {
-        match self {
-            Self::Markup => markup::record_to_text(record),
-            Self::Plain => record.cleaned(),
-        }
-    }
-}
-
-/// The date. Where it was cut short, that is said, and the record keeps what was written.
-pub fn read_date(
-    written: &str,
-    record: &mut Record,
-    line: usize,
-    oddities: &mut Oddities,
-) -> Option<PartialDate> {
-    let date = dates::parse(written);
-    if dates::is_cut(written, None) || (date.is_none() && could_be_date(written)) {
-        oddities.note(line, DATE_WAS_CUT);
-        carry(record, DATE_AS_WRITTEN, written);
-    }
-    date
-}
-
-/// As against "n.d." or "in press".
-pub fn could_be_date(written: &str) -> bool {
-    written.contains(char::is_numeric)
-}
-
-pub fn page_range(first: &str, last: &str) -> String {
-    let first = first.trim_end_matches('-');
-    if last.is_empty() || first.contains('-') {
-        first.to_owned()
-    } else if first.is_empty() {
-        last.to_owned()
-    } else {
-        format!("{first}-{last}")
-    }
 }

@@ -1,6 +1,6 @@
 //! The tables that need more than their columns' names, and how names are written in one cell.
 
-use super::columns::Role;
+use super::role::Role;
 use crate::domain::fields::Field;
 use crate::formats::dates::DateOrder;
 
@@ -66,7 +66,7 @@ impl Vendor {
 }
 
 /// The names in the authors' `cell`. `other` gives another cell of the row by its column's plain name.
-pub fn authors<'a>(
+pub(super) fn authors<'a>(
     vendor: Option<Vendor>,
     cell: &str,
     other: impl Fn(&str) -> &'a str,
@@ -105,7 +105,7 @@ pub fn authors<'a>(
 }
 
 /// The items of a cell such as keywords.
-pub fn items(vendor: Option<Vendor>, cell: &str) -> Vec<String> {
+pub(super) fn items(vendor: Option<Vendor>, cell: &str) -> Vec<String> {
     match vendor {
         Some(Vendor::Lookout) => split(cell, &[';']),
         Some(Vendor::Eric) if !cell.contains(';') => escaped_list(cell),

@@ -1,10 +1,10 @@
 //! Excel workbooks.
 
 use super::contents::Contents;
-use super::header::{self, Names};
+use super::header::{self, HeaderNames};
 use super::skipped::SkipReason;
 use super::table::Row;
-use super::table_builder::TableBuilder;
+use super::table_builder::{AfterTable, TableBuilder};
 use super::{Choices, Format, ImportError, MAX_COLUMNS, MAX_FILE_BYTES, MAX_RECORDS, listed};
 use crate::domain::text::clean_line;
 use calamine::{DataRef, Reader, SheetVisible, Xlsx};
@@ -12,6 +12,32 @@ use std::io::{Cursor, Read};
 
 /// Text shrinks about tenfold in a workbook; a thousandfold is a compression bomb.
 const MAX_UNPACKED_RATIO: u64 = 200;
+
+/// Any workbook may unpack to this much, however small it is.
+const ALWAYS_ALLOWED_BYTES: u64 = 64 << 20;
+/// A file that marks another kind of archive, what that kind is called, and what to do about it.
+const OTHER_ARCHIVES: [(&str, &str, &str); 4] = [
+    (
+        "word/document.xml",
+        "a Word document",
+        "export the records as RIS or CSV instead",
+    ),
+    (
+        "content.xml",
+        "an OpenDocument file",
+        "save it as XLSX or CSV",
+    ),
+    (
+        "xl/workbook.bin",
+        "a binary Excel workbook",
+        "save it as XLSX or CSV",
+    ),
+    (
+        "project.json",
+        "an ASReview project",
+        "export its dataset as CSV or RIS instead",
+    ),
+];
 
 fn damaged(error: impl ToString) -> ImportError {
     ImportError::Workbook(error.to_string())
@@ -21,19 +47,37 @@ struct Sheet {
     name: String,
     is_hidden: bool,
     rows: Vec<Row>,
-    /// Which row is a header with familiar names, and those names.
-    header: Option<(usize, Names)>,
+    header: Option<FamiliarHeader>,
+}
+
+/// A header row with names that Lookout knows.
+#[derive(Clone, Copy)]
+struct FamiliarHeader {
+    /// Its index in the sheet's rows.
+    at: usize,
+    names: HeaderNames,
+}
+
+/// How likely a sheet is to hold the records. Fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fitness {
+    has_header: bool,
+    is_visible: bool,
+    familiar_names: usize,
 }
 
 impl Sheet {
-    fn merit(&self) -> (bool, bool, usize) {
-        let names = self.header.map(|(_, names)| names).unwrap_or_default();
-        (self.header.is_some(), !self.is_hidden, names.count)
+    fn fitness(&self) -> Fitness {
+        Fitness {
+            has_header: self.header.is_some(),
+            is_visible: !self.is_hidden,
+            familiar_names: self.header.map_or(0, |header| header.names.count),
+        }
     }
 
     /// Whether it holds records as the `best` sheet does, and not a search log or a summary.
     fn holds_records(&self, best: Option<&Row>) -> bool {
-        let Some((at, names)) = self.header else {
+        let Some(FamiliarHeader { at, names }) = self.header else {
             return false;
         };
         let is_like_best = best.is_some_and(|best| best.has_cells_of(&self.rows[at]));
@@ -42,13 +86,16 @@ impl Sheet {
 }
 
 /// Reads the sheet whose header is the most familiar, and every other that holds records.
-pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
+pub(super) fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
     check_archive(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
         let rows = sheet_rows(&mut workbook, &sheet.name)?;
-        let header = header::find(&rows, choices).map(|at| (at, Names::of(&rows[at], choices)));
+        let header = header::find(&rows, choices).map(|at| FamiliarHeader {
+            at,
+            names: HeaderNames::of(&rows[at], choices),
+        });
         if !rows.is_empty() {
             let is_hidden = sheet.visible != SheetVisible::Visible;
             sheets.push(Sheet {
@@ -59,13 +106,14 @@ pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
             });
         }
     }
+    // Reversed, so that the first of equally good sheets wins.
     let best = (0..sheets.len())
         .rev()
-        .max_by_key(|&at| sheets[at].merit())
+        .max_by_key(|&at| sheets[at].fitness())
         .ok_or(ImportError::Empty)?;
     let best_header = sheets[best]
         .header
-        .map(|(at, _)| sheets[best].rows[at].clone());
+        .map(|header| sheets[best].rows[header.at].clone());
     let mut contents = Contents::default();
     let mut read = Vec::new();
     for (at, sheet) in sheets.into_iter().enumerate() {
@@ -98,7 +146,7 @@ pub fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
 fn read_sheet(sheet: Sheet, choices: &Choices, contents: &mut Contents) -> Result<(), ImportError> {
     let top = sheet
         .header
-        .map(|(at, _)| at)
+        .map(|header| header.at)
         .or_else(|| header::likeliest(&sheet.rows))
         .unwrap_or(0);
     let above = &sheet.rows[..top];
@@ -115,30 +163,26 @@ fn read_sheet(sheet: Sheet, choices: &Choices, contents: &mut Contents) -> Resul
             builder.add(row, contents)?;
         }
     }
-    builder.finish(false, contents)
+    builder.finish(AfterTable::Nothing, contents)
 }
 
 fn check_archive(bytes: &[u8]) -> Result<(), ImportError> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let has = |name| archive.index_for_name(name).is_some();
     if !has("xl/workbook.xml") {
-        let (name, remedy) = match () {
-            () if has("word/document.xml") => (
-                "a Word document",
-                "export the records as RIS or CSV instead",
-            ),
-            () if has("content.xml") => ("an OpenDocument file", "save it as XLSX or CSV"),
-            () if has("xl/workbook.bin") => ("a binary Excel workbook", "save it as XLSX or CSV"),
-            () if has("project.json") => (
-                "an ASReview project",
-                "export its dataset as CSV or RIS instead",
-            ),
-            () => ("a ZIP archive", "unpack it and import the files inside"),
-        };
-        return Err(ImportError::Unsupported { name, remedy });
+        for (file, name, remedy) in OTHER_ARCHIVES {
+            if has(file) {
+                return Err(ImportError::Unsupported { name, remedy });
+            }
+        }
+        return Err(ImportError::Unsupported {
+            name: "a ZIP archive",
+            remedy: "unpack it and import the files inside",
+        });
     }
     // The sizes that an archive declares can lie, so they are measured.
-    let mut room = (bytes.len() as u64 * MAX_UNPACKED_RATIO).clamp(64 << 20, MAX_FILE_BYTES);
+    let mut room =
+        (bytes.len() as u64 * MAX_UNPACKED_RATIO).clamp(ALWAYS_ALLOWED_BYTES, MAX_FILE_BYTES);
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(damaged)?.take(room);
         room -= std::io::copy(&mut part, &mut std::io::sink()).map_err(damaged)?;

@@ -1,51 +1,26 @@
 //! Web of Science's tagged plain text.
 
-use super::contents::{Contents, Oddities};
-use super::cursor::{BYTE_ORDER_MARK, Cursor};
+use super::contents::Contents;
+use super::cursor::Cursor;
 use super::delimited::Tables;
 use super::detect::{self, Opening};
+use super::line_warnings::LineWarnings;
 use super::skipped::SkipReason;
-use super::tagged::{Fields, NO_END, Text, page_range, read_date};
+use super::tagged::{NO_END, TaggedValues};
+use super::values::{TextFormat, page_range, read_date};
+use super::wos_line::{is_framing, tag_and_value};
 use super::{Format, ImportError};
 use crate::domain::fields::Field;
 use crate::domain::record::{Document, Kind, Record};
 use crate::formats::entry::Entry;
 
-/// The file's name and version, or its end. Joining files without a line break gives `EFFN`.
-fn is_framing(line: &str) -> bool {
-    let line = line.trim_end();
-    let name = line
-        .trim_start_matches("EF")
-        .trim_start_matches(BYTE_ORDER_MARK);
-    line == "EF" || name.starts_with("FN ") || line.starts_with("VR ")
-}
-
-fn tag_and_value(line: &str) -> Option<(&str, &str)> {
-    let (tag, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-    let is_tag = tag.len() == 2
-        && tag.starts_with(|c: char| c.is_ascii_uppercase())
-        && tag
-            .bytes()
-            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    if is_tag { Some((tag, value)) } else { None }
-}
-
-pub fn opens(cursor: Cursor<'_>) -> bool {
-    let next_tag = || tag_and_value(cursor.following_line()).map(|(tag, _)| tag);
-    match tag_and_value(cursor.line().trim_end()) {
-        Some(("FN", _)) => matches!(next_tag(), Some("VR" | "PT")),
-        Some(("PT", kind)) => kind.trim().len() == 1 && next_tag().is_some(),
-        _ => false,
-    }
-}
-
 /// Reads up to the first thing that is in another format.
-pub fn read(
+pub(super) fn read(
     cursor: &mut Cursor<'_>,
     tables: &mut Tables<'_>,
     contents: &mut Contents,
 ) -> Result<(), ImportError> {
-    let mut fields = Fields::default();
+    let mut fields = TaggedValues::default();
     loop {
         let after_gap = cursor.skip_blank_lines();
         let line = cursor.line();
@@ -77,7 +52,7 @@ pub fn read(
     }
 }
 
-fn opens_other(cursor: Cursor<'_>, fields: &Fields, tables: &mut Tables<'_>) -> bool {
+fn opens_other(cursor: Cursor<'_>, fields: &TaggedValues, tables: &mut Tables<'_>) -> bool {
     match detect::opening(cursor) {
         Some(Opening::WebOfScience) => false,
         Some(_) => true,
@@ -86,18 +61,18 @@ fn opens_other(cursor: Cursor<'_>, fields: &Fields, tables: &mut Tables<'_>) -> 
     }
 }
 
-fn close_unended(fields: Fields, contents: &mut Contents) -> Result<(), ImportError> {
+fn close_unended(fields: TaggedValues, contents: &mut Contents) -> Result<(), ImportError> {
     if let Some(line) = fields.first_line() {
-        contents.oddities.note(line, NO_END);
+        contents.line_warnings.note(line, NO_END);
     }
     close(fields, contents)
 }
 
-fn close(fields: Fields, contents: &mut Contents) -> Result<(), ImportError> {
+fn close(fields: TaggedValues, contents: &mut Contents) -> Result<(), ImportError> {
     if fields.is_empty() {
         return Ok(());
     }
-    let entry = entry(fields, &mut contents.oddities);
+    let entry = entry(fields, &mut contents.line_warnings);
     contents.add_entry(Format::WebOfScience, entry)
 }
 
@@ -105,7 +80,7 @@ fn tags(field: Field) -> &'static [&'static str] {
     field.definition().wos
 }
 
-fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
+fn entry(mut fields: TaggedValues, line_warnings: &mut LineWarnings) -> Entry {
     let line = fields.first_line();
     let codes = fields.take_if(&["PT"], |code| code.len() == 1);
     let kind = if codes == ["P"] {
@@ -126,20 +101,21 @@ fn entry(mut fields: Fields, oddities: &mut Oddities) -> Entry {
         .iter()
         .map(|tag| fields.take_first(&[tag]))
         .collect();
-    record.date = read_date(&parts.join(" "), &mut record, line.unwrap_or(0), oddities);
-    fields.part_lines(tags(Field::Authors));
+    record.date = read_date(
+        &parts.join(" "),
+        &mut record,
+        line.unwrap_or(0),
+        line_warnings,
+    );
+    fields.split_lines(tags(Field::Authors));
+    let keywords = fields.take_all(tags(Field::Keywords)).join(";");
     let details = &mut record.details;
     details.authors = fields.take_authors(tags(Field::Authors), &[]);
-    details.keywords = fields
-        .take_all(tags(Field::Keywords))
-        .join(";")
-        .split(';')
-        .map(str::to_owned)
-        .collect();
+    details.keywords = keywords.split(';').map(str::to_owned).collect();
     details.references = fields.take_lines(tags(Field::References));
     details.pages = page_range(&details.pages, &fields.take_first(&["EP"]));
-    let mut record = Text::Markup.of_record(record);
-    fields.finish(&mut record, "wos_", Text::Markup, Field::fact_in_wos);
+    let mut record = TextFormat::Markup.record_to_text(record);
+    fields.finish(&mut record, "wos_", TextFormat::Markup, Field::fact_in_wos);
     Entry {
         line,
         ..Document::from(record.cleaned()).into()

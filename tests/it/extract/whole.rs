@@ -126,22 +126,21 @@ fn an_article_in_several_containers_is_read_whole() {
     check("full", &STORY.join("\n"), &pages);
 }
 
+/// An article with `extra` between its paragraphs.
+fn within(extra: &str) -> String {
+    article(
+        "",
+        &format!("{}{extra}{}", paragraphs(0..2), paragraphs(2..4)),
+        "",
+    )
+}
+
 #[test]
 fn what_stands_in_or_around_an_article_is_left_out() {
-    let within = |extra: &str| {
-        article(
-            "",
-            &format!("{}{extra}{}", paragraphs(0..2), paragraphs(2..4)),
-            "",
-        )
-    };
     let after = |extra: &str| article(DECLARED, &paragraphs(0..4), extra);
     let related = cards(|at| {
         format!("<div><h3><a href=/s/{at}>Another headline, number {at}</a></h3>{HARBOUR}</div>")
     });
-    let styled = within(
-        "<p class=k7>Words that no reader of this page ever sees, because its style hides them.</p>",
-    );
     let pages = [
         (
             "cookies",
@@ -190,6 +189,16 @@ fn what_stands_in_or_around_an_article_is_left_out() {
             "link to the next article",
             after("<a rel=next href=/health/harbour-2>Harbour dues rise</a>"),
         ),
+    ];
+    check("full", &STORY[..4].join("\n"), &pages);
+}
+
+#[test]
+fn what_is_hidden_is_left_out() {
+    let styled = within(
+        "<p class=k7>Words that no reader of this page ever sees, because its style hides them.</p>",
+    );
+    let pages = [
         (
             "hidden by class",
             within(&format!(
@@ -387,7 +396,7 @@ fn lists_of_articles_are_not_articles() {
 
 #[test]
 fn short_articles_and_articles_about_walls_are_full() {
-    let stories = [
+    let articles = [
         (
             "肾脏试纸可在家使用",
             "盐湾大学的团队研制出一种试纸，居民在家就能检查肾脏。\n卫生局将在三月决定是否在三个海岛上试用。",
@@ -402,7 +411,7 @@ fn short_articles_and_articles_about_walls_are_full() {
             "The clinic was fined because its site set cookies without consent, the regulator found on Monday.\nIts notice read \"we use cookies to improve your visit\", but the files went to advertisers.",
         ),
     ];
-    for (title, text) in stories {
+    for (title, text) in articles {
         let body = format!(
             "<article><h1>{title}</h1><p>{}</p><button>Share</button></article>",
             text.replace('\n', "</p><p>")

@@ -4,27 +4,44 @@ use crate::domain::fields::Field;
 use crate::domain::record::{Kind, Record};
 use crate::domain::text::folded;
 
-const ORGANISATION_WORDS: &str = "academy administration agency alliance association authority board bureau \
-    center centers centre centres collaboration collaborative collaborators college commission committee company \
-    consortium corporation council department desk editorial editors federation foundation group health hospital \
-    initiative institut institute institutes investigators laboratories laboratory media medical ministry network \
-    news newsroom newswire office organisation organization panel pharmaceuticals programme redaktion rédaction \
-    redacción research service services society staff study taskforce team technologies therapeutics trialists \
-    trust universidad university universität université for the associated agence";
-const COMPANY_ENDINGS: &str = "corp gmbh inc llc ltd limited plc";
+#[rustfmt::skip]
+const ORGANISATION_WORDS: &[&str] = &[
+    "academy", "administration", "agency", "alliance", "association", "authority", "board",
+    "bureau", "center", "centers", "centre", "centres", "collaboration", "collaborative",
+    "collaborators", "college", "commission", "committee", "company", "consortium", "corporation",
+    "council", "department", "desk", "editorial", "editors", "federation", "foundation", "group",
+    "health", "hospital", "initiative", "institut", "institute", "institutes", "investigators",
+    "laboratories", "laboratory", "media", "medical", "ministry", "network", "news", "newsroom",
+    "newswire", "office", "organisation", "organization", "panel", "pharmaceuticals", "programme",
+    "redaktion", "rédaction", "redacción", "research", "service", "services", "society", "staff",
+    "study", "taskforce", "team", "technologies", "therapeutics", "trialists", "trust",
+    "universidad", "university", "universität", "université", "for", "the", "associated", "agence",
+];
+const COMPANY_ENDINGS: &[&str] = &["corp", "gmbh", "inc", "llc", "ltd", "limited", "plc"];
 /// What follows a name in a byline.
-const ROLES: &str = "columnist contributor correspondent editor journalist reporter writer";
-const TITLES: &str = "by dr mr mrs ms prof professor sir";
-const DEGREES: &str = "dphil md mph msc phd rn";
-const SUFFIXES: &str = "jr sr 2nd 3rd ii iii";
-const PARTICLES: &str =
-    "al bin da das de del della den der di do dos du el la le st ten ter van von zu";
+const ROLES: &[&str] = &[
+    "columnist",
+    "contributor",
+    "correspondent",
+    "editor",
+    "journalist",
+    "reporter",
+    "writer",
+];
+const TITLES: &[&str] = &["by", "dr", "mr", "mrs", "ms", "prof", "professor", "sir"];
+const DEGREES: &[&str] = &["dphil", "md", "mph", "msc", "phd", "rn"];
+const SUFFIXES: &[&str] = &["jr", "sr", "2nd", "3rd", "ii", "iii"];
+#[rustfmt::skip]
+const PARTICLES: &[&str] = &[
+    "al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el",
+    "la", "le", "st", "ten", "ter", "van", "von", "zu",
+];
 /// A name with more words than this, particles aside, is no person's.
 const MAX_NAME_WORDS: usize = 4;
 const MAX_INITIALS: usize = 4;
 const VOWELS: [char; 5] = ['A', 'E', 'I', 'O', 'U'];
 
-pub fn for_ris(record: &Record) -> Vec<String> {
+pub(super) fn for_ris(record: &Record) -> Vec<String> {
     let mut names = Vec::new();
     for author in &record.details.authors {
         let author = without_label(author);
@@ -37,12 +54,12 @@ pub fn for_ris(record: &Record) -> Vec<String> {
     names
 }
 
-fn is_among(list: &str, word: &str) -> bool {
+fn is_among(list: &[&str], word: &str) -> bool {
     let word = word.trim_matches(['.', ',']).to_lowercase();
-    list.split(' ').any(|known| known == word)
+    list.contains(&word.as_str())
 }
 
-fn has_word(list: &str, text: &str) -> bool {
+fn has_word(list: &[&str], text: &str) -> bool {
     text.split(' ').any(|word| is_among(list, word))
 }
 
@@ -103,15 +120,20 @@ fn is_organisation(name: &str, record: &Record) -> bool {
         .split_once(' ')
         .is_some_and(|(first, _)| is_initials(first));
     let is_named = |other: &str| folded(without_label(other)) == folded(name);
+    let sounds_like_one =
+        (long_words > 1 || is_acronym_first) && has_word(ORGANISATION_WORDS, before_comma);
+    let is_outlet = record.kind == Kind::News && is_named(&record.outlet);
+    // A patent's applicant may be a person.
+    let is_sponsor = record.kind != Kind::Patent
+        && record
+            .items(Field::Organisation)
+            .iter()
+            .any(|other| is_named(other));
     name.ends_with(',')
         || has_word(COMPANY_ENDINGS, name)
-        || ((long_words > 1 || is_acronym_first) && has_word(ORGANISATION_WORDS, before_comma))
-        || is_named(&record.outlet) && record.kind == Kind::News
-        || record.kind != Kind::Patent
-            && record
-                .items(Field::Organisation)
-                .iter()
-                .any(|other| is_named(other))
+        || sounds_like_one
+        || is_outlet
+        || is_sponsor
 }
 
 /// Zotero parts a name at its first comma.
@@ -120,7 +142,9 @@ fn as_organisation(name: &str) -> String {
 }
 
 fn is_initials(word: &str) -> bool {
-    let letters = word.chars().filter(|c| !matches!(c, '.' | '-'));
+    let letters = word
+        .chars()
+        .filter(|character| !matches!(character, '.' | '-'));
     (1..=MAX_INITIALS).contains(&letters.clone().count())
         && letters.into_iter().all(char::is_uppercase)
 }
@@ -147,8 +171,9 @@ fn written(name: &str, record: &Record) -> String {
         .iter()
         .filter(|word| !is_among(PARTICLES, word) && !is_initials(word))
         .count();
-    let has_other_signs =
-        |word: &&str| word.contains(|c: char| c.is_ascii_digit() || "&@/:".contains(c));
+    let has_other_signs = |word: &&str| {
+        word.contains(|character: char| character.is_ascii_digit() || "&@/:".contains(character))
+    };
     if proper > MAX_NAME_WORDS
         || words.iter().any(has_other_signs)
         || words.iter().any(|word| matches!(*word, "and" | "of"))
@@ -199,9 +224,9 @@ fn person(words: &[&str], kind: Kind) -> String {
 /// A citation style would take `AB` for a name, and shorten it to `A.`
 fn with_stops(initials: &str) -> String {
     let mut written = String::new();
-    for c in initials.chars().filter(|&c| c != '.') {
-        written.push(c);
-        if c != '-' {
+    for character in initials.chars().filter(|&character| character != '.') {
+        written.push(character);
+        if character != '-' {
             written.push('.');
         }
     }

@@ -8,7 +8,7 @@ use crate::formats::entry::Entry;
 use crate::formats::export::Exported;
 
 /// Reference managers can filter on keywords.
-pub fn add_keywords(tags: &mut Tags<'_>, entry: &Entry) {
+pub(super) fn add_keywords(tags: &mut Tags<'_>, entry: &Entry) {
     if entry.standing != Standing::Unscreened {
         tags.add("KW", &format!("decision:{}", entry.standing));
     }
@@ -24,7 +24,7 @@ pub fn add_keywords(tags: &mut Tags<'_>, entry: &Entry) {
 }
 
 /// Zotero makes an item of each note, so a record that nobody has screened gets only its user's own.
-pub fn add_notes(tags: &mut Tags<'_>, exported: &Exported, voter: Option<&Voter>) {
+pub(super) fn add_notes(tags: &mut Tags<'_>, exported: &Exported, voter: Option<&Voter>) {
     let entry = &exported.entry;
     let is_screened = entry.standing != Standing::Unscreened || !entry.screeners.is_empty();
     if is_screened {
@@ -52,43 +52,32 @@ fn without_label_words(note: &str) -> String {
 }
 
 fn rayyan_note(entry: &Entry) -> String {
-    let vote = |(name, standing): &(String, Standing)| {
+    let mut votes = Vec::new();
+    for (name, standing) in &entry.screeners {
         let word = match standing {
             Standing::Include => "Included",
             Standing::Exclude => "Excluded",
             Standing::Maybe => "Maybe",
-            _ => return None,
+            _ => continue,
         };
-        Some(format!("\"{}\"=>\"{word}\"", name.replace(['"', '|'], "'")))
-    };
-    let votes = entry
-        .screeners
-        .iter()
-        .filter_map(vote)
-        .collect::<Vec<_>>()
-        .join(", ");
-    let votes = if votes.is_empty() {
-        votes
-    } else {
-        format!("{{{votes}}}")
-    };
-    let tags: Vec<_> = entry
-        .remarks
-        .tags
-        .iter()
-        .filter(|tag| !tag.contains('|'))
-        .map(String::as_str)
-        .collect();
-    let parts = [
-        ("INCLUSION", votes),
-        ("LABELS", tags.join(",")),
-        ("EXCLUSION-REASONS", entry.reason.replace('|', "/")),
-    ];
-    let filled = parts.iter().filter(|(_, value)| !value.is_empty());
-    filled
-        .map(|(name, value)| format!("RAYYAN-{name}: {value}"))
-        .collect::<Vec<_>>()
-        .join(" | ")
+        votes.push(format!("\"{}\"=>\"{word}\"", name.replace(['"', '|'], "'")));
+    }
+    // A bar would end the part.
+    let mut labels = entry.remarks.tags.clone();
+    labels.retain(|tag| !tag.contains('|'));
+    let reason = entry.reason.replace('|', "/");
+
+    let mut parts = Vec::new();
+    if !votes.is_empty() {
+        parts.push(format!("RAYYAN-INCLUSION: {{{}}}", votes.join(", ")));
+    }
+    if !labels.is_empty() {
+        parts.push(format!("RAYYAN-LABELS: {}", labels.join(",")));
+    }
+    if !reason.is_empty() {
+        parts.push(format!("RAYYAN-EXCLUSION-REASONS: {reason}"));
+    }
+    parts.join(" | ")
 }
 
 fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {

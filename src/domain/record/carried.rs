@@ -1,12 +1,7 @@
 //! Columns and tags that travel with a record uninterpreted, and the facts among them.
 
-use super::{Field, Shape, plain_name};
-use crate::domain::record::{Details, Kind, Record};
-
-/// Followed by a tag, it names the carried column that holds that tag's values, one to a line.
-pub const RIS_PREFIX: &str = "ris_";
-/// The carried column for a RIS reference type that is finer than [`Kind`], such as `CHAP`.
-pub const RIS_TYPE_COLUMN: &str = "ris_type";
+use super::{Details, Kind, Record};
+use crate::domain::fields::{Field, Shape, plain_name};
 
 impl Details {
     pub fn carried(&self, column: &str) -> Option<&str> {
@@ -42,13 +37,12 @@ impl Record {
         if self.details.facts.contains_key(&field) {
             return;
         }
-        match field.definition().shape {
-            Shape::List => self.set(field, value),
+        let definition = field.definition();
+        if definition.is_identifier && definition.shape != Shape::List {
             // A repeated tag has a value on each line.
-            _ if field.definition().is_identifier => {
-                self.set(field, value.lines().next().unwrap_or_default())
-            }
-            _ => self.set(field, value),
+            self.set(field, value.lines().next().unwrap_or_default());
+        } else {
+            self.set(field, value);
         }
     }
 }

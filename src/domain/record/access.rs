@@ -1,12 +1,8 @@
 //! Reading, writing and merging a record field by field.
 
-use super::{Field, Merge, Shape, is_placeholder};
-use crate::domain::record::Record;
-use crate::domain::text::{clean_line, clean_text};
-use rustc_hash::FxHashSet;
+use super::Record;
+use crate::domain::fields::{Field, Merge, Shape, join_items, split_items};
 use std::borrow::Cow;
-
-const BETWEEN_ITEMS: &str = "; ";
 
 impl Record {
     /// The field's value, with semicolons between the items of a list. Empty if it has none.
@@ -23,15 +19,14 @@ impl Record {
             Field::Issue => Cow::from(&details.issue),
             Field::Pages => Cow::from(&details.pages),
             Field::WorkId => Cow::from(&details.work_id),
-            Field::Date => self
-                .date
-                .map(|date| date.to_string())
-                .unwrap_or_default()
-                .into(),
-            Field::Authors => joined(&details.authors).into(),
-            Field::Keywords => joined(&details.keywords).into(),
-            Field::AuthorIds => joined(&details.author_ids).into(),
-            Field::References => joined(&details.references).into(),
+            Field::Date => match self.date {
+                Some(date) => date.to_string().into(),
+                None => "".into(),
+            },
+            Field::Authors => join_items(&details.authors).into(),
+            Field::Keywords => join_items(&details.keywords).into(),
+            Field::AuthorIds => join_items(&details.author_ids).into(),
+            Field::References => join_items(&details.references).into(),
             fact => details.facts.get(&fact).map_or("", String::as_str).into(),
         }
     }
@@ -42,7 +37,7 @@ impl Record {
         if value.is_empty() {
             Vec::new()
         } else if field.definition().shape == Shape::List {
-            value.split(BETWEEN_ITEMS).map(str::to_owned).collect()
+            split_items(&value)
         } else {
             vec![value.into_owned()]
         }
@@ -50,12 +45,7 @@ impl Record {
 
     /// Replaces the field's value, cleaned and in its usual spelling. Semicolons, bars or line breaks part a list.
     pub fn set(&mut self, field: Field, value: &str) {
-        let value = match field.definition().shape {
-            Shape::Paragraphs => clean_text(value),
-            Shape::List => spelt_list(field, value),
-            Shape::Line | Shape::Date | Shape::Address => field.spelt(value),
-        };
-        self.store(field, value);
+        self.store(field, field.normalised(value));
     }
 
     /// Adds to a list, or gives another field a value if it has none.
@@ -80,7 +70,7 @@ impl Record {
         true
     }
 
-    fn store(&mut self, field: Field, value: String) {
+    pub(super) fn store(&mut self, field: Field, value: String) {
         let details = &mut self.details;
         match field {
             Field::Title => self.title = value,
@@ -94,10 +84,10 @@ impl Record {
             Field::Pages => details.pages = value,
             Field::WorkId => details.work_id = value,
             Field::Date => self.date = value.parse().ok(),
-            Field::Authors => details.authors = parted(&value),
-            Field::Keywords => details.keywords = parted(&value),
-            Field::AuthorIds => details.author_ids = parted(&value),
-            Field::References => details.references = parted(&value),
+            Field::Authors => details.authors = split_items(&value),
+            Field::Keywords => details.keywords = split_items(&value),
+            Field::AuthorIds => details.author_ids = split_items(&value),
+            Field::References => details.references = split_items(&value),
             fact if value.is_empty() => {
                 details.facts.remove(&fact);
             }
@@ -127,11 +117,12 @@ impl Record {
     /// The numbers by which the record is known. A patent may have several.
     pub fn identifiers(&self) -> Vec<(Field, String)> {
         let mut identifiers = Vec::new();
-        for &field in Field::ALL
-            .iter()
-            .filter(|field| field.definition().is_identifier)
-        {
-            identifiers.extend(self.items(field).into_iter().map(|item| (field, item)));
+        for &field in Field::ALL {
+            if field.definition().is_identifier {
+                for item in self.items(field) {
+                    identifiers.push((field, item));
+                }
+            }
         }
         identifiers
     }
@@ -144,47 +135,4 @@ impl Record {
             .map(|(field, value)| (field.label(), value.clone()))
             .collect()
     }
-}
-
-fn joined(items: &[String]) -> String {
-    items
-        .iter()
-        .map(|item| item.replace(';', ","))
-        .collect::<Vec<_>>()
-        .join(BETWEEN_ITEMS)
-}
-
-fn parted(list: &str) -> Vec<String> {
-    list.split(BETWEEN_ITEMS)
-        .filter(|item| !item.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
-
-impl Field {
-    /// A value, or one item of a list, cleaned and in its usual spelling.
-    pub fn spelt(self, value: &str) -> String {
-        let definition = self.definition();
-        let value = clean_line(value);
-        if definition.is_fact && is_placeholder(&value) {
-            String::new()
-        } else {
-            (definition.spelling)(&value)
-        }
-    }
-}
-
-fn spelt_list(field: Field, list: &str) -> String {
-    let mut seen = FxHashSet::default();
-    let mut items = Vec::new();
-    for written in list.split([';', '|', '\n']) {
-        // A spelling may find several items in one.
-        for item in parted(&field.spelt(written)) {
-            // Two authors may share a name.
-            if !field.definition().is_fact || seen.insert(item.to_lowercase()) {
-                items.push(item);
-            }
-        }
-    }
-    items.join(BETWEEN_ITEMS)
 }
