@@ -80,7 +80,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn story(self) -> i64 {
+    pub fn kept_key(self) -> i64 {
         self.duplicate_of.unwrap_or(self.key)
     }
 }

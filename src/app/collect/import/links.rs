@@ -31,7 +31,7 @@ fn new_identities(rows: &[FileRow]) -> FxHashMap<RecordId, Identity> {
 
 /// Whether the file has the two as copies of one record; `None` if it lacks either.
 fn are_copies(identities: &FxHashMap<RecordId, Identity>, Pair(a, b): Pair) -> Option<bool> {
-    Some(identities.get(&a)?.story() == identities.get(&b)?.story())
+    Some(identities.get(&a)?.kept_key() == identities.get(&b)?.kept_key())
 }
 
 /// Links the new records that the file gives as copies.
