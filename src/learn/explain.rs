@@ -1,15 +1,22 @@
 //! Why a record came up.
 
 use super::cycle::Learner;
-use super::terms::{each_term, texts};
-use super::{Label, dense};
+use super::order::ordered;
+use super::terms::visit_document;
+use super::tuning::hybrid::MEANING_IN_LIKENESS;
+use super::{Label, includes};
 use crate::domain::record::Document;
 use rustc_hash::FxHashMap;
 
 const TERMS_SHOWN: usize = 8;
 const NEAREST_SHOWN: usize = 3;
-/// A term in more of the records than this says little to a reader, whatever it adds to a score.
-const COMMON: f32 = 0.5;
+/// Terms further down than this many for each one wanted are too weak to show.
+const CANDIDATES_FOR_EACH_TERM: usize = 20;
+/// A term in this share of the records says little to a reader, whatever it adds to a score.
+const COMMON_SHARE: f32 = 0.5;
+/// By how much the root of a term's rate in the includes must exceed that in other records.
+const MIN_TELLING_WEIGHT: f32 = 0.1;
+const MIN_WORD_BYTES: usize = 3;
 
 const FILLER: &str = "the and for with that this from was were are has have had not but its their they than then \
     been will would which who said says also into after about more can our all out one two there when \
@@ -26,75 +33,131 @@ pub struct Explanation {
     pub nearest: Vec<usize>,
 }
 
+struct WeightedTerm {
+    wording: String,
+    weight: f32,
+}
+
 pub fn explain(
     learner: &Learner,
     labels: &[Label],
     row: usize,
     document: &Document,
 ) -> Explanation {
-    let features = learner.features();
-    let mut weighted = Vec::new();
-    if let Some(weights) = learner.term_weights() {
-        let mut values: FxHashMap<_, _> = features.sparse.words(row).values().collect();
-        for (text, _) in texts(document) {
-            each_term(&text, |term, before, word| {
-                let Some(column) = features
-                    .sparse
-                    .column(term)
-                    .filter(|&c| features.sparse.shares[c] < COMMON)
-                else {
-                    return;
-                };
+    let mut terms = contributions(learner, row, document);
+    terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    let raising = terms.iter().take_while(|term| term.weight > 0.0);
+    let lowering = terms.iter().rev().take_while(|term| term.weight < 0.0);
 
-                weighted.extend(
-                    values
-                        .remove(&column)
-                        .map(|value| (value * weights[column], wording(before, word))),
-                );
-            });
-        }
-    }
-    weighted.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let includes = labels
-        .iter()
-        .filter(|label| label.include && label.row != row)
-        .map(|label| label.row);
+    let other_includes = includes(labels)
+        .map(|label| label.row)
+        .filter(|&other| other != row);
+    let mut nearest = most_like(learner, row, other_includes);
+    nearest.truncate(NEAREST_SHOWN);
     Explanation {
-        terms_for: strongest(weighted.iter().take_while(|term| term.0 > 0.0), TERMS_SHOWN),
-        terms_against: strongest(
-            weighted.iter().rev().take_while(|term| term.0 < 0.0),
-            TERMS_SHOWN,
-        ),
-        nearest: most_like(learner, row, includes)
-            .into_iter()
-            .take(NEAREST_SHOWN)
-            .collect(),
+        terms_for: worth_showing(raising, TERMS_SHOWN),
+        terms_against: worth_showing(lowering, TERMS_SHOWN),
+        nearest,
     }
 }
 
-/// The first `most` terms, leaving out any that only repeats a word already shown.
-fn strongest<'a>(terms: impl Iterator<Item = &'a (f32, String)>, most: usize) -> Vec<String> {
-    let mut shown: Vec<String> = Vec::new();
-    for (_, term) in terms.take(20 * most) {
-        let is_new = |word: &str| {
-            !shown
-                .iter()
-                .any(|earlier| earlier.split(' ').any(|other| other == word))
-        };
-        let says_something = |word: &str| {
-            word.len() > 2
-                && !FILLER.split(' ').any(|filler| filler == word)
-                && word.contains(char::is_alphabetic)
-        };
-        if shown.len() < most
-            && term
-                .split(' ')
-                .all(|word| says_something(word) && is_new(word))
+/// What each of a record's less common terms adds to its score.
+fn contributions(learner: &Learner, row: usize, document: &Document) -> Vec<WeightedTerm> {
+    let Some(weights) = learner.term_weights() else {
+        return Vec::new();
+    };
+    let sparse = &learner.features().sparse;
+    let mut not_yet_seen: FxHashMap<usize, f32> = sparse.words(row).values().collect();
+    let mut terms = Vec::new();
+    // The features hold only numbers, so the wording has to come from the text.
+    visit_document(document, |phrase| {
+        if let Some(column) = sparse.column(phrase.term)
+            && sparse.shares[column] < COMMON_SHARE
+            && let Some(value) = not_yet_seen.remove(&column)
         {
-            shown.push(term.clone());
+            terms.push(WeightedTerm {
+                wording: phrase.wording(),
+                weight: value * weights[column],
+            });
+        }
+    });
+    terms
+}
+
+/// The first `most` terms that say something, and repeat no word that is already shown.
+fn worth_showing<'a>(terms: impl Iterator<Item = &'a WeightedTerm>, most: usize) -> Vec<String> {
+    let mut shown = Vec::new();
+    let mut words_shown: Vec<&str> = Vec::new();
+    for term in terms.take(CANDIDATES_FOR_EACH_TERM * most) {
+        if shown.len() == most {
+            break;
+        }
+        let words: Vec<&str> = term.wording.split(' ').collect();
+        if words
+            .iter()
+            .all(|word| says_something(word) && !words_shown.contains(word))
+        {
+            shown.push(term.wording.clone());
+            words_shown.extend(words);
         }
     }
     shown
+}
+
+fn says_something(word: &str) -> bool {
+    word.len() >= MIN_WORD_BYTES
+        && word.contains(char::is_alphabetic)
+        && !FILLER.split(' ').any(|filler| filler == word)
+}
+
+/// Counts the documents that have a term, however often each has it.
+#[derive(Default)]
+struct DocumentCount {
+    count: usize,
+    last_counted: Option<usize>,
+}
+
+impl DocumentCount {
+    fn add(&mut self, document: usize) {
+        if self.last_counted != Some(document) {
+            self.count += 1;
+            self.last_counted = Some(document);
+        }
+    }
+
+    /// The root of the smoothed share of all documents.
+    fn root_rate(&self, all: usize) -> f32 {
+        ((self.count as f32 + 0.5) / (all as f32 + 1.0)).sqrt()
+    }
+}
+
+struct TermUse {
+    wording: String,
+    includes: DocumentCount,
+    others: DocumentCount,
+}
+
+/// How widely each term of the includes is used.
+fn term_uses(includes: &[Document], others: &[Document]) -> impl Iterator<Item = TermUse> {
+    let mut uses: FxHashMap<u32, TermUse> = FxHashMap::default();
+    for (index, document) in includes.iter().enumerate() {
+        visit_document(document, |phrase| {
+            let term = uses.entry(phrase.term).or_insert_with(|| TermUse {
+                wording: phrase.wording(),
+                includes: DocumentCount::default(),
+                others: DocumentCount::default(),
+            });
+            term.includes.add(index);
+        });
+    }
+    for (index, document) in others.iter().enumerate() {
+        visit_document(document, |phrase| {
+            if let Some(term) = uses.get_mut(&phrase.term) {
+                term.others.add(index);
+            }
+        });
+    }
+    uses.into_values()
 }
 
 /// The terms that most mark `includes` out from `others`, among those that `is_wanted` lets through.
@@ -104,52 +167,39 @@ pub fn telling_terms(
     is_wanted: impl Fn(&str) -> bool,
     most: usize,
 ) -> Vec<String> {
-    let mut seen: FxHashMap<u32, (String, [usize; 2], usize)> = FxHashMap::default();
-    for (index, document) in includes.iter().chain(others).enumerate() {
-        let is_include = index < includes.len();
-        for (text, _) in texts(document) {
-            each_term(&text, |term, before, word| {
-                if is_include {
-                    seen.entry(term)
-                        .or_insert_with(|| (wording(before, word), [0; 2], usize::MAX));
-                }
-                if let Some((_, counts, last)) =
-                    seen.get_mut(&term).filter(|(.., last)| *last != index)
-                {
-                    (counts[usize::from(is_include)], *last) =
-                        (counts[usize::from(is_include)] + 1, index);
-                }
+    let mut terms = Vec::new();
+    for term in term_uses(includes, others) {
+        let weight = term.includes.root_rate(includes.len()) - term.others.root_rate(others.len());
+        if term.includes.count > 1 && weight > MIN_TELLING_WEIGHT && is_wanted(&term.wording) {
+            terms.push(WeightedTerm {
+                wording: term.wording,
+                weight,
             });
         }
     }
-    let rate =
-        |count: usize, of: &[Document]| ((count as f32 + 0.5) / (of.len() as f32 + 1.0)).sqrt();
-    let mut weighted: Vec<_> = (seen
-        .into_values()
-        .filter(|(term, [_, inside], _)| *inside > 1 && is_wanted(term)))
-    .map(|(term, [outside, inside], _)| (rate(inside, includes) - rate(outside, others), term))
-    .collect();
-    weighted.sort_by(|a, b| {
-        b.0.total_cmp(&a.0)
-            .then(b.1.len().cmp(&a.1.len()))
-            .then(a.1.cmp(&b.1))
+    // Of equals the longer comes first, since a pair of words says more than either.
+    terms.sort_by(|a, b| {
+        let by_weight = b.weight.total_cmp(&a.weight);
+        let by_length = b.wording.len().cmp(&a.wording.len());
+        by_weight.then(by_length).then(a.wording.cmp(&b.wording))
     });
-    strongest(weighted.iter().take_while(|term| term.0 > 0.1), most)
-}
-
-fn wording(before: Option<&str>, word: &str) -> String {
-    before.map_or(word.to_owned(), |before| format!("{before} {word}"))
+    worth_showing(terms.iter(), most)
 }
 
 /// `others`, the most like `row` first, by words and by meaning.
 pub fn most_like(learner: &Learner, row: usize, others: impl Iterator<Item = usize>) -> Vec<usize> {
     let features = learner.features();
-    let mut scores: Vec<f32> = features.sparse.similarities(row).collect();
-    let mut direction = features.dense.zero();
-    features.dense.add_to(&mut direction, row, 0.3);
-    let by_meaning: Vec<f32> = (0..features.rows())
-        .map(|other| features.dense.dot(other, &direction))
+    let mut scores: Vec<f32> = features
+        .sparse
+        .similarities(row)
+        .take(features.rows())
         .collect();
-    dense::add_scaled(&mut scores, &by_meaning, 1.0);
-    super::cycle::ordered(&scores, others)
+    let mut direction = features.dense.zero();
+    features
+        .dense
+        .add_to(&mut direction, row, MEANING_IN_LIKENESS);
+    for (other, score) in scores.iter_mut().enumerate() {
+        *score += features.dense.dot(other, &direction);
+    }
+    ordered(&scores, others)
 }

@@ -4,36 +4,35 @@ pub use super::dense::Vector;
 
 use super::dense::Dense;
 use super::sparse::Sparse;
-use super::standardised;
+use super::statistics::standardised;
 use super::terms::Terms;
+use super::tuning::hybrid::WORDS_IN_CRITERIA_PRIOR;
 use crate::domain::search::SearchRank;
 use std::sync::Arc;
-
-/// Criteria seldom use the records' own words, so their meaning counts for most.
-const WORDS_IN_CRITERIA_PRIOR: f32 = 0.15;
 
 /// The words of a set of records, and of its criteria. This is the costly part to build.
 #[derive(Clone, Default)]
 pub struct Vocabulary {
     sparse: Arc<Sparse>,
-    /// The likeness of each row to the criteria, if there are any.
+    /// The likeness of each record's words to the criteria, if there are any, as standard scores.
     criteria_likeness: Option<Arc<[f32]>>,
 }
 
 impl Vocabulary {
     pub fn new(records: &[&Terms], criteria: &str) -> Self {
-        let (terms, last) = (Terms::of_text(criteria), records.len());
-        let sparse = Sparse::new(&[records, &[&terms]].concat());
-        // The root keeps a headline that is all criteria words from towering over the rest.
-        let likeness = || {
-            sparse
-                .similarities(last)
-                .take(last)
-                .map(|cosine| Some(cosine.sqrt()))
-                .collect::<Vec<_>>()
-        };
-        let criteria_likeness =
-            (!criteria.trim().is_empty()).then(|| standardised(&likeness()).into());
+        let criteria_terms = Terms::of_text(criteria);
+        let mut rows = records.to_vec();
+        rows.push(&criteria_terms);
+        let sparse = Sparse::new(&rows);
+
+        let mut criteria_likeness = None;
+        if !criteria.trim().is_empty() {
+            let criteria_row = records.len();
+            let cosines = sparse.similarities(criteria_row).take(records.len());
+            // The root keeps a headline that is all criteria words from towering over the rest.
+            let roots: Vec<_> = cosines.map(|cosine| Some(cosine.sqrt())).collect();
+            criteria_likeness = Some(standardised(&roots).into());
+        }
         Self {
             sparse: Arc::new(sparse),
             criteria_likeness,
@@ -49,7 +48,7 @@ pub struct Evidence {
     pub search_rank: Option<SearchRank>,
 }
 
-/// The criteria are one more row, after the records'.
+/// In `sparse` and `dense`, the criteria are one more row, after the records'.
 #[derive(Default)]
 pub struct Features {
     pub(super) sparse: Arc<Sparse>,
@@ -67,30 +66,12 @@ impl Features {
         records: Vec<Evidence>,
         criteria_vector: Option<Vector>,
     ) -> Self {
-        let dense = Dense::new(
-            records
-                .iter()
-                .map(|record| record.vector.clone())
-                .chain([criteria_vector.clone()])
-                .collect(),
-        );
-        let criteria_prior = vocabulary.criteria_likeness.as_ref().map(|by_words| {
-            let cosines = criteria_vector
-                .iter()
-                .flat_map(|target| dense.similarities(target))
-                .take(records.len());
-            let by_meaning = standardised(&cosines.collect::<Vec<_>>());
-
-            let blend =
-                |(row, &words): (usize, &f32)| match by_meaning.get(row).filter(|_| dense.has(row))
-                {
-                    Some(meaning) => {
-                        WORDS_IN_CRITERIA_PRIOR * words + (1.0 - WORDS_IN_CRITERIA_PRIOR) * meaning
-                    }
-                    None => words,
-                };
-            by_words.iter().enumerate().map(blend).collect()
-        });
+        let vectors = records.iter().map(|record| record.vector.clone());
+        let dense = Dense::new(vectors.chain([criteria_vector.clone()]).collect());
+        let criteria_prior = vocabulary
+            .criteria_likeness
+            .as_ref()
+            .map(|by_words| criteria_prior(by_words, &dense, criteria_vector.as_deref()));
         Self {
             sparse: vocabulary.sparse.clone(),
             votes: records.iter().map(|record| record.vote).collect(),
@@ -100,26 +81,52 @@ impl Features {
         }
     }
 
-    pub fn rows(&self) -> usize {
+    /// The number of records.
+    pub(super) fn rows(&self) -> usize {
         self.votes.len()
+    }
+
+    /// `None` where there are no criteria.
+    pub(super) fn criteria_row(&self) -> Option<usize> {
+        self.criteria_prior.as_ref().map(Vec::len)
     }
 }
 
-/// Records that SCANAR cannot tell apart share the middle of their places. Imported ones count neither way.
+/// Blends likeness in meaning into likeness in words, for the records that have a vector.
+fn criteria_prior(by_words: &[f32], dense: &Dense, criteria_vector: Option<&[f32]>) -> Vec<f32> {
+    let mut prior = by_words.to_vec();
+    let Some(criteria_vector) = criteria_vector else {
+        return prior;
+    };
+    let cosines: Vec<_> = dense
+        .similarities(criteria_vector)
+        .take(by_words.len())
+        .collect();
+    for (row, by_meaning) in standardised(&cosines).into_iter().enumerate() {
+        if dense.has(row) {
+            prior[row] = WORDS_IN_CRITERIA_PRIOR * by_words[row]
+                + (1.0 - WORDS_IN_CRITERIA_PRIOR) * by_meaning;
+        }
+    }
+    prior
+}
+
+/// Records that SCANAR cannot tell apart share the middle of their positions. Those that no query
+/// found count neither way.
 fn search_prior(records: &[Evidence]) -> Vec<f32> {
     let mut sorted: Vec<_> = records
         .iter()
         .filter_map(|record| record.search_rank)
         .collect();
     sorted.sort_unstable();
-    let place = |rank| {
-        sorted.partition_point(|&other| other < rank)
-            + sorted.partition_point(|&other| other <= rank)
+    let score = |rank: SearchRank| {
+        let start = sorted.partition_point(|&other| other < rank);
+        let end = sorted.partition_point(|&other| other <= rank);
+        -((start + end) as f32)
     };
-    standardised(
-        &records
-            .iter()
-            .map(|record| record.search_rank.map(|rank| -(place(rank) as f32)))
-            .collect::<Vec<_>>(),
-    )
+    let scores: Vec<_> = records
+        .iter()
+        .map(|record| record.search_rank.map(score))
+        .collect();
+    standardised(&scores)
 }

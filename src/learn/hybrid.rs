@@ -2,95 +2,81 @@
 //! they have proved right.
 
 use super::features::Features;
+use super::order::better_first;
 use super::svm::Svm;
-use super::{Label, mean_and_sd};
+use super::tuning::hybrid::{
+    CRITERIA_PRIOR, FadingWeight, REFIT_GROWTH_DIVISOR, SEARCH_PRIOR, SHORTLIST,
+    SVM_WEIGHT_WITHOUT_INCLUDES, VOTE_WEIGHT,
+};
+use super::{Label, Spread, includes, unlabelled_rows};
 use rayon::prelude::*;
 
-/// Between full fits, only this many of the best records, beyond those soon to be shown, are scored again.
-const SHORTLIST: usize = 64;
-/// A prior's first weight, in standard deviations of the SVM's score, and the includes that halve it.
-const SEARCH_PRIOR: (f32, f32) = (3.0, 1.0);
-const CRITERIA_PRIOR: (f32, f32) = (5.0, 3.0);
+/// Fewer rows are scored sooner than another thread is woken.
+const MIN_ROWS_FOR_A_THREAD: usize = 8_192;
+/// SVM scores that deviate less than this differ only by rounding.
+const MIN_SD: f64 = 1e-7;
 
 pub struct Hybrid {
-    pub svm: Svm,
-    pub scores: Vec<f32>,
+    svm: Svm,
+    scores: Vec<f32>,
     /// What the priors and the vote add to each row.
     offsets: Vec<f32>,
-    /// Turns the SVM's score into a weighted standard score.
+    /// These two turn the SVM's score into a weighted standard score.
     centre: f32,
     scale: f32,
+    /// The best unread rows, which alone are scored again between fits.
     shortlist: Vec<usize>,
 }
 
-/// How many of the labels the last full fit takes: all up to the last include, and otherwise
-/// one fit each time that they grow by a twelfth. Later excludes update that fit one by one.
+/// How many of the labels the last full fit takes. There is one after each include, and one each
+/// time that the labels have grown enough. Later excludes update that fit one by one.
 pub fn fitted_count(labels: &[Label]) -> usize {
-    let steps = std::iter::successors(Some(0), |&count| Some(next_fit(count)));
-    let by_growth = steps
-        .take_while(|&count| count <= labels.len())
-        .last()
-        .unwrap_or(0);
-    by_growth.max(
-        labels
-            .iter()
-            .rposition(|label| label.include)
-            .map_or(0, |at| at + 1),
-    )
+    let mut by_growth = 0;
+    while next_fit(by_growth) <= labels.len() {
+        by_growth = next_fit(by_growth);
+    }
+    match labels.iter().rposition(|label| label.include) {
+        Some(last_include) => by_growth.max(last_include + 1),
+        None => by_growth,
+    }
 }
 
 fn next_fit(count: usize) -> usize {
-    count + 1 + count / 12
+    count + 1 + count / REFIT_GROWTH_DIVISOR
 }
 
 impl Hybrid {
     pub fn fit(features: &Features, labels: &[Label]) -> Self {
-        let found = labels.iter().filter(|label| label.include).count() as f32;
-        let svm = Svm::fit(features, labels, features.criteria_prior.is_some());
-        let raw: Vec<f32> = (0..features.rows())
+        let svm = Svm::fit(features, labels);
+        let svm_scores: Vec<f32> = (0..features.rows())
             .into_par_iter()
-            .with_min_len(8_192)
+            .with_min_len(MIN_ROWS_FOR_A_THREAD)
             .map(|row| svm.score(features, row))
             .collect();
-        let mut unread = vec![true; features.rows()];
-        labels.iter().for_each(|label| unread[label.row] = false);
-        let mut shortlist: Vec<usize> = (0..features.rows()).filter(|&row| unread[row]).collect();
-        let (centre, sd) = mean_and_sd(shortlist.iter().map(|&row| f64::from(raw[row])));
 
-        // Until there is a real include the SVM knows only what to avoid, and that can look like the topic.
-        let svm_weight = if found == 0.0 { 0.3 } else { 1.0 };
-        let [search_weight, criteria_weight] = [SEARCH_PRIOR, CRITERIA_PRIOR]
-            .map(|(first, halved_at)| first / (1.0 + found / halved_at));
-        let [no, yes] = vote_offsets(features, labels);
-        let offset = |row: usize| {
-            let criteria = features
-                .criteria_prior
-                .as_ref()
-                .map_or(0.0, |prior| prior[row]);
-            let vote = features.votes[row].map_or(0.0, |vote| if vote { yes } else { no });
-            search_weight * features.search_prior[row] + criteria_weight * criteria + vote
+        let unread = unlabelled_rows(labels, features.rows());
+        let spread = Spread::of(unread.iter().map(|&row| svm_scores[row]));
+        let has_includes = includes(labels).next().is_some();
+        let svm_weight = if has_includes {
+            1.0
+        } else {
+            SVM_WEIGHT_WITHOUT_INCLUDES
         };
-        let offsets: Vec<f32> = (0..features.rows()).map(offset).collect();
-        let (centre, scale) = (
-            centre as f32,
-            if sd > 1e-7 {
-                svm_weight / sd as f32
-            } else {
-                0.0
-            },
-        );
-        let scores: Vec<f32> = raw
-            .iter()
-            .zip(&offsets)
-            .map(|(raw, offset)| (raw - centre) * scale + offset)
-            .collect();
+        let centre = spread.mean as f32;
+        let scale = if spread.sd > MIN_SD {
+            svm_weight / spread.sd as f32
+        } else {
+            0.0
+        };
 
-        let length = SHORTLIST + 2 * (next_fit(labels.len()) - labels.len());
-        if length < shortlist.len() {
-            shortlist
-                .select_nth_unstable_by(length, |&a, &b| super::cycle::better_first(&scores, a, b));
-            shortlist.truncate(length);
+        let offsets = offsets(features, labels);
+        let mut scores = svm_scores;
+        for (score, offset) in scores.iter_mut().zip(&offsets) {
+            *score = (*score - centre) * scale + offset;
         }
+
+        let shown_before_next_fit = next_fit(labels.len()) - labels.len();
+        let shortlist = best(unread, &scores, SHORTLIST + 2 * shown_before_next_fit);
         Self {
             svm,
             scores,
@@ -102,36 +88,105 @@ impl Hybrid {
     }
 
     pub fn add_excludes(&mut self, features: &Features, excludes: &[Label]) {
+        if excludes.is_empty() {
+            return;
+        }
         for label in excludes {
             self.svm.add_exclude(features, label.row);
             self.shortlist.retain(|&row| row != label.row);
         }
-        for &row in self.shortlist.iter().filter(|_| !excludes.is_empty()) {
-            self.scores[row] =
-                (self.svm.score(features, row) - self.centre) * self.scale + self.offsets[row];
+        for &row in &self.shortlist {
+            let svm_score = self.svm.score(features, row);
+            self.scores[row] = (svm_score - self.centre) * self.scale + self.offsets[row];
+        }
+    }
+
+    pub fn scores(&self) -> &[f32] {
+        &self.scores
+    }
+
+    pub fn term_weights(&self) -> &[f32] {
+        self.svm.term_weights()
+    }
+}
+
+/// The best `count` of `rows`, in no particular order.
+fn best(mut rows: Vec<usize>, scores: &[f32], count: usize) -> Vec<usize> {
+    if count < rows.len() {
+        rows.select_nth_unstable_by(count, |&a, &b| better_first(scores, a, b));
+        rows.truncate(count);
+    }
+    rows
+}
+
+fn faded(weight: &FadingWeight, include_count: usize) -> f32 {
+    weight.first / (1.0 + include_count as f32 / weight.includes_to_halve)
+}
+
+/// What the priors and the vote add to each row's score.
+fn offsets(features: &Features, labels: &[Label]) -> Vec<f32> {
+    let include_count = includes(labels).count();
+    let search_weight = faded(&SEARCH_PRIOR, include_count);
+    let criteria_weight = faded(&CRITERIA_PRIOR, include_count);
+    let vote_offsets = VoteOffsets::new(features, labels);
+    let offset = |row: usize| {
+        let criteria = features
+            .criteria_prior
+            .as_ref()
+            .map_or(0.0, |prior| prior[row]);
+        let vote = match features.votes[row] {
+            Some(true) => vote_offsets.yes,
+            Some(false) => vote_offsets.no,
+            None => 0.0,
+        };
+        search_weight * features.search_prior[row] + criteria_weight * criteria + vote
+    };
+    (0..features.rows()).map(offset).collect()
+}
+
+/// What a vote adds. The two average zero, so a record with no vote is not treated as a no. They
+/// are further apart the more the log odds of a yes among the includes exceed those among all records.
+struct VoteOffsets {
+    no: f32,
+    yes: f32,
+}
+
+impl VoteOffsets {
+    fn new(features: &Features, labels: &[Label]) -> Self {
+        let on_all = VoteCount::of(features.votes.iter().flatten().copied());
+        let overall = (on_all.yes + 0.5) / (on_all.total + 1.0);
+
+        // Two imagined includes give the votes some credit before there is evidence: one has a
+        // yes, and the other is as likely to have one as any record.
+        let on_includes =
+            VoteCount::of(includes(labels).filter_map(|label| features.votes[label.row]));
+        let among_includes = (on_includes.yes + 1.0 + overall) / (on_includes.total + 2.0);
+
+        let gap = VOTE_WEIGHT * (log_odds(among_includes) - log_odds(overall)).max(0.0);
+        Self {
+            no: -gap * overall,
+            yes: gap * (1.0 - overall),
         }
     }
 }
 
-/// What a no and a yes add. They average zero, so a record with no vote is not treated as a no, and they
-/// are as far apart as the log odds of a yes among the includes exceed those among all records.
-fn vote_offsets(features: &Features, labels: &[Label]) -> [f32; 2] {
-    let tally = |votes: &mut dyn Iterator<Item = bool>| {
-        votes.fold((0.0, 0.0), |(yes, all), vote| {
-            (yes + f32::from(vote), all + 1.0)
-        })
-    };
-    let (yes, all) = tally(&mut features.votes.iter().flatten().copied());
-    let overall = (yes + 0.5) / (all + 1.0);
-    let (yes, all) = tally(
-        &mut labels
-            .iter()
-            .filter(|label| label.include)
-            .filter_map(|label| features.votes[label.row]),
-    );
-    // Before any evidence, a vote is given the benefit of two includes' worth of doubt.
-    let among_includes = (yes + 1.0 + overall) / (all + 2.0);
-    let log_odds = |share: f32| (share / (1.0 - share)).ln();
-    let gap = 0.75 * (log_odds(among_includes) - log_odds(overall)).max(0.0);
-    [-gap * overall, gap * (1.0 - overall)]
+#[derive(Default)]
+struct VoteCount {
+    yes: f32,
+    total: f32,
+}
+
+impl VoteCount {
+    fn of(votes: impl Iterator<Item = bool>) -> Self {
+        let mut count = Self::default();
+        for is_yes in votes {
+            count.yes += f32::from(is_yes);
+            count.total += 1.0;
+        }
+        count
+    }
+}
+
+fn log_odds(share: f32) -> f32 {
+    (share / (1.0 - share)).ln()
 }

@@ -23,78 +23,103 @@ pub struct Measures {
     pub loss: f64,
 }
 
+/// One figure about a run.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    /// What files call it.
+    pub key: &'static str,
+    /// What people call it.
+    pub name: &'static str,
+    pub value: f64,
+}
+
+impl Measure {
+    pub(super) fn new(key: &'static str, name: &'static str, value: f64) -> Self {
+        Self { key, name, value }
+    }
+}
+
 impl Gain {
-    pub fn new(includes: impl IntoIterator<Item = bool>) -> Self {
+    /// From whether each record, in the order shown, was an include.
+    pub fn new(answers: impl IntoIterator<Item = bool>) -> Self {
         let mut gain = Self::default();
-        includes.into_iter().for_each(|include| gain.push(include));
+        for include in answers {
+            gain.push(include);
+        }
         gain
     }
 
     pub fn push(&mut self, include: bool) {
         self.total += 1;
-        self.found_at.extend(include.then_some(self.total));
+        if include {
+            self.found_at.push(self.total);
+        }
     }
 
     pub fn found_within(&self, screened: usize) -> usize {
-        self.found_at.partition_point(|&at| at <= screened)
+        self.found_at
+            .partition_point(|&position| position <= screened)
     }
 
     /// Recall once this share of the records has been screened.
-    pub fn recall_at(&self, share: f64) -> f64 {
-        self.found_within((share * self.total as f64).round() as usize) as f64
-            / self.found_at.len().max(1) as f64
+    fn recall_at(&self, share: f64) -> f64 {
+        let screened = (share * self.total as f64).round() as usize;
+        self.found_within(screened) as f64 / self.found_at.len().max(1) as f64
     }
 
     /// Undefined without both an include and an exclude.
     pub fn measures(&self) -> Option<Measures> {
-        let last = *self
-            .found_at
-            .last()
-            .filter(|_| self.found_at.len() < self.total)?;
-        let (found, total) = (self.found_at.len() as f64, self.total as f64);
-        let needed = (self.found_at.len() * 95).div_ceil(100);
-        let at_95 = self.found_at[needed - 1] as f64;
-        let places = || {
-            self.found_at
-                .iter()
-                .zip(1..)
-                .map(|(&at, count)| (at as f64, f64::from(count)))
-        };
+        let last = *self.found_at.last()?;
+        if self.found_at.len() >= self.total {
+            return None;
+        }
+        let total = self.total as f64;
+        let includes = self.found_at.len() as f64;
+        let excludes = total - includes;
+        let needed_for_95 = (self.found_at.len() * 95).div_ceil(100);
+        let screened_at_95 = self.found_at[needed_for_95 - 1] as f64;
+
+        let mut precision_sum = 0.0;
+        let mut excludes_before_sum = 0.0;
+        for (index, &position) in self.found_at.iter().enumerate() {
+            let found = (index + 1) as f64;
+            precision_sum += found / position as f64;
+            excludes_before_sum += position as f64 - found;
+        }
         Some(Measures {
-            wss_95: (total - at_95) / total - 0.05,
-            tnr_95: 1.0 - (at_95 - needed as f64) / (total - found),
-            average_precision: places().map(|(at, count)| count / at).sum::<f64>() / found,
+            wss_95: (total - screened_at_95) / total - 0.05,
+            tnr_95: 1.0 - (screened_at_95 - needed_for_95 as f64) / excludes,
+            average_precision: precision_sum / includes,
             recall_at_50: self.recall_at(0.5),
             recall_at_75: self.recall_at(0.75),
             recall_at_90: self.recall_at(0.9),
             recall_at_95: self.recall_at(0.95),
             last_include: last as f64 / total,
-            loss: places().map(|(at, count)| at - count).sum::<f64>() / (found * (total - found)),
+            loss: excludes_before_sum / (includes * excludes),
         })
     }
 }
 
 impl Measures {
-    /// Each measure with its key in files and its name for people.
-    pub fn named(&self) -> [(&'static str, &'static str, f64); 9] {
+    pub(super) fn listed(&self) -> [Measure; 9] {
         [
-            ("wss_95", "WSS@95", self.wss_95),
-            ("tnr_95", "TNR@95", self.tnr_95),
-            (
+            Measure::new("wss_95", "WSS@95", self.wss_95),
+            Measure::new("tnr_95", "TNR@95", self.tnr_95),
+            Measure::new(
                 "average_precision",
                 "Average precision",
                 self.average_precision,
             ),
-            ("recall_at_50", "Recall at 50% screened", self.recall_at_50),
-            ("recall_at_75", "Recall at 75% screened", self.recall_at_75),
-            ("recall_at_90", "Recall at 90% screened", self.recall_at_90),
-            ("recall_at_95", "Recall at 95% screened", self.recall_at_95),
-            (
+            Measure::new("recall_at_50", "Recall at 50% screened", self.recall_at_50),
+            Measure::new("recall_at_75", "Recall at 75% screened", self.recall_at_75),
+            Measure::new("recall_at_90", "Recall at 90% screened", self.recall_at_90),
+            Measure::new("recall_at_95", "Recall at 95% screened", self.recall_at_95),
+            Measure::new(
                 "last_include",
                 "Screened at last include",
                 self.last_include,
             ),
-            ("loss", "Loss", self.loss),
+            Measure::new("loss", "Loss", self.loss),
         ]
     }
 }
@@ -105,12 +130,11 @@ mod tests {
 
     #[test]
     fn a_worked_example() {
-        let measures = Gain {
+        let gain = Gain {
             found_at: vec![1, 4],
             total: 10,
-        }
-        .measures()
-        .unwrap();
+        };
+        let measures = gain.measures().unwrap();
         let read = [
             measures.wss_95,
             measures.tnr_95,

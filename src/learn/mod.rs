@@ -5,17 +5,23 @@ mod dense;
 pub mod explain;
 pub mod features;
 mod hybrid;
+mod logistic;
 pub mod metrics;
+mod order;
+pub mod plane;
 mod published;
 pub mod replay;
 pub mod routing;
 mod sparse;
+mod statistics;
 pub mod stopping;
 mod svm;
 pub mod terms;
 pub mod triage;
+mod tuning;
 
-pub use dense::principal_plane;
+pub use order::ordered;
+pub use statistics::Spread;
 
 /// A decision that can be learnt from. Rows number the records from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,32 +30,19 @@ pub struct Label {
     pub include: bool,
 }
 
-/// The mean and the standard deviation of a population.
-pub fn mean_and_sd(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let (count, sum, squares) = values.fold((0.0, 0.0, 0.0), |(n, sum, squares), x| {
-        (n + 1.0, sum + x, squares + x * x)
-    });
-    let mean = sum / f64::max(count, 1.0);
-    (
-        mean,
-        (squares / f64::max(count, 1.0) - mean * mean)
-            .max(0.0)
-            .sqrt(),
-    )
+fn includes(labels: &[Label]) -> impl Iterator<Item = Label> {
+    labels.iter().copied().filter(|label| label.include)
 }
 
-/// Rescales to mean 0 and deviation 1. Absent values become 0, so that they count neither way.
-fn standardised(values: &[Option<f32>]) -> Vec<f32> {
-    let (mean, sd) = mean_and_sd(values.iter().flatten().map(|&value| f64::from(value)));
-    let scale = |value: f32| {
-        if sd > 1e-6 {
-            ((f64::from(value) - mean) / sd) as f32
-        } else {
-            0.0
-        }
-    };
-    values
-        .iter()
-        .map(|value| value.map_or(0.0, scale))
-        .collect()
+fn excludes(labels: &[Label]) -> impl Iterator<Item = Label> {
+    labels.iter().copied().filter(|label| !label.include)
+}
+
+/// The rows, of `count` in all, that have no label.
+fn unlabelled_rows(labels: &[Label], count: usize) -> Vec<usize> {
+    let mut is_labelled = vec![false; count];
+    for label in labels {
+        is_labelled[label.row] = true;
+    }
+    (0..count).filter(|&row| !is_labelled[row]).collect()
 }

@@ -1,149 +1,107 @@
 //! The published rankers: AIDOC and its ensemble (Schmidt et al. 2025), and an adaptation of Lerner et al. (2019).
 
 use super::features::Features;
-use super::{Label, dense};
+use super::logistic::{EqualWeight, Logistic};
+use super::statistics::filled_with_mean;
+use super::tuning::published::{
+    AIDOC_INCLUDES, ENSEMBLE_PERIOD, EXCLUDES_FOR_EACH_INCLUDE, SEARCH_PRIOR_DIVISOR, WORD_PENALTY,
+};
+use super::{Label, dense, excludes, includes};
 use rand::rngs::StdRng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 
-const AIDOC_INCLUDES: usize = 10;
-const EXCLUDES_FOR_EACH_INCLUDE: usize = 3;
-const EPOCHS: usize = 12;
-
-fn with_label(labels: &[Label], include: bool) -> Vec<Label> {
-    labels
-        .iter()
-        .copied()
-        .filter(|label| label.include == include)
-        .collect()
+/// Likeness to the includes, or SCANAR's order until there is one, plus the votes.
+pub fn aidoc(features: &Features, labels: &[Label], rng: &mut StdRng) -> Vec<f32> {
+    let scores = likeness_to_includes(features, labels, rng).unwrap_or_else(|| {
+        features
+            .search_prior
+            .iter()
+            .map(|prior| prior / SEARCH_PRIOR_DIVISOR)
+            .collect()
+    });
+    with_votes(scores, features)
 }
 
-/// A row with nothing to score takes the mean, so that it neither sinks nor rises.
-fn filled(scores: Vec<Option<f32>>) -> Vec<f32> {
-    let (mean, _) = super::mean_and_sd(scores.iter().flatten().map(|&score| f64::from(score)));
-    scores
-        .into_iter()
-        .map(|score| score.unwrap_or(mean as f32))
-        .collect()
+/// As [`aidoc`], but every few rankings a classifier of words takes its place.
+pub fn aidoc_ensemble(features: &Features, labels: &[Label], rng: &mut StdRng) -> Vec<f32> {
+    if labels.len().is_multiple_of(ENSEMBLE_PERIOD)
+        && let Some(scores) = classify_words(features, labels, rng)
+    {
+        return with_votes(scores, features);
+    }
+    aidoc(features, labels, rng)
+}
+
+/// A classifier of embeddings. Until it has both classes, what there is to go by stands in for it.
+pub fn lerner(features: &Features, labels: &[Label], rng: &mut StdRng) -> Vec<f32> {
+    classify_embeddings(features, labels, rng)
+        .or_else(|| likeness_to_includes(features, labels, rng))
+        .unwrap_or_else(|| features.search_prior.clone())
 }
 
 /// The paper adds a vote as 1 or 0.
-pub fn add_votes(scores: &mut [f32], features: &Features) {
-    let votes = filled(
-        features
-            .votes
-            .iter()
-            .map(|vote| vote.map(f32::from))
-            .collect(),
-    );
-    scores
-        .iter_mut()
-        .zip(votes)
-        .for_each(|(score, vote)| *score += vote);
-}
-
-/// The mean cosine to at most ten includes, drawn at random.
-pub fn aidoc(features: &Features, labels: &[Label], rng: &mut StdRng) -> Option<Vec<f32>> {
-    let includes = with_label(labels, true);
-    let vectors: Vec<&[f32]> = includes
+fn with_votes(mut scores: Vec<f32>, features: &Features) -> Vec<f32> {
+    let votes: Vec<_> = features
+        .votes
         .iter()
-        .filter_map(|label| features.dense.vectors[label.row].as_deref())
+        .map(|vote| vote.map(f32::from))
         .collect();
-    let target = dense::mean(vectors.choose_multiple(rng, AIDOC_INCLUDES).copied());
-    (!target.is_empty()).then(|| {
-        filled(
-            features
-                .dense
-                .similarities(&target)
-                .take(features.rows())
-                .collect(),
-        )
-    })
+    dense::add_scaled(&mut scores, &filled_with_mean(&votes), 1.0);
+    scores
 }
 
-/// The ensemble's fifth turn: TF-IDF and a log-loss classifier, on the includes and three excludes for each.
-pub fn word_classifier(
+/// The mean cosine to a few includes, drawn at random.
+fn likeness_to_includes(
     features: &Features,
     labels: &[Label],
     rng: &mut StdRng,
 ) -> Option<Vec<f32>> {
-    let (mut sample, sparse) = (with_label(labels, true), &features.sparse);
-    sample.extend(
-        with_label(labels, false).choose_multiple(rng, EXCLUDES_FOR_EACH_INCLUDE * sample.len()),
-    );
-    let dot = |weights: &Vec<f32>, row| sparse.words(row).dot(weights);
-    let add =
-        |weights: &mut Vec<f32>, row, step| sparse.words(row).add_to(weights, &sparse.gains, step);
-    let model = logistic(
-        vec![0.0; sparse.gains.len()],
-        dot,
-        add,
-        sample,
-        false,
-        1e-4,
-        rng,
-    )?;
-    Some((0..features.rows()).map(model).collect())
-}
-
-/// L2 logistic regression on embeddings, with the two classes weighted equally.
-pub fn lerner(features: &Features, labels: &[Label], rng: &mut StdRng) -> Option<Vec<f32>> {
-    let dense = &features.dense;
-    let sample: Vec<_> = labels
-        .iter()
-        .copied()
-        .filter(|label| dense.has(label.row))
+    let vectors: Vec<&[f32]> = includes(labels)
+        .filter_map(|label| features.dense.vectors[label.row].as_deref())
         .collect();
-    let (dot, add) = (
-        |weights: &_, row| dense.dot(row, weights),
-        |weights: &mut _, row, step| dense.add_to(weights, row, step),
-    );
-    let penalty = 1.0 / (sample.len() as f32 + 1.0);
-    let model = logistic(dense.zero(), dot, add, sample, true, penalty, rng)?;
-    Some(filled(
-        (0..features.rows())
-            .map(|row| dense.has(row).then(|| model(row)))
-            .collect(),
-    ))
-}
-
-/// Stochastic gradient descent on log loss. Gives the probability of an include for a row.
-fn logistic<W, D: Fn(&W, usize) -> f32, A: Fn(&mut W, usize, f32)>(
-    mut weights: W,
-    dot: D,
-    add: A,
-    mut sample: Vec<Label>,
-    balanced: bool,
-    penalty: f32,
-    rng: &mut StdRng,
-) -> Option<impl Fn(usize) -> f32 + use<W, D, A>> {
-    let (size, includes) = (
-        sample.len() as f32,
-        sample.iter().filter(|label| label.include).count() as f32,
-    );
-    if includes == 0.0 || includes == size {
+    let mean = dense::mean(vectors.choose_multiple(rng, AIDOC_INCLUDES).copied());
+    if mean.is_empty() {
         return None;
     }
-    let class_weights = if balanced {
-        [size - includes, includes].map(|count| size / 2.0 / count)
-    } else {
-        [1.0; 2]
-    };
-    let sigmoid = |score: f32| 1.0 / (1.0 + (-score).exp());
-    // The weights are kept unshrunk, and `shrink` holds what the penalty has taken from them so far.
-    let (mut shrink, mut bias, mut turn) = (1.0f32, 0.0, 0.0);
-    let first_rate = 1.0 / class_weights[0].max(class_weights[1]);
-    for _ in 0..EPOCHS {
-        sample.shuffle(rng);
-        for label in &sample {
-            let rate = first_rate / (1.0 + first_rate * penalty * turn);
-            let error =
-                f32::from(label.include) - sigmoid(shrink * dot(&weights, label.row) + bias);
-            let step = rate * error * class_weights[usize::from(label.include)];
-            shrink *= 1.0 - rate * penalty;
-            add(&mut weights, label.row, step / shrink);
-            bias += 0.1 * step;
-            turn += 1.0;
-        }
-    }
-    Some(move |row| sigmoid(shrink * dot(&weights, row) + bias))
+    let cosines: Vec<_> = features
+        .dense
+        .similarities(&mean)
+        .take(features.rows())
+        .collect();
+    Some(filled_with_mean(&cosines))
+}
+
+/// TF-IDF and log loss, on the includes and a few excludes for each.
+fn classify_words(features: &Features, labels: &[Label], rng: &mut StdRng) -> Option<Vec<f32>> {
+    let mut sample: Vec<Label> = includes(labels).collect();
+    let excludes: Vec<Label> = excludes(labels).collect();
+    sample.extend(excludes.choose_multiple(rng, EXCLUDES_FOR_EACH_INCLUDE * sample.len()));
+    let model = Logistic::fit(
+        &*features.sparse,
+        sample,
+        EqualWeight::EachRecord,
+        WORD_PENALTY,
+        rng,
+    )?;
+    Some(
+        (0..features.rows())
+            .map(|row| model.probability(row))
+            .collect(),
+    )
+}
+
+fn classify_embeddings(
+    features: &Features,
+    labels: &[Label],
+    rng: &mut StdRng,
+) -> Option<Vec<f32>> {
+    let dense = &features.dense;
+    let mut sample = labels.to_vec();
+    sample.retain(|label| dense.has(label.row));
+    let penalty = 1.0 / (sample.len() as f32 + 1.0);
+    let model = Logistic::fit(dense, sample, EqualWeight::EachClass, penalty, rng)?;
+    let scores: Vec<_> = (0..features.rows())
+        .map(|row| dense.has(row).then(|| model.probability(row)))
+        .collect();
+    Some(filled_with_mean(&scores))
 }

@@ -1,57 +1,49 @@
 //! TF-IDF rows. The inverse document frequency is kept by column, so a row needs only its counts.
 
-use super::terms::{Block, Counted, MAX_COUNT, Terms};
+use super::terms::{Block, Counted, Terms};
+use super::tuning::terms::LENGTH_KEPT;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// Repeats count for less and less, as in BM25 with k1 = 1.2.
-pub const FREQUENCY: [f32; MAX_COUNT as usize + 1] = {
-    let (mut table, mut count) = ([0.0; MAX_COUNT as usize + 1], 0);
-    while count < table.len() {
-        table[count] = count as f32 * 2.2 / (count as f32 + 1.2);
-        count += 1;
-    }
-    table
-};
-
-/// How much of a text's length, as a power, survives scaling.
-const LENGTH_KEPT: f32 = 0.15;
+/// A dot product keeps this many sums, so that its additions need not wait for each other.
+const LANES: usize = 4;
 
 /// One block of one record.
 #[derive(Default)]
 pub struct Part {
+    /// These hold a column in place of the term's number.
     entries: Box<[Counted]>,
     /// Brings the part to about unit length.
     scale: f32,
     /// The squared length in terms that no other record has. They need no column, but help to fit this one.
-    pub private: f32,
+    pub unique: f32,
 }
 
 impl Part {
     /// Each column with its scaled frequency.
     pub fn values(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.entries.iter().map(|entry| {
-            (
-                entry.term() as usize,
-                FREQUENCY[entry.count() as usize] * self.scale,
-            )
-        })
+        self.entries
+            .iter()
+            .map(|entry| (entry.term() as usize, entry.frequency() * self.scale))
     }
 
     pub fn dot(&self, weights: &[f32]) -> f32 {
-        let product =
-            |entry: &Counted| FREQUENCY[entry.count() as usize] * weights[entry.term() as usize];
-        // Four sums, so that the additions need not wait for each other.
-        let (fours, rest) = self.entries.as_chunks::<4>();
-        let sums = fours.iter().fold([0.0; 4], |sums, four| {
-            std::array::from_fn(|at| sums[at] + product(&four[at]))
-        });
-        (sums.iter().sum::<f32>() + rest.iter().map(product).sum::<f32>()) * self.scale
+        let product = |entry: &Counted| entry.frequency() * weights[entry.term() as usize];
+        let (chunks, rest) = self.entries.as_chunks::<LANES>();
+        let mut sums = [0.0; LANES];
+        for chunk in chunks {
+            for lane in 0..LANES {
+                sums[lane] += product(&chunk[lane]);
+            }
+        }
+        let rest_sum: f32 = rest.iter().map(product).sum();
+        (sums.iter().sum::<f32>() + rest_sum) * self.scale
     }
 
     pub fn add_to(&self, weights: &mut [f32], gains: &[f32], step: f32) {
-        self.values()
-            .for_each(|(column, value)| weights[column] += step * value * gains[column]);
+        for (column, value) in self.values() {
+            weights[column] += step * value * gains[column];
+        }
     }
 
     pub fn squared_length(&self, gains: &[f32]) -> f32 {
@@ -63,74 +55,89 @@ impl Part {
 
 #[derive(Default)]
 pub struct Sparse {
-    pub rows: Vec<[Part; 3]>,
+    pub rows: Vec<[Part; Block::ALL.len()]>,
     /// The squared inverse document frequency of each column.
     pub gains: Vec<f32>,
     /// The share of records that have each column's term.
     pub shares: Vec<f32>,
+    /// The column of each term that has one.
     columns: FxHashMap<u32, u32>,
+}
+
+/// A term that several records have. It sorts by their number.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SharedTerm {
+    records: usize,
+    term: u32,
+}
+
+/// The commonest first, so that the weights most often read stay in the processor's cache.
+fn shared_terms(records: &[&Terms]) -> Vec<SharedTerm> {
+    let mut all = Vec::new();
+    for terms in records {
+        for block in Block::ALL {
+            all.extend(terms.block(block).iter().map(|entry| entry.term()));
+        }
+    }
+    all.par_sort_unstable();
+    let mut shared = Vec::new();
+    for run in all.chunk_by(|a, b| a == b) {
+        if run.len() > 1 {
+            shared.push(SharedTerm {
+                records: run.len(),
+                term: run[0],
+            });
+        }
+    }
+    shared.par_sort_unstable_by(|a, b| b.cmp(a));
+    shared
+}
+
+/// The square of the smoothed inverse document frequency.
+fn gain(records_with_term: usize, all_records: usize) -> f32 {
+    let ratio = (all_records as f32 + 1.0) / (records_with_term as f32 + 1.0);
+    (ratio.ln() + 1.0).powi(2)
 }
 
 impl Sparse {
     pub fn new(records: &[&Terms]) -> Self {
-        let mut all: Vec<u32> = records
-            .iter()
-            .flat_map(|terms| Block::ALL.map(|block| terms.block(block)))
-            .flatten()
-            .map(|entry| entry.term())
-            .collect();
-        all.par_sort_unstable();
-        let mut shared: Vec<_> = all
-            .chunk_by(|a, b| a == b)
-            .filter(|run| run.len() > 1)
-            .map(|run| (run.len(), run[0]))
-            .collect();
-        drop(all);
-        // Common terms first, so that the weights most often read stay in the processor's cache.
-        shared.par_sort_unstable_by(|a, b| b.cmp(a));
-        let total = records.len() as f32;
-
-        let gain = |count: usize| (((total + 1.0) / (count as f32 + 1.0)).ln() + 1.0).powi(2);
-        let mut sparse = Self {
-            rows: Vec::new(),
-            gains: shared.iter().map(|&(count, _)| gain(count)).collect(),
-            shares: shared
-                .iter()
-                .map(|&(count, _)| count as f32 / total)
-                .collect(),
-            columns: shared
-                .iter()
-                .zip(0..)
-                .map(|(&(_, term), column)| (term, column))
-                .collect(),
-        };
+        let shared_terms = shared_terms(records);
+        let mut sparse = Self::default();
+        sparse.columns.reserve(shared_terms.len());
+        for (column, shared) in shared_terms.into_iter().enumerate() {
+            sparse.gains.push(gain(shared.records, records.len()));
+            sparse
+                .shares
+                .push(shared.records as f32 / records.len() as f32);
+            sparse.columns.insert(shared.term, column as u32);
+        }
+        let unique_gain = gain(1, records.len());
         sparse.rows = records
             .par_iter()
-            .map(|terms| Block::ALL.map(|block| sparse.part(terms.block(block), gain(1))))
+            .map(|terms| Block::ALL.map(|block| sparse.unit_part(terms.block(block), unique_gain)))
             .collect();
         sparse.soften_lengths();
         sparse
     }
 
-    fn part(&self, terms: &[Counted], private_gain: f32) -> Part {
-        let (mut entries, mut private) = (Vec::with_capacity(terms.len()), 0.0);
+    fn unit_part(&self, terms: &[Counted], unique_gain: f32) -> Part {
+        let mut entries = Vec::with_capacity(terms.len());
+        let mut unique = 0.0;
         for term in terms {
             match self.column(term.term()) {
                 Some(column) => entries.push(Counted::new(column as u32, term.count())),
-                None => private += FREQUENCY[term.count() as usize].powi(2) * private_gain,
+                None => unique += term.frequency().powi(2) * unique_gain,
             }
         }
-        let part = Part {
+        let mut part = Part {
             entries: entries.into(),
             scale: 1.0,
-            private,
+            unique,
         };
-        let squared = (part.squared_length(&self.gains) + private).max(f32::MIN_POSITIVE);
-        Part {
-            scale: squared.sqrt().recip(),
-            private: private / squared,
-            ..part
-        }
+        let squared_length = (part.squared_length(&self.gains) + unique).max(f32::MIN_POSITIVE);
+        part.scale = squared_length.sqrt().recip();
+        part.unique /= squared_length;
+        part
     }
 
     /// At full unit length, a bare title's few words would each weigh too much against an article's.
@@ -140,20 +147,23 @@ impl Sparse {
             .iter_mut()
             .map(|row| &mut row[Block::Words as usize]);
         let parts: Vec<_> = words.filter(|part| !part.entries.is_empty()).collect();
-        let usual = (parts
-            .iter()
-            .map(|part| f64::from(part.scale.ln()))
-            .sum::<f64>()
-            / parts.len() as f64)
-            .exp() as f32;
+        let log_sum: f64 = parts.iter().map(|part| f64::from(part.scale.ln())).sum();
+        let usual_scale = (log_sum / parts.len() as f64).exp() as f32;
         for part in parts {
-            let factor = (usual / part.scale).powf(LENGTH_KEPT);
-            (part.scale, part.private) = (part.scale * factor, part.private * factor * factor);
+            let factor = (usual_scale / part.scale).powf(LENGTH_KEPT);
+            part.scale *= factor;
+            part.unique = part.unique * factor * factor;
         }
     }
 
     pub fn column(&self, term: u32) -> Option<usize> {
         self.columns.get(&term).map(|&column| column as usize)
+    }
+
+    /// The columns of all a row's terms.
+    pub fn columns_of(&self, row: usize) -> impl Iterator<Item = usize> {
+        let entries = self.rows[row].iter().flat_map(|part| &part.entries);
+        entries.map(|entry| entry.term() as usize)
     }
 
     pub fn words(&self, row: usize) -> &Part {

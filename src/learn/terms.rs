@@ -1,19 +1,28 @@
 //! A record as counted terms: its words and pairs of words, its authors and its references.
 
+use super::tuning::terms::{MAX_CHARS, MAX_NAMES, SATURATION, TITLE_WEIGHT};
 use crate::domain::record::{Document, Record};
 use crate::domain::text::{first_chars, words};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-/// Far into a long article, so that a mention on its second page still counts.
-const MAX_CHARS: usize = 12_000;
-const MAX_NAMES: usize = 300;
-const TITLE_WEIGHT: u32 = 2;
 const COUNT_BITS: u32 = 3;
-pub const MAX_COUNT: u32 = (1 << COUNT_BITS) - 1;
+const MAX_COUNT: u32 = (1 << COUNT_BITS) - 1;
+
+/// BM25's term frequency, for each count.
+const FREQUENCIES: [f32; MAX_COUNT as usize + 1] = {
+    let mut table = [0.0; MAX_COUNT as usize + 1];
+    let mut count = 0;
+    while count < table.len() {
+        table[count] = count as f32 * (SATURATION + 1.0) / (count as f32 + SATURATION);
+        count += 1;
+    }
+    table
+};
 
 /// The kinds of term. Each is weighed, and trusted, on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Block {
+pub(super) enum Block {
     Words,
     Authors,
     References,
@@ -23,11 +32,9 @@ impl Block {
     pub const ALL: [Self; 3] = [Self::Words, Self::Authors, Self::References];
 }
 
-/// A term's number and its count in one word, since there are hundreds for every record.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-pub struct Counted(u32);
+/// A term's number and its count, packed into 32 bits, since there are hundreds for every record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Counted(u32);
 
 impl Counted {
     pub fn new(term: u32, count: u32) -> Self {
@@ -41,120 +48,180 @@ impl Counted {
     pub fn count(self) -> u32 {
         self.0 & MAX_COUNT
     }
+
+    /// The count, with each repeat adding less than the one before.
+    pub fn frequency(self) -> f32 {
+        FREQUENCIES[self.count() as usize]
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Terms([Box<[Counted]>; 3]);
-
-fn term_of(hash: u64) -> u32 {
-    (hash >> (32 + COUNT_BITS)) as u32
-}
-
-/// Calls `visit` with each word of lower-case `text`, and with each word and the one before it.
-pub fn each_term<'a>(text: &'a str, mut visit: impl FnMut(u32, Option<&'a str>, &'a str)) {
-    let mut previous = None;
-    for word in words(text).flat_map(pieces).filter(|word| word.len() > 1) {
-        let hash = xxh3_64(word.as_bytes());
-        visit(term_of(hash), None, word);
-        if let Some((seed, before)) = previous.replace((hash, word)) {
-            visit(
-                term_of(xxh3_64_with_seed(word.as_bytes(), seed)),
-                Some(before),
-                word,
-            );
-        }
-    }
-}
-
-/// Chinese, Japanese and Thai put no spaces between words, so there each character stands for one.
-fn pieces(word: &str) -> impl Iterator<Item = &str> {
-    word.split_inclusive(
-        |c| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'),
-    )
-}
-
-fn counted(mut found: Vec<Counted>) -> Box<[Counted]> {
-    found.sort_unstable();
-    let runs = found.chunk_by(|a, b| a.term() == b.term());
-    runs.map(|run| Counted::new(run[0].term(), run.iter().map(|each| each.count()).sum()))
-        .collect()
-}
-
-/// The texts whose words are counted, each with its weight.
-pub fn texts(document: &Document) -> impl Iterator<Item = (String, u32)> {
-    let record = &document.record;
-    let keywords = record.details.keywords.join(" ");
-    let parts = [
-        (record.title.as_str(), TITLE_WEIGHT),
-        (document.body(), 1),
-        (&keywords, 1),
-    ];
-    parts
-        .map(|(text, weight)| (first_chars(text, MAX_CHARS).to_lowercase(), weight))
-        .into_iter()
-}
-
-fn word_terms(texts: impl Iterator<Item = (String, u32)>) -> Box<[Counted]> {
-    let mut found = Vec::new();
-    for (text, weight) in texts {
-        each_term(&text, |term, _, _| found.push(Counted::new(term, weight)));
-    }
-    counted(found)
-}
-
-/// The words of a text, without their pairs.
-pub fn single_words(text: &str) -> Box<[Counted]> {
-    let mut found = Vec::new();
-    each_term(&text.to_lowercase(), |term, before, _| {
-        found.extend(before.is_none().then(|| Counted::new(term, 1)))
-    });
-    counted(found)
-}
-
-fn name_terms<'a>(block: Block, names: impl Iterator<Item = &'a String>) -> Box<[Counted]> {
-    let hash = |name: &String| xxh3_64_with_seed(name.to_lowercase().as_bytes(), block as u64);
-    let mut terms: Vec<_> = names
-        .filter(|name| !name.is_empty())
-        .take(MAX_NAMES)
-        .map(|name| Counted::new(term_of(hash(name)), 1))
-        .collect();
-    terms.sort_unstable();
-    terms.dedup();
-    terms.into()
+pub struct Terms {
+    words: Box<[Counted]>,
+    authors: Box<[Counted]>,
+    references: Box<[Counted]>,
 }
 
 impl Terms {
     pub fn of(document: &Document) -> Self {
-        let mut terms = Self::of_names(&document.record);
-        terms.0[Block::Words as usize] = word_terms(texts(document));
-        terms
+        Self {
+            words: word_terms(&texts(document)),
+            ..Self::of_names(&document.record)
+        }
     }
 
     /// Only the authors and the references.
-    pub fn of_names(record: &Record) -> Self {
+    pub(super) fn of_names(record: &Record) -> Self {
         let details = &record.details;
+        let authors = details.authors.iter().chain(&details.author_ids);
         // A work counts as citing itself, which ties it to the works that cite it.
         let references = std::iter::once(&details.work_id).chain(&details.references);
-        let authors = details.authors.iter().chain(&details.author_ids);
-        Self([
-            Box::default(),
-            name_terms(Block::Authors, authors),
-            name_terms(Block::References, references),
-        ])
+        Self {
+            words: Box::default(),
+            authors: name_terms(Block::Authors, authors),
+            references: name_terms(Block::References, references),
+        }
     }
 
-    pub fn of_text(text: &str) -> Self {
-        Self([
-            word_terms(std::iter::once((
-                first_chars(text, MAX_CHARS).to_lowercase(),
-                1,
-            ))),
-            Box::default(),
-            Box::default(),
-        ])
+    pub(super) fn of_text(text: &str) -> Self {
+        Self {
+            words: word_terms(&[WeightedText::new(text, 1)]),
+            ..Self::default()
+        }
     }
 
-    pub fn block(&self, block: Block) -> &[Counted] {
-        &self.0[block as usize]
+    pub(super) fn block(&self, block: Block) -> &[Counted] {
+        match block {
+            Block::Words => &self.words,
+            Block::Authors => &self.authors,
+            Block::References => &self.references,
+        }
     }
+}
+
+/// A word, or a pair of words, as it stands in a text.
+#[derive(Clone, Copy)]
+pub(super) struct Phrase<'a> {
+    pub term: u32,
+    /// The first word of a pair.
+    before: Option<&'a str>,
+    word: &'a str,
+}
+
+impl Phrase<'_> {
+    pub fn wording(&self) -> String {
+        match self.before {
+            Some(before) => format!("{before} {}", self.word),
+            None => self.word.to_owned(),
+        }
+    }
+}
+
+/// The start of a text, in lower case.
+struct WeightedText {
+    text: String,
+    /// How many times each of its terms counts.
+    weight: u32,
+}
+
+impl WeightedText {
+    fn new(text: &str, weight: u32) -> Self {
+        Self {
+            text: first_chars(text, MAX_CHARS).to_lowercase(),
+            weight,
+        }
+    }
+}
+
+/// The texts whose words are counted.
+fn texts(document: &Document) -> [WeightedText; 3] {
+    let record = &document.record;
+    [
+        WeightedText::new(&record.title, TITLE_WEIGHT),
+        WeightedText::new(document.body(), 1),
+        WeightedText::new(&record.details.keywords.join(" "), 1),
+    ]
+}
+
+/// Calls `visit` with each word that is counted in a document, and each pair of neighbours.
+pub(super) fn visit_document(document: &Document, mut visit: impl FnMut(Phrase)) {
+    for weighted in texts(document) {
+        visit_text(&weighted.text, &mut visit);
+    }
+}
+
+fn visit_text(lower_case: &str, mut visit: impl FnMut(Phrase)) {
+    let mut before = None;
+    let mut hash_before = 0;
+    for word in split_words(lower_case) {
+        let hash = xxh3_64(word.as_bytes());
+        visit(Phrase {
+            term: term_of(hash),
+            before: None,
+            word,
+        });
+        if before.is_some() {
+            let term = term_of(xxh3_64_with_seed(word.as_bytes(), hash_before));
+            visit(Phrase { term, before, word });
+        }
+        before = Some(word);
+        hash_before = hash;
+    }
+}
+
+/// The words of a text, without their pairs.
+pub(super) fn single_words(text: &str) -> Box<[Counted]> {
+    let once = |word: &str| Counted::new(term_of(xxh3_64(word.as_bytes())), 1);
+    summed(split_words(&text.to_lowercase()).map(once).collect())
+}
+
+/// Leaves out single ASCII letters and digits.
+fn split_words(text: &str) -> impl Iterator<Item = &str> {
+    words(text)
+        .flat_map(|word| word.split_inclusive(is_word_by_itself))
+        .filter(|word| word.len() > 1)
+}
+
+/// Thai, Lao, Japanese and Chinese put no spaces between words, so there each character stands for one.
+fn is_word_by_itself(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// As much of a hash as fits beside a count.
+fn term_of(hash: u64) -> u32 {
+    (hash >> (u32::BITS + COUNT_BITS)) as u32
+}
+
+/// One entry for each term, with its counts added up.
+fn summed(mut found: Vec<Counted>) -> Box<[Counted]> {
+    found.sort_unstable();
+    let total = |run: &[Counted]| {
+        let count = run.iter().map(|entry| entry.count()).sum();
+        Counted::new(run[0].term(), count)
+    };
+    found
+        .chunk_by(|a, b| a.term() == b.term())
+        .map(total)
+        .collect()
+}
+
+fn word_terms(texts: &[WeightedText]) -> Box<[Counted]> {
+    let mut found = Vec::new();
+    for WeightedText { text, weight } in texts {
+        visit_text(text, |phrase| {
+            found.push(Counted::new(phrase.term, *weight))
+        });
+    }
+    summed(found)
+}
+
+fn name_terms<'a>(block: Block, names: impl Iterator<Item = &'a String>) -> Box<[Counted]> {
+    let mut terms = Vec::new();
+    for name in names.filter(|name| !name.is_empty()).take(MAX_NAMES) {
+        let hash = xxh3_64_with_seed(name.to_lowercase().as_bytes(), block as u64);
+        terms.push(Counted::new(term_of(hash), 1));
+    }
+    terms.sort_unstable();
+    terms.dedup();
+    terms.into()
 }

@@ -2,31 +2,17 @@
 
 use super::cycle::Learner;
 use super::features::Features;
-use super::{Label, mean_and_sd};
+use super::tuning::triage::{
+    DRIFT, FOLDS, MAX_SHARE_BELOW, NARROWING, TAIL_FREEDOM, WIDEST_SPREAD,
+};
+use super::{Label, Spread, excludes, includes};
 use crate::domain::settings::Ranker;
 use rayon::prelude::*;
 use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF, Normal, StudentsT};
 use std::sync::Arc;
 
-pub const DEFAULT_SENSITIVITY: f64 = 0.98;
-/// With fewer of either kind, a threshold would rest on too little.
-pub const MIN_EXAMPLES: usize = 15;
-const FOLDS: usize = 10;
-/// Above this share of the excludes, it no longer matters how far above.
-const TOP_PLACE: f64 = 0.997;
-
-// The next four were chosen on the later includes of 11 reviews, each cut at several years, and on six undated
-// sets, for sensitivities from 50 to 99.5%. docs/benchmarks.md has the sets and the check that leaves each out.
-
-/// How much lower later includes are placed than held-back ones, on average.
-const DRIFT: f64 = 0.2;
-/// The spread of later includes' places, where the ranker cannot tell includes from excludes.
-const WIDEST_SPREAD: f64 = 2.5;
-/// How fast that spread narrows as the includes' mean place rises: a well-defined topic has fewer strays.
-const NARROWING: f64 = 0.65;
-/// Odd includes are commoner than a normal curve allows: as in Student's t with these degrees of freedom.
-const TAIL_FREEDOM: f64 = 12.0;
+pub use super::tuning::triage::{DEFAULT_SENSITIVITY, MIN_EXAMPLES};
 
 /// A share with its 95% Clopper-Pearson interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -73,24 +59,21 @@ impl Fold {
     fn new(number: usize, mut learner: Learner, labels: &[Label], candidates: &[usize]) -> Self {
         let mut training = Vec::new();
         let mut held_back = Vec::new();
-        for (at, &label) in labels.iter().enumerate() {
-            if at % FOLDS == number {
+        for (index, &label) in labels.iter().enumerate() {
+            if index % FOLDS == number {
                 held_back.push(label);
             } else {
                 training.push(label);
             }
         }
         let scores = learner.scores(&training);
-        let scores_of = |include: bool| {
-            held_back
-                .iter()
-                .filter(|label| label.include == include)
-                .map(|label| scores[label.row])
-                .collect()
-        };
         Self {
-            held_back_includes: scores_of(true),
-            held_back_excludes: scores_of(false),
+            held_back_includes: includes(&held_back)
+                .map(|label| scores[label.row])
+                .collect(),
+            held_back_excludes: excludes(&held_back)
+                .map(|label| scores[label.row])
+                .collect(),
             candidates: candidates.iter().map(|&row| scores[row]).collect(),
         }
     }
@@ -104,105 +87,102 @@ pub fn triage(
     candidates: &[usize],
     sensitivity: f64,
 ) -> Option<Triage> {
-    let (includes, excludes): (Vec<Label>, Vec<Label>) =
-        labels.iter().partition(|label| label.include);
-    if includes.len().min(excludes.len()) < MIN_EXAMPLES {
+    if includes(labels).count().min(excludes(labels).count()) < MIN_EXAMPLES {
         return None;
     }
     // Includes last, so that the ranker fits all the labels at once.
-    let labels = [excludes, includes].concat();
-    let folds: Vec<Fold> = (0..FOLDS)
-        .into_par_iter()
-        .map(|number| {
-            Fold::new(
-                number,
-                Learner::new(features.clone(), ranker, 0),
-                &labels,
-                candidates,
-            )
-        })
-        .collect();
-    let scale = Scale::new(
-        folds
-            .iter()
-            .flat_map(|fold| &fold.held_back_excludes)
-            .copied()
-            .collect(),
-    );
-    let include_places: Vec<f64> = folds
-        .iter()
-        .flat_map(|fold| &fold.held_back_includes)
-        .map(|&score| scale.place(score))
-        .collect();
-    let threshold = threshold(&include_places, sensitivity);
+    let labels: Vec<Label> = excludes(labels).chain(includes(labels)).collect();
+    let fold = |number| {
+        let learner = Learner::new(features.clone(), ranker, 0);
+        Fold::new(number, learner, &labels, candidates)
+    };
+    let folds: Vec<Fold> = (0..FOLDS).into_par_iter().map(fold).collect();
+
+    let scale = Scale::new(&folds);
+    let mut include_scores = Vec::new();
+    for fold in &folds {
+        for &score in &fold.held_back_includes {
+            include_scores.push(scale.normal_score(score));
+        }
+    }
+    let threshold = threshold(&include_scores, sensitivity);
+    let is_spared = |score: f32| scale.normal_score(score) < threshold;
 
     let mut spared = Vec::new();
-    for (at, &row) in candidates.iter().enumerate() {
-        let score = folds.iter().map(|fold| fold.candidates[at]).sum::<f32>() / FOLDS as f32;
-        if scale.place(score) < threshold {
+    for (index, &row) in candidates.iter().enumerate() {
+        let sum: f32 = folds.iter().map(|fold| fold.candidates[index]).sum();
+        if is_spared(sum / FOLDS as f32) {
             spared.push(row);
         }
     }
-    let excludes_below = scale
+    let excludes_spared = scale
         .excludes
         .iter()
-        .filter(|&&score| scale.place(score) < threshold)
+        .filter(|&&score| is_spared(score))
         .count();
     Some(Triage {
         spared,
-        sensitivity: expected_sensitivity(&include_places, threshold, sensitivity),
-        specificity: Share::of(excludes_below, scale.excludes.len()),
+        sensitivity: expected_sensitivity(&include_scores, threshold, sensitivity),
+        specificity: Share::of(excludes_spared, scale.excludes.len()),
     })
 }
 
-/// Turns a score into its place among the excludes, on a normal scale. Includes' raw scores are skewed, and
-/// differ from project to project; their places are near normal and can be compared.
+/// Turns a score into a normal score: its rank among the held-back excludes, on a normal scale.
+/// Includes' raw scores are skewed, and differ from project to project; their normal scores are
+/// near normal and can be compared.
 struct Scale {
+    /// In rising order.
     excludes: Vec<f32>,
 }
 
 impl Scale {
-    fn new(mut excludes: Vec<f32>) -> Self {
+    fn new(folds: &[Fold]) -> Self {
+        let mut excludes = Vec::new();
+        for fold in folds {
+            excludes.extend_from_slice(&fold.held_back_excludes);
+        }
         excludes.sort_by(f32::total_cmp);
         Self { excludes }
     }
 
-    fn place(&self, score: f32) -> f64 {
+    fn normal_score(&self, score: f32) -> f64 {
         let below = self.excludes.partition_point(|&other| other < score) as f64;
         let share = (below + 0.5) / (self.excludes.len() as f64 + 1.0);
-        Normal::standard().inverse_cdf(share.min(TOP_PLACE))
+        Normal::standard().inverse_cdf(share.min(MAX_SHARE_BELOW))
     }
 }
 
-/// The place that a later include exceeds with this chance. Held-back includes seldom show how far later ones
-/// stray, so the usual spread is assumed, and what they show can only lower the threshold.
-fn threshold(include_places: &[f64], chance: f64) -> f64 {
-    let count = include_places.len() as f64;
-    let (mean, own_spread) = mean_and_sd(include_places.iter().copied());
-    let spread = own_spread.max(WIDEST_SPREAD * (-NARROWING * mean).exp());
-    let quantile =
-        StudentsT::new(0.0, 1.0, TAIL_FREEDOM).map_or(f64::INFINITY, |t| t.inverse_cdf(chance));
+/// The normal score that a later include exceeds with this chance. Held-back includes seldom show
+/// how much later ones vary, so the usual spread is assumed, and theirs can only lower the threshold.
+fn threshold(include_scores: &[f64], chance: f64) -> f64 {
+    let count = include_scores.len() as f64;
+    let held_back = Spread::of(include_scores.iter().copied());
+    let usual_sd = WIDEST_SPREAD * (-NARROWING * held_back.mean).exp();
+    let sd = held_back.sd.max(usual_sd);
+    let quantile = StudentsT::new(0.0, 1.0, TAIL_FREEDOM)
+        .map_or(f64::INFINITY, |curve| curve.inverse_cdf(chance));
     // The root allows for the mean itself being less sure with few includes.
-    let predicted = mean - DRIFT - quantile * spread * (1.0 + 1.0 / count).sqrt();
+    let predicted = held_back.mean - DRIFT - quantile * sd * (1.0 + 1.0 / count).sqrt();
 
-    // One held-back miss too many can be chance. More show that this project has unusually many strays.
+    // One held-back miss too many can be chance. More show that this project has many unusual includes.
     let most_misses = ((1.0 - chance) * count) as usize + 1;
-    let mut sorted = include_places.to_vec();
+    let mut sorted = include_scores.to_vec();
     sorted.sort_by(f64::total_cmp);
-    sorted
-        .get(most_misses)
-        .map_or(predicted, |&place| predicted.min(place))
+    match sorted.get(most_misses) {
+        Some(&lowest_to_keep) => predicted.min(lowest_to_keep),
+        None => predicted,
+    }
 }
 
 /// Held-back includes flatter a threshold that allows for drift, so they can only lower what is expected.
 /// The interval is as wide as their number leaves it.
-fn expected_sensitivity(include_places: &[f64], threshold: f64, target: f64) -> Share {
-    let count = include_places.len() as f64;
-    let kept = include_places
+fn expected_sensitivity(include_scores: &[f64], threshold: f64, asked_for: f64) -> Share {
+    let count = include_scores.len() as f64;
+    let kept = include_scores
         .iter()
-        .filter(|&&place| place >= threshold)
+        .filter(|&&score| score >= threshold)
         .count() as f64;
-    let expected = kept.min(target * count);
+    let expected = kept.min(asked_for * count);
     Share::from_counts(expected, count - expected)
 }
 
@@ -217,7 +197,8 @@ mod tests {
             (share.low - 0.931).abs() < 1e-3 && (share.high - 0.995).abs() < 1e-3,
             "{share:?}"
         );
-        assert_eq!((Share::of(0, 5).low, Share::of(5, 5).high), (0.0, 1.0));
+        assert_eq!(Share::of(0, 5).low, 0.0);
+        assert_eq!(Share::of(5, 5).high, 1.0);
     }
 
     #[test]
@@ -229,13 +210,13 @@ mod tests {
 
     #[test]
     fn a_group_of_unusual_includes_is_kept() {
-        let places = [vec![2.5; 190], vec![-0.5; 10]].concat();
-        assert!(threshold(&places, 0.98) <= -0.5 && threshold(&places, 0.9) > 0.0);
+        let scores = [vec![2.5; 190], vec![-0.5; 10]].concat();
+        assert!(threshold(&scores, 0.98) <= -0.5 && threshold(&scores, 0.9) > 0.0);
     }
 
     #[test]
     fn held_back_misses_lower_the_expectation() {
-        let places = [vec![2.0; 18], vec![-1.0; 2]].concat();
-        assert_eq!(expected_sensitivity(&places, 0.0, 0.98), Share::of(18, 20));
+        let scores = [vec![2.0; 18], vec![-1.0; 2]].concat();
+        assert_eq!(expected_sensitivity(&scores, 0.0, 0.98), Share::of(18, 20));
     }
 }

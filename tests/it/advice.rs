@@ -29,8 +29,9 @@ fn write_mixed_batch(sandbox: &Sandbox) {
 }
 
 /// The rows of new.csv that are recommended to the first of the projects.
-fn recommended(sandbox: &Sandbox, projects: &[&str]) -> Vec<usize> {
-    let answer = sandbox.json(&format!("route new.csv {} --dry-run", projects.join(" ")));
+fn recommended(sandbox: &Sandbox, projects: &[&str], options: &str) -> Vec<usize> {
+    let names = projects.join(" ");
+    let answer = sandbox.json(&format!("route new.csv {names} --dry-run {options}"));
     let mut rows = numbers(&answer["recommended"][projects[0]]);
     rows.sort_unstable();
     rows
@@ -52,8 +53,8 @@ fn triage_expects_no_more_than_was_asked_for_and_spares_less_for_more() {
         .says("Expected sensitivity   98% (");
     let mut spared = Vec::new();
     for asked in [0.9, 0.98, 0.999] {
-        let threshold =
-            sandbox.json(&format!("triage PROJECT --sensitivity {asked}"))["threshold"].take();
+        let answer = sandbox.json(&format!("triage PROJECT --sensitivity {asked}"));
+        let threshold = &answer["threshold"];
         let expected = threshold["sensitivity"]["value"].as_f64().unwrap();
         assert!((expected - asked).abs() < 1e-9, "{threshold}");
         assert!(
@@ -96,7 +97,7 @@ fn one_odd_include_does_not_open_a_small_collection_to_everything() {
     let projects = ["a.lookout", "b.lookout", "c.lookout", "d.lookout"];
     for count in [1, 2, 4] {
         assert_eq!(
-            recommended(&sandbox, &projects[..count]),
+            recommended(&sandbox, &projects[..count], ""),
             [0, 1, 2, 3],
             "among {count}"
         );
@@ -109,9 +110,9 @@ fn a_lone_review_gets_a_batch_on_its_topic_and_none_on_another() {
     make_review(&sandbox, "a.lookout", &lines_on(0, 0..6));
     for size in [1, 10] {
         write_records(&sandbox, "new.csv", &lines_on(0, 100..100 + size));
-        assert_eq!(recommended(&sandbox, &["a.lookout"]).len(), size);
+        assert_eq!(recommended(&sandbox, &["a.lookout"], "").len(), size);
         write_records(&sandbox, "new.csv", &lines_on(2, 100..100 + size));
-        assert_eq!(recommended(&sandbox, &["a.lookout"]).len(), 0);
+        assert_eq!(recommended(&sandbox, &["a.lookout"], "").len(), 0);
     }
 }
 
@@ -127,7 +128,7 @@ fn a_large_collection_learns_which_records_are_whose() {
     }
     write_mixed_batch(&sandbox);
     let projects: Vec<&str> = projects.iter().map(String::as_str).collect();
-    assert_eq!(recommended(&sandbox, &projects), [0, 1, 2, 3]);
+    assert_eq!(recommended(&sandbox, &projects, ""), [0, 1, 2, 3]);
 }
 
 #[test]
@@ -145,12 +146,11 @@ fn routing_to_a_blind_project_goes_by_ones_own_includes() {
     make_review(&sandbox, "b.lookout", &lines_on(2, 0..8));
     write_mixed_batch(&sandbox);
     let rows_for = |screener: &str| {
-        let answer = sandbox.json(&format!(
-            "route new.csv a.lookout b.lookout --dry-run --reviewer {screener}"
-        ));
-        let mut rows = numbers(&answer["recommended"]["a.lookout"]);
-        rows.sort_unstable();
-        rows
+        recommended(
+            &sandbox,
+            &["a.lookout", "b.lookout"],
+            &format!("--reviewer {screener}"),
+        )
     };
     assert_eq!(rows_for("Ann"), [0, 1, 2, 3]);
     assert_eq!(rows_for("Bob"), [4, 5, 6, 7]);

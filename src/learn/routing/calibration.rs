@@ -2,21 +2,20 @@
 
 use super::profile::{PROPERTIES, Property};
 use super::space::{Centroid, Cosines};
-use crate::learn::mean_and_sd;
+use crate::learn::Spread;
+use crate::learn::tuning::routing::{CLOSENESS_WEIGHTS, MAX_SCALED_COSINE, MIN_COSINE_GAP};
 use strum::IntoEnumIterator;
 
-/// For each property its likelihood, then for each its scaled cosine, then the closeness. NaN is a missing value.
-pub type Row = [f64; 2 * PROPERTIES + 1];
-pub const CLOSENESS: usize = 2 * PROPERTIES;
+/// What relevance is judged from: each property's likelihood, then each one's scaled cosine, and
+/// then the closeness. NaN is a missing value.
+pub type Predictors = [f64; PREDICTORS];
+pub const PREDICTORS: usize = 2 * PROPERTIES + 1;
+pub const CLOSENESS: usize = PREDICTORS - 1;
 
-/// In the order of [`Property`], chosen on the 16 reviews of docs/benchmarks.md. Most includes share no author or
-/// reference with the others, so lacking one says little.
-const CLOSENESS_WEIGHTS: [f32; PROPERTIES] = [0.5, 1.0, 0.05, 0.1, 3.0];
-/// So that no one property outweighs the rest.
-const MAX_SCALED: f32 = 1.5;
-const MIN_GAP: f32 = 0.02;
-/// A property speaks for a record that is nearer to the includes than to the outsiders.
-const SPEAKS_FROM: f32 = 0.5;
+/// A property is in a record's favour if it puts it nearer to the includes than to the outsiders.
+const MIN_IN_FAVOUR: f32 = 0.5;
+/// Cosines that differ by less than this differ only by rounding.
+const ROUNDING_MARGIN: f32 = 1e-6;
 
 /// One property's mean cosines, which are 0 and 1 on its scale.
 #[derive(Clone, Copy)]
@@ -42,8 +41,7 @@ fn present(records: &[Cosines], property: usize) -> Vec<f32> {
 }
 
 fn mean(values: &[f32]) -> f32 {
-    let (mean, _) = mean_and_sd(values.iter().copied().map(f64::from));
-    mean as f32
+    Spread::of(values.iter().copied()).mean as f32
 }
 
 impl Calibration {
@@ -51,22 +49,22 @@ impl Calibration {
         centroid: Centroid,
         includes: Vec<Cosines>,
         outsiders: Vec<Cosines>,
-        uses: &[Property],
+        properties: &[Property],
     ) -> Self {
         let mut samples: [Vec<f32>; PROPERTIES] = Default::default();
         let mut scales = [None; PROPERTIES];
-        for &property in uses {
-            let at = property as usize;
-            let own = present(&includes, at);
-            let others = present(&outsiders, at);
+        for &property in properties {
+            let index = property as usize;
+            let own = present(&includes, index);
+            let others = present(&outsiders, index);
             if !own.is_empty() {
-                scales[at] = Some(Scale {
+                scales[index] = Some(Scale {
                     outsiders: mean(&others),
                     includes: mean(&own),
                 });
             }
-            samples[at] = [own, others].concat();
-            samples[at].sort_by(f32::total_cmp);
+            samples[index] = [own, others].concat();
+            samples[index].sort_by(f32::total_cmp);
         }
         Self {
             centroid,
@@ -90,10 +88,8 @@ impl Calibration {
 
     fn scaled(&self, cosines: &Cosines, property: usize) -> Option<f32> {
         let scale = self.scales[property]?;
-        Some(
-            (cosines[property]? - scale.outsiders)
-                / (scale.includes - scale.outsiders).max(MIN_GAP),
-        )
+        let gap = (scale.includes - scale.outsiders).max(MIN_COSINE_GAP);
+        Some((cosines[property]? - scale.outsiders) / gap)
     }
 
     /// The weighted mean of the scaled cosines: about 0 for an outsider, and 1 for an include.
@@ -102,7 +98,7 @@ impl Calibration {
         let mut total_weight = 0.0;
         for (property, weight) in CLOSENESS_WEIGHTS.into_iter().enumerate() {
             if let Some(value) = self.scaled(cosines, property) {
-                sum += value.min(MAX_SCALED) * weight;
+                sum += value.min(MAX_SCALED_COSINE) * weight;
                 total_weight += weight;
             }
         }
@@ -113,24 +109,26 @@ impl Calibration {
         }
     }
 
-    pub fn row(&self, cosines: &Cosines) -> Row {
-        let mut row = [f64::NAN; CLOSENESS + 1];
+    pub fn predictors(&self, cosines: &Cosines) -> Predictors {
+        let mut predictors = [f64::NAN; PREDICTORS];
         for (property, sample) in self.samples.iter().enumerate() {
             if let Some(cosine) = cosines[property]
                 && let Some(scaled) = self.scaled(cosines, property)
             {
-                let lower = sample.partition_point(|&other| other < cosine - 1e-6);
-                row[property] = f64::from(lower as f32 / sample.len() as f32);
-                row[PROPERTIES + property] = f64::from(scaled);
+                let lower = sample.partition_point(|&other| other < cosine - ROUNDING_MARGIN);
+                predictors[property] = f64::from(lower as f32 / sample.len() as f32);
+                predictors[PROPERTIES + property] = f64::from(scaled);
             }
         }
-        row[CLOSENESS] = f64::from(self.closeness(cosines));
-        row
+        predictors[CLOSENESS] = f64::from(self.closeness(cosines));
+        predictors
     }
 
     pub fn properties_in_favour(&self, cosines: &Cosines) -> Vec<Property> {
-        let speaks =
-            |property: &Property| self.scaled(cosines, *property as usize) >= Some(SPEAKS_FROM);
-        Property::iter().filter(speaks).collect()
+        let is_in_favour = |&property: &Property| {
+            self.scaled(cosines, property as usize)
+                .is_some_and(|scaled| scaled >= MIN_IN_FAVOUR)
+        };
+        Property::iter().filter(is_in_favour).collect()
     }
 }

@@ -3,12 +3,9 @@
 use crate::domain::record::Document;
 use crate::domain::text::first_chars;
 use crate::learn::terms::{Block, Counted, Terms, single_words};
+use crate::learn::tuning::routing::MAX_TEXT_CHARS;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};
-
-/// As in the paper's sample.
-pub const MAX_INCLUDES: usize = 75;
-const MAX_TEXT_CHARS: usize = 4_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -21,8 +18,10 @@ pub enum Property {
     Meaning,
 }
 
-pub const TERM_PROPERTIES: usize = 4;
-pub const PROPERTIES: usize = 5;
+/// The properties that are made of terms come first, and meaning is the last.
+pub const TERM_PROPERTIES: usize = MEANING;
+pub const MEANING: usize = Property::Meaning as usize;
+pub const PROPERTIES: usize = MEANING + 1;
 
 /// One record, small enough that the includes of thousands of reviews fit in memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,30 +34,28 @@ pub struct Properties {
 impl Properties {
     pub fn new(document: &Document, vector: Option<&[f32]>) -> Self {
         let record = &document.record;
-        let text = format!(
-            "{} {}",
-            first_chars(document.body(), MAX_TEXT_CHARS),
-            record.details.keywords.join(" ")
-        );
+        let body = first_chars(document.body(), MAX_TEXT_CHARS);
+        let keywords = record.details.keywords.join(" ");
         let names = Terms::of_names(record);
-        let vector = vector.unwrap_or_default();
-        let largest = vector
-            .iter()
-            .fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
         Self {
             terms: [
-                single_words(&record.title),
-                single_words(&text),
+                single_words(&record.title).into(),
+                single_words(&format!("{body} {keywords}")).into(),
                 names.block(Block::Authors).into(),
                 names.block(Block::References).into(),
-            ]
-            .map(Into::into),
-            vector: vector
-                .iter()
-                .map(|value| (value / largest * 127.0).round() as i8)
-                .collect(),
+            ],
+            vector: as_bytes(vector.unwrap_or_default()),
         }
     }
+}
+
+fn as_bytes(vector: &[f32]) -> Vec<i8> {
+    let largest = vector
+        .iter()
+        .map(|value| value.abs())
+        .fold(f32::MIN_POSITIVE, f32::max);
+    let as_byte = |value: &f32| (value / largest * f32::from(i8::MAX)).round() as i8;
+    vector.iter().map(as_byte).collect()
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,31 +1,14 @@
 //! A record's relevance to a review, and the threshold from which it is recommended.
-//!
-//! The constants were chosen on the 16 reviews of docs/benchmarks.md.
 
-use super::calibration::{CLOSENESS, Calibration, Row};
+use super::calibration::{CLOSENESS, Calibration, PREDICTORS, Predictors};
 use super::profile::Property;
+use crate::learn::tuning::routing::{
+    BINS, CLOSENESS_SLOPE, FOLDS, LEARNING_RATE, NEUTRAL_CLOSENESS, TAIL_LENGTH, TREE_DEPTH, TREES,
+    TREES_WEIGHT, USUAL_SPREAD, USUAL_SPREAD_WEIGHT, USUAL_SPREAD_WITHOUT_MEANING,
+};
 use forust_ml::constraints::Constraint;
 use forust_ml::errors::ForustError;
 use forust_ml::{GradientBooster, Matrix};
-
-const FOLDS: usize = 4;
-const TREES: usize = 60;
-const TREE_DEPTH: usize = 3;
-const LEARNING_RATE: f32 = 0.15;
-const BINS: u16 = 64;
-/// The trees' steps would tie many records, so closeness adds a slope to their log odds.
-const TREES_WEIGHT: f64 = 0.5;
-const CLOSENESS_SLOPE: f64 = 4.0;
-const EVEN_CLOSENESS: f64 = 0.6;
-
-/// The standard deviation of held-back includes' closeness: near these in collections of every size.
-const USUAL_SPREAD: f64 = 0.2;
-const USUAL_SPREAD_WITHOUT_MEANING: f64 = 0.3;
-/// A collection's own spread is drawn towards the usual one, which weighs as much as this many includes.
-const USUAL_SPREAD_WEIGHT: f64 = 50.0;
-/// Held-back includes thin out exponentially below their mean, by a factor of e in this many standard
-/// deviations. That fits their quantiles from 0.5% to 20%.
-const TAIL_LENGTH: f64 = 0.8;
 
 pub struct Relevance {
     trees: Option<GradientBooster>,
@@ -34,18 +17,18 @@ pub struct Relevance {
 
 #[derive(Clone, Copy)]
 pub struct Example {
-    row: Row,
+    predictors: Predictors,
     is_include: bool,
 }
 
 impl Example {
     pub fn all_of(review: &Calibration) -> Vec<Self> {
         let includes = review.includes.iter().map(|cosines| Self {
-            row: review.row(cosines),
+            predictors: review.predictors(cosines),
             is_include: true,
         });
         let outsiders = review.outsiders.iter().map(|cosines| Self {
-            row: review.row(cosines),
+            predictors: review.predictors(cosines),
             is_include: false,
         });
         includes.chain(outsiders).collect()
@@ -59,26 +42,19 @@ impl Relevance {
         for fold in 0..FOLDS {
             let mut training = Vec::new();
             let mut includes = Vec::new();
-            for (at, example) in examples.iter().enumerate() {
-                if at % FOLDS != fold {
+            for (index, example) in examples.iter().enumerate() {
+                let is_held_back = index % FOLDS == fold;
+                if !is_held_back {
                     training.push(*example);
                 } else if example.is_include {
-                    includes.push(example.row);
+                    includes.push(example.predictors);
                 }
             }
             held_back.extend(predict(&fit(&training)?, &includes));
         }
-        held_back.sort_by(f32::total_cmp);
-        // A new include falls below the k-th lowest of n with a chance of k / (n + 1).
-        let place = (1.0 - recall) * (held_back.len() + 1) as f64;
-        let threshold = if place >= 1.0 {
-            held_back[place as usize - 1]
-        } else {
-            held_back.first().copied().unwrap_or_default() * place as f32
-        };
         Ok(Self {
             trees: Some(fit(examples)?),
-            threshold,
+            threshold: threshold_keeping(held_back, recall),
         })
     }
 
@@ -99,7 +75,7 @@ impl Relevance {
             for include in &review.includes {
                 squares += (f64::from(review.closeness(include)) - 1.0).powi(2);
             }
-            // One is spent on the mean, which is 1 by the scale's making.
+            // Scaling the mean to 1 took one degree of freedom.
             weight += review.includes.len() as f64 - 1.0;
         }
         let spread = (squares / weight).sqrt();
@@ -111,28 +87,48 @@ impl Relevance {
     }
 
     /// From 0 to 1.
-    pub fn scores(&self, rows: &[Row]) -> Vec<f32> {
+    pub fn scores(&self, records: &[Predictors]) -> Vec<f32> {
         match &self.trees {
-            Some(trees) => predict(trees, rows),
-            None => rows.iter().map(|row| score(0.0, row[CLOSENESS])).collect(),
+            Some(trees) => predict(trees, records),
+            None => records
+                .iter()
+                .map(|record| score(0.0, record[CLOSENESS]))
+                .collect(),
         }
     }
 }
 
+/// The score that this share of new includes reach, going by those of held-back ones.
+fn threshold_keeping(mut held_back: Vec<f32>, recall: f64) -> f32 {
+    held_back.sort_by(f32::total_cmp);
+    // A new include falls below the k-th lowest of n with a chance of k / (n + 1).
+    let rank = (1.0 - recall) * (held_back.len() + 1) as f64;
+    if rank >= 1.0 {
+        held_back[rank as usize - 1]
+    } else {
+        let lowest = held_back.first().copied().unwrap_or_default();
+        lowest * rank as f32
+    }
+}
+
 fn score(trees_log_odds: f64, closeness: f64) -> f32 {
-    let log_odds = TREES_WEIGHT * trees_log_odds + CLOSENESS_SLOPE * (closeness - EVEN_CLOSENESS);
+    let log_odds =
+        TREES_WEIGHT * trees_log_odds + CLOSENESS_SLOPE * (closeness - NEUTRAL_CLOSENESS);
     (1.0 / (1.0 + (-log_odds).exp())) as f32
 }
 
-fn by_column(rows: &[Row]) -> Vec<f64> {
-    (0..=CLOSENESS)
-        .flat_map(|column| rows.iter().map(move |row| row[column]))
-        .collect()
+/// The layout of a [`Matrix`].
+fn by_column(records: &[Predictors]) -> Vec<f64> {
+    let mut values = Vec::with_capacity(PREDICTORS * records.len());
+    for column in 0..PREDICTORS {
+        values.extend(records.iter().map(|record| record[column]));
+    }
+    values
 }
 
 fn fit(examples: &[Example]) -> Result<GradientBooster, ForustError> {
-    // Being closer can never speak against a record.
-    let rising = (0..=CLOSENESS)
+    // Being closer can never count against a record.
+    let rising = (0..PREDICTORS)
         .map(|column| (column, Constraint::Positive))
         .collect();
     let mut trees = GradientBooster::default()
@@ -142,27 +138,24 @@ fn fit(examples: &[Example]) -> Result<GradientBooster, ForustError> {
         .set_nbins(BINS)
         .set_monotone_constraints(Some(rising))
         .set_parallel(false);
-    let rows: Vec<Row> = examples.iter().map(|example| example.row).collect();
+    let records: Vec<Predictors> = examples.iter().map(|example| example.predictors).collect();
     let answers: Vec<f64> = examples
         .iter()
         .map(|example| f64::from(example.is_include))
         .collect();
-    trees.fit_unweighted(
-        &Matrix::new(&by_column(&rows), rows.len(), CLOSENESS + 1),
-        &answers,
-        None,
-    )?;
+    let values = by_column(&records);
+    let matrix = Matrix::new(&values, records.len(), PREDICTORS);
+    trees.fit_unweighted(&matrix, &answers, None)?;
     Ok(trees)
 }
 
-fn predict(trees: &GradientBooster, rows: &[Row]) -> Vec<f32> {
-    let log_odds = trees.predict(
-        &Matrix::new(&by_column(rows), rows.len(), CLOSENESS + 1),
-        false,
-    );
-    log_odds
-        .into_iter()
-        .zip(rows)
-        .map(|(odds, row)| score(odds, row[CLOSENESS]))
-        .collect()
+fn predict(trees: &GradientBooster, records: &[Predictors]) -> Vec<f32> {
+    let values = by_column(records);
+    let matrix = Matrix::new(&values, records.len(), PREDICTORS);
+    let in_parallel = false;
+    let mut scores = Vec::with_capacity(records.len());
+    for (log_odds, record) in trees.predict(&matrix, in_parallel).into_iter().zip(records) {
+        scores.push(score(log_odds, record[CLOSENESS]));
+    }
+    scores
 }

@@ -25,7 +25,7 @@ use crate::domain::search::SearchEntry;
 use crate::domain::vote::Voter;
 use crate::embed::Model;
 use crate::learn::metrics::Measures;
-use crate::learn::principal_plane;
+use crate::learn::plane::{self, Position};
 use anyhow::Result;
 use serde::Serialize;
 use std::path::Path;
@@ -208,7 +208,7 @@ fn plane(review: &Review, config: &Config) -> Result<Vec<([f32; 2], Option<bool>
     let texts: Vec<_> = documents.iter().map(Document::embedding_input).collect();
     let vectors = embedding::cached(&review.project, &model.key, &texts)?;
     let mut points = Vec::new();
-    for (row, point) in principal_plane(vectors) {
+    for Position { row, point } in plane::positions(vectors) {
         points.push((point, review.standing(records[row]).label()));
     }
     Ok(points)

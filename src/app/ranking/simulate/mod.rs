@@ -208,7 +208,7 @@ pub fn simulate(
         features: Arc::new(features(rows, &settings.criteria, vectors)),
         labels: &labels,
         ranker: settings.ranker,
-        rule: settings.stop,
+        stop_rule: settings.stop,
         on_headlines: dataset.is_on_headlines(),
     };
     let finished = AtomicUsize::new(0);

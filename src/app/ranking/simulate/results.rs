@@ -6,7 +6,8 @@ use crate::domain::text::counted;
 use crate::formats::chart::GainChart;
 use crate::formats::export::cell::Cell;
 use crate::formats::export::table::{self, TableType};
-use crate::learn::mean_and_sd;
+use crate::learn::Spread;
+use crate::learn::metrics::Measure;
 use crate::learn::replay::Run;
 use anyhow::Result;
 use serde::Serialize;
@@ -27,17 +28,17 @@ pub struct Simulation {
 impl Simulation {
     pub(super) fn new(runs: Vec<Run>, labels: &[bool], ranker: Ranker, model: String) -> Self {
         let mut values: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-        for (key, _, value) in runs.iter().flat_map(Run::named_measures) {
+        for Measure { key, value, .. } in runs.iter().flat_map(Run::all_measures) {
             values.entry(key).or_default().push(value);
         }
         let mut mean = BTreeMap::new();
         let mut sd = BTreeMap::new();
         for (key, values) in values {
             let count = values.len() as f64;
-            let (centre, spread) = mean_and_sd(values.into_iter());
-            mean.insert(key, centre);
+            let spread = Spread::of(values);
+            mean.insert(key, spread.mean);
             // The runs are a sample, hence Bessel's correction.
-            sd.insert(key, spread * (count / (count - 1.0).max(1.0)).sqrt());
+            sd.insert(key, spread.sd * (count / (count - 1.0).max(1.0)).sqrt());
         }
         Self {
             records: labels.len(),
@@ -105,7 +106,7 @@ impl std::fmt::Display for Simulation {
             self.ranker, self.model, ""
         )?;
         if let Some(first) = self.runs.first() {
-            for (key, name, _) in first.named_measures() {
+            for Measure { key, name, .. } in first.all_measures() {
                 writeln!(f, "{name:25} {:5.3}  {:5.3}", self.mean[key], self.sd[key])?;
             }
         }
