@@ -1,11 +1,14 @@
-//! Texts into vectors, with fastembed. Files are fetched by the caller, so that nothing here needs a network.
+//! Texts into vectors, with fastembed. The caller downloads a model's files.
 
 pub mod checksum;
+mod hub;
 mod model;
 pub mod runtime;
 mod session;
+mod wheel;
 
-pub use model::{Download, MULTILINGUAL_MODEL, Model, model_names};
+pub use hub::Download;
+pub use model::{KnownModel, MULTILINGUAL_MODEL, Model, known_models};
 pub use session::Embedder;
 
 use std::path::PathBuf;

@@ -1,42 +1,30 @@
 //! Which model a name means, and the files that it needs.
 
-use super::{EmbedError, checksum};
+use super::EmbedError;
+use super::hub::{self, Download};
 use crate::domain::settings::{DEFAULT_MODEL, NO_MODEL};
 use crate::domain::text::digest;
-use fastembed::{EmbeddingModel, OutputKey, Pooling, TextEmbedding};
+use fastembed::{EmbeddingModel, ModelInfo, OutputKey, Pooling, TextEmbedding};
 use std::path::{Path, PathBuf};
 
 pub const MULTILINGUAL_MODEL: &str = "ParaphraseMLMiniLML12V2Q";
+/// What fastembed calls [`DEFAULT_MODEL`].
+const DEFAULT_IN_FASTEMBED: EmbeddingModel = EmbeddingModel::AllMiniLML6V2Q;
 const SPECTER: &str = "specter";
-pub const SPECTER_REPOSITORY: &str = "sentence-transformers/allenai-specter";
+pub(super) const SPECTER_REPOSITORY: &str = "sentence-transformers/allenai-specter";
+const SPECTER_WEIGHTS: &str = "model.safetensors";
 pub(super) const TOKENIZER_FILES: [&str; 4] = [
     "tokenizer.json",
     "config.json",
     "special_tokens_map.json",
     "tokenizer_config.json",
 ];
-/// SHA-256 of the default model's files.
-const PINNED: [(&str, &str); 5] = [
-    (
-        "onnx/model_quantized.onnx",
-        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    ),
-    (
-        "tokenizer.json",
-        "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    ),
-    (
-        "config.json",
-        "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
-    ),
-    (
-        "special_tokens_map.json",
-        "b6d346be366a7d1d48332dbc9fdf3bf8960b5d879522b7799ddba59e76237ee3",
-    ),
-    (
-        "tokenizer_config.json",
-        "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
-    ),
+/// Where a user's own folder may have its weights. The first that exists is used.
+const OWN_WEIGHTS: [&str; 4] = [
+    "model_quantized.onnx",
+    "model.onnx",
+    "onnx/model_quantized.onnx",
+    "onnx/model.onnx",
 ];
 
 #[derive(Clone, Debug)]
@@ -51,140 +39,128 @@ pub struct Model {
 
 #[derive(Clone, Debug)]
 pub(super) enum Weights {
-    Onnx {
-        file: String,
-        extra_files: Vec<String>,
-        pooling: Option<Pooling>,
-        output: Option<OutputKey>,
-    },
+    Onnx(Onnx),
     Specter,
 }
 
-pub struct Download {
-    /// The path on the model hub.
-    pub address: String,
-    pub file: PathBuf,
-    pub digest: Option<&'static str>,
+#[derive(Clone, Debug)]
+pub(super) struct Onnx {
+    pub file: String,
+    /// A large model keeps its weights beside its graph.
+    pub extra_files: Vec<String>,
+    pub pooling: Option<Pooling>,
+    pub output: Option<OutputKey>,
 }
 
-/// Every name that [`Model::named`] takes, with a description.
-pub fn model_names() -> Vec<(String, String)> {
-    let own = [
-        (DEFAULT_MODEL, "The default: English, 23 MB"),
-        (
+pub struct KnownModel {
+    pub name: String,
+    pub about: String,
+}
+
+/// Every name that [`Model::named`] takes, with Lookout's own first.
+pub fn known_models() -> Vec<KnownModel> {
+    let own = |name: &str, about: &str| KnownModel {
+        name: name.to_owned(),
+        about: about.to_owned(),
+    };
+    let mut models = vec![
+        own(DEFAULT_MODEL, "The default: English, 23 MB"),
+        own(
             NO_MODEL,
             "No embeddings: words alone rank, and nothing is downloaded",
         ),
-        (
+        own(
             SPECTER,
             "The AIDOC paper's model, 440 MB (needs the cargo feature \"specter\")",
         ),
     ];
-    let mut offered: Vec<_> = (TextEmbedding::list_supported_models().into_iter())
-        .map(|info| (format!("{:?}", info.model), info.description))
-        .collect();
-    offered.sort();
-    own.into_iter()
-        .map(|(name, about)| (name.to_owned(), about.to_owned()))
-        .chain(offered)
-        .collect()
+    let mut offered = TextEmbedding::list_supported_models();
+    offered.sort_by_cached_key(|info| name_of(&info.model));
+    for info in offered {
+        models.push(KnownModel {
+            name: name_of(&info.model),
+            about: info.description,
+        });
+    }
+    models
+}
+
+fn name_of(model: &EmbeddingModel) -> String {
+    format!("{model:?}")
+}
+
+fn offered_by_fastembed(name: &str) -> Option<ModelInfo<EmbeddingModel>> {
+    let mut offered = TextEmbedding::list_supported_models().into_iter();
+    if name.eq_ignore_ascii_case(DEFAULT_MODEL) {
+        offered.find(|info| info.model == DEFAULT_IN_FASTEMBED)
+    } else {
+        offered.find(|info| name.eq_ignore_ascii_case(&name_of(&info.model)))
+    }
 }
 
 impl Model {
     /// `None` for the name that turns embeddings off.
     pub fn named(name: &str, cache: &Path) -> Result<Option<Self>, EmbedError> {
-        let is = |other: &str| name.eq_ignore_ascii_case(other);
-        let from_hub = |key: String, repository: &str, weights| {
-            // The hub's own layout, which is where fastembed looks for a checkpoint.
-            let folder = cache
-                .join("models")
-                .join(format!("models--{}", repository.replace('/', "--")));
-            Some(Self {
-                key,
-                folder: folder.join("snapshots/main"),
-                repository: Some(repository.into()),
-                weights,
-            })
-        };
-        let offered = TextEmbedding::list_supported_models()
-            .into_iter()
-            .find(|info| {
-                is(&format!("{:?}", info.model))
-                    || (is(DEFAULT_MODEL) && info.model == EmbeddingModel::AllMiniLML6V2Q)
+        if name.eq_ignore_ascii_case(NO_MODEL) {
+            return Ok(None);
+        }
+        let model = if let Some(info) = offered_by_fastembed(name) {
+            let weights = Weights::Onnx(Onnx {
+                file: info.model_file,
+                extra_files: info.additional_files,
+                pooling: TextEmbedding::get_default_pooling_method(&info.model),
+                output: info.output_key,
             });
-        match offered {
-            Some(info) => {
-                let pooling = TextEmbedding::get_default_pooling_method(&info.model);
-                let weights = Weights::Onnx {
-                    file: info.model_file,
-                    extra_files: info.additional_files,
-                    pooling,
-                    output: info.output_key,
-                };
-                Ok(from_hub(
-                    format!("{:?}", info.model),
-                    &info.model_code,
-                    weights,
-                ))
+            Self::on_hub(name_of(&info.model), &info.model_code, weights, cache)
+        } else if name.eq_ignore_ascii_case(SPECTER) {
+            if !cfg!(feature = "specter") {
+                return Err(EmbedError::NeedsSpecterFeature);
             }
-            None if is(NO_MODEL) => Ok(None),
-            None if is(SPECTER) && !cfg!(feature = "specter") => {
-                Err(EmbedError::NeedsSpecterFeature)
-            }
-            None if is(SPECTER) => Ok(from_hub(
-                SPECTER.into(),
-                SPECTER_REPOSITORY,
-                Weights::Specter,
-            )),
-            None => Self::in_folder(Path::new(name))
-                .map(Some)
-                .ok_or_else(|| EmbedError::UnknownModel(name.to_owned())),
+            Self::on_hub(SPECTER.into(), SPECTER_REPOSITORY, Weights::Specter, cache)
+        } else {
+            Self::in_folder(Path::new(name))
+                .ok_or_else(|| EmbedError::UnknownModel(name.to_owned()))?
+        };
+        Ok(Some(model))
+    }
+
+    fn on_hub(key: String, repository: &str, weights: Weights, cache: &Path) -> Self {
+        Self {
+            key,
+            folder: hub::cache_folder(cache, repository),
+            repository: Some(repository.into()),
+            weights,
         }
     }
 
     fn in_folder(folder: &Path) -> Option<Self> {
-        let names = [
-            "model_quantized.onnx",
-            "model.onnx",
-            "onnx/model_quantized.onnx",
-            "onnx/model.onnx",
-        ];
-        let (file, facts) = names
+        let file = OWN_WEIGHTS
             .into_iter()
-            .find_map(|name| Some((name, folder.join(name).metadata().ok()?)))?;
-        let config =
-            std::fs::read_to_string(folder.join("1_Pooling/config.json")).unwrap_or_default();
-        let by_first_token = config
-            .replace(' ', "")
-            .contains("\"pooling_mode_cls_token\":true");
-        let pooling = Some(if by_first_token {
-            Pooling::Cls
-        } else {
-            Pooling::Mean
-        });
+            .find(|name| folder.join(name).exists())?;
+        let metadata = folder.join(file).metadata().ok()?;
         // Other weights in the same folder must not find the old ones' vectors.
         let identity = format!(
             "{:?} {} {:?}",
             folder.canonicalize().ok()?,
-            facts.len(),
-            facts.modified().ok()?
+            metadata.len(),
+            metadata.modified().ok()?
         );
         Some(Self {
             key: format!("folder-{:x}", digest(&identity)),
             folder: folder.to_owned(),
             repository: None,
-            weights: Weights::Onnx {
+            weights: Weights::Onnx(Onnx {
                 file: file.into(),
                 extra_files: Vec::new(),
-                pooling,
+                pooling: Some(pooling_in(folder)),
                 output: None,
-            },
+            }),
         })
     }
 
-    /// Whether the model knows English only.
+    /// The default model knows English only.
     pub fn is_default(&self) -> bool {
-        self.key == format!("{:?}", EmbeddingModel::AllMiniLML6V2Q)
+        self.key == name_of(&DEFAULT_IN_FASTEMBED)
     }
 
     /// The files that are absent or damaged.
@@ -192,34 +168,43 @@ impl Model {
         let Some(repository) = &self.repository else {
             return Vec::new();
         };
-        let weights: Vec<&str> = match &self.weights {
-            Weights::Onnx {
-                file, extra_files, ..
-            } => extra_files
-                .iter()
-                .chain([file])
-                .map(String::as_str)
-                .collect(),
-            Weights::Specter => vec!["model.safetensors"],
-        };
-        let download = |name: &str| Download {
-            address: format!("{repository}/resolve/main/{name}"),
-            file: self.folder.join(name),
-            digest: PINNED
-                .iter()
-                .find(|(pinned, _)| self.is_default() && *pinned == name)
-                .map(|(_, digest)| *digest),
-        };
-        let is_sound = |download: &Download| match download.digest {
-            Some(digest) => std::fs::read(&download.file)
-                .is_ok_and(|bytes| checksum::has_digest(&bytes, digest)),
-            None => checksum::is_as_noted(&download.file),
-        };
-        TOKENIZER_FILES
-            .into_iter()
-            .chain(weights)
-            .map(download)
-            .filter(|download| !is_sound(download))
-            .collect()
+        let mut missing = Vec::new();
+        for name in self.file_names() {
+            let download = if self.is_default() {
+                Download::of_default_model(repository, name, &self.folder)
+            } else {
+                Download::latest(repository, name, &self.folder)
+            };
+            if !download.is_done() {
+                missing.push(download);
+            }
+        }
+        missing
+    }
+
+    fn file_names(&self) -> Vec<&str> {
+        let mut names = TOKENIZER_FILES.to_vec();
+        match &self.weights {
+            Weights::Onnx(onnx) => {
+                names.extend(onnx.extra_files.iter().map(String::as_str));
+                names.push(&onnx.file);
+            }
+            Weights::Specter => names.push(SPECTER_WEIGHTS),
+        }
+        names
+    }
+}
+
+/// The mean of the tokens, unless the folder's sentence-transformers settings ask for the first token.
+fn pooling_in(folder: &Path) -> Pooling {
+    let settings =
+        std::fs::read_to_string(folder.join("1_Pooling/config.json")).unwrap_or_default();
+    if settings
+        .replace(' ', "")
+        .contains("\"pooling_mode_cls_token\":true")
+    {
+        Pooling::Cls
+    } else {
+        Pooling::Mean
     }
 }

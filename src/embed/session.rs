@@ -1,14 +1,17 @@
 //! Running a model on every core.
 
-use super::model::{Model, TOKENIZER_FILES, Weights};
+use super::model::{Model, Onnx, TOKENIZER_FILES, Weights};
 use super::{EmbedError, runtime};
 use fastembed::{InitOptionsUserDefined, TextEmbedding, TokenizerFiles, UserDefinedEmbeddingModel};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const MAX_TOKENS: usize = 256;
 
-type Session = Box<dyn FnMut(&str) -> Result<Vec<Vec<f32>>, String> + Send>;
+/// A text's vector, or why there is none.
+type Embedded = Result<Vec<f32>, String>;
+type Session = Box<dyn FnMut(&str) -> Embedded + Send>;
 
 /// One single-threaded session for each core, given one text at a time. That is faster than batches,
 /// and in a quantised model a vector would otherwise depend on the rest of its batch.
@@ -19,9 +22,13 @@ pub struct Embedder {
 
 impl Embedder {
     pub fn load(model: &Model, cache: &Path, cores: usize) -> Result<Self, EmbedError> {
-        let sessions = (0..cores.max(1))
-            .map(|_| session(model, cache))
-            .collect::<Result<_, _>>()?;
+        let mut sessions = Vec::new();
+        for _ in 0..cores.max(1) {
+            sessions.push(match &model.weights {
+                Weights::Onnx(onnx) => onnx_session(onnx, &model.folder, cache)?,
+                Weights::Specter => specter_session(&model.folder)?,
+            });
+        }
         Ok(Self {
             sessions,
             folder: model.folder.clone(),
@@ -30,104 +37,104 @@ impl Embedder {
 
     /// A vector for each text, in order. The threads take the priority of the one that calls.
     pub fn embed(&mut self, texts: &[&str]) -> Result<Vec<Vec<f32>>, EmbedError> {
-        let next = AtomicUsize::new(0);
-        let work = |session: &mut Session| {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&at| at < texts.len());
-            turns.map(|at| (at, session(texts[at]))).collect::<Vec<_>>()
+        let results: Vec<OnceLock<Embedded>> = vec![OnceLock::new(); texts.len()];
+        let next_text = AtomicUsize::new(0);
+        let work = |session: &mut Session| loop {
+            let index = next_text.fetch_add(1, Ordering::Relaxed);
+            let Some(text) = texts.get(index) else {
+                break;
+            };
+            results[index].get_or_init(|| session(text));
         };
-        let mut vectors = vec![Err("it stopped unexpectedly".to_owned()); texts.len()];
         std::thread::scope(|scope| {
-            let threads: Vec<_> = self
-                .sessions
-                .iter_mut()
-                .map(|session| scope.spawn(|| work(session)))
-                .collect();
-            for (at, vector) in threads
-                .into_iter()
-                .flat_map(|thread| thread.join().unwrap_or_default())
-            {
-                vectors[at] = vector.map(|batch| batch.concat());
+            let mut threads = Vec::new();
+            for session in &mut self.sessions {
+                threads.push(scope.spawn(|| work(session)));
+            }
+            for thread in threads {
+                // A thread that panics leaves its text with no result, which is reported below.
+                let _ = thread.join();
             }
         });
-        let broken = |cause| EmbedError::Model {
-            folder: self.folder.clone(),
-            cause,
-        };
-        vectors
-            .into_iter()
-            .collect::<Result<_, _>>()
-            .map_err(broken)
+
+        let mut vectors = Vec::with_capacity(texts.len());
+        for result in results {
+            match result.into_inner() {
+                Some(Ok(vector)) => vectors.push(vector),
+                Some(Err(cause)) => return Err(broken(&self.folder, cause)),
+                None => return Err(broken(&self.folder, "it stopped unexpectedly")),
+            }
+        }
+        Ok(vectors)
     }
 }
 
-fn session(model: &Model, cache: &Path) -> Result<Session, EmbedError> {
-    let broken = |cause: String| EmbedError::Model {
-        folder: model.folder.clone(),
-        cause,
-    };
-    let Weights::Onnx {
-        file,
-        extra_files,
-        pooling,
-        output,
-    } = &model.weights
-    else {
-        return specter(model).map_err(broken);
-    };
+fn broken(folder: &Path, cause: impl ToString) -> EmbedError {
+    EmbedError::Model {
+        folder: folder.to_owned(),
+        cause: cause.to_string(),
+    }
+}
+
+fn read_onnx(onnx: &Onnx, folder: &Path) -> Result<UserDefinedEmbeddingModel, EmbedError> {
     let read = |name: &str| {
-        let path = model.folder.join(name);
+        let path = folder.join(name);
         std::fs::read(&path).map_err(|cause| EmbedError::File { path, cause })
     };
-    let [tokenizer, config, special_tokens, tokenizer_config] = TOKENIZER_FILES.map(read);
+    let [tokenizer, config, special_tokens, tokenizer_config] = TOKENIZER_FILES;
     let tokenizer = TokenizerFiles {
-        tokenizer_file: tokenizer?,
-        config_file: config?,
-        special_tokens_map_file: special_tokens?,
-        tokenizer_config_file: tokenizer_config?,
+        tokenizer_file: read(tokenizer)?,
+        config_file: read(config)?,
+        special_tokens_map_file: read(special_tokens)?,
+        tokenizer_config_file: read(tokenizer_config)?,
     };
-    let mut files = UserDefinedEmbeddingModel::new(read(file)?, tokenizer);
-    (files.pooling, files.output_key) = (pooling.clone(), output.clone());
-    for name in extra_files {
-        files = files.with_external_initializer(
-            name.rsplit('/').next().unwrap_or(name).to_owned(),
-            read(name)?,
-        );
+    let mut model = UserDefinedEmbeddingModel::new(read(&onnx.file)?, tokenizer);
+    model.pooling = onnx.pooling.clone();
+    model.output_key = onnx.output.clone();
+    for path in &onnx.extra_files {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        model = model.with_external_initializer(name.to_owned(), read(path)?);
     }
-    let options = InitOptionsUserDefined::new().with_environment(runtime::load(cache)?);
-    let mut session = TextEmbedding::try_new_from_user_defined(
-        files,
-        options.with_max_length(MAX_TOKENS).with_intra_threads(1),
-    )
-    .map_err(|error| broken(error.to_string()))?;
+    Ok(model)
+}
+
+fn onnx_session(onnx: &Onnx, folder: &Path, cache: &Path) -> Result<Session, EmbedError> {
+    let model = read_onnx(onnx, folder)?;
+    let options = InitOptionsUserDefined::new()
+        .with_environment(runtime::load(cache)?)
+        .with_max_length(MAX_TOKENS)
+        .with_intra_threads(1);
+    let mut session = TextEmbedding::try_new_from_user_defined(model, options)
+        .map_err(|error| broken(folder, error))?;
     Ok(Box::new(move |text| {
-        session
+        let batch = session
             .embed([text], None)
-            .map_err(|error| error.to_string())
+            .map_err(|error| error.to_string())?;
+        Ok(batch.concat())
     }))
 }
 
 #[cfg(feature = "specter")]
-fn specter(model: &Model) -> Result<Session, String> {
+fn specter_session(folder: &Path) -> Result<Session, EmbedError> {
+    use super::model::SPECTER_REPOSITORY;
     use candle_core::{DType, Device};
+    use fastembed::BertTextEmbedding;
+    const SPECTER_TOKENS: usize = 512;
+
     // With this reference in place, fastembed takes the files that are there and downloads nothing.
-    let references = model.folder.join("../../refs");
-    let noted = std::fs::create_dir_all(&references)
-        .and_then(|()| std::fs::write(references.join("main"), "main"));
-    noted.map_err(|error| error.to_string())?;
-    let bert = fastembed::BertTextEmbedding::from_hf(
-        super::model::SPECTER_REPOSITORY,
-        &Device::Cpu,
-        DType::F32,
-        512,
-    )
-    .map_err(|error| error.to_string())?;
+    let references = folder.join("../../refs");
+    std::fs::create_dir_all(&references).map_err(|error| broken(folder, error))?;
+    std::fs::write(references.join("main"), "main").map_err(|error| broken(folder, error))?;
+    let bert =
+        BertTextEmbedding::from_hf(SPECTER_REPOSITORY, &Device::Cpu, DType::F32, SPECTER_TOKENS)
+            .map_err(|error| broken(folder, error))?;
     Ok(Box::new(move |text| {
-        bert.embed(&[text]).map_err(|error| error.to_string())
+        let batch = bert.embed(&[text]).map_err(|error| error.to_string())?;
+        Ok(batch.concat())
     }))
 }
 
 #[cfg(not(feature = "specter"))]
-fn specter(_: &Model) -> Result<Session, String> {
-    Err(EmbedError::NeedsSpecterFeature.to_string())
+fn specter_session(_folder: &Path) -> Result<Session, EmbedError> {
+    Err(EmbedError::NeedsSpecterFeature)
 }

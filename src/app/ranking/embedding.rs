@@ -11,13 +11,21 @@ use crate::net::client::{Client, Policy, below};
 use crate::store::Project;
 use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::io::Write;
+use std::fs::File;
+use std::io::Seek;
 use std::path::Path;
 use std::time::Duration;
+
+pub use crate::embed::{KnownModel, known_models};
 
 /// Each session holds its own copy of the model, so a large server does not get one for every core.
 const MAX_SESSIONS: usize = 16;
 const TEXTS_FOR_EACH_SESSION: usize = 48;
+/// A read holds writers back, so a long one is split.
+const TEXTS_FOR_EACH_READ: usize = 2_000;
+/// These two are for one file of a model.
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_mins(30);
+const MAX_DOWNLOAD_BYTES: usize = 3 * 1024 * 1024 * 1024;
 
 pub struct Vectoriser {
     pub model: Model,
@@ -25,38 +33,28 @@ pub struct Vectoriser {
     embedder: Option<Embedder>,
 }
 
+fn make_cache_folder(config: &Config) -> Result<()> {
+    let folder = &config.cache;
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("{} cannot be made; set LOOKOUT_CACHE_DIR", folder.display()))
+}
+
 /// The store for vectors of texts that belong to no project.
 pub fn shared_cache(config: &Config) -> Result<Project> {
-    std::fs::create_dir_all(&config.cache).with_context(|| {
-        format!(
-            "{} cannot be made; set LOOKOUT_CACHE_DIR",
-            config.cache.display()
-        )
-    })?;
+    make_cache_folder(config)?;
     let path = config.cache.join("vectors.sqlite");
     Project::open_or_create(&path)
         .and_then(|_| Project::reopen_patiently(&path))
         .with_context(|| format!("{} (a cache: it can be deleted)", path.display()))
 }
 
-/// What to say as ranking goes on without the model. Stopping, or a project that fails, is no reason to.
+/// The notice that ranking goes on without the model. If the job was cancelled or the project
+/// failed, ranking must not go on, and the error is handed back.
 pub fn words_alone(error: anyhow::Error) -> Result<String> {
     if error.is::<Cancelled>() || failures::is_about_project(&error) {
         return Err(error);
     }
     Ok(format!("Ranking on words alone, because {error:#}"))
-}
-
-pub struct KnownModel {
-    pub name: String,
-    pub about: String,
-}
-
-pub fn known_models() -> Vec<KnownModel> {
-    crate::embed::model_names()
-        .into_iter()
-        .map(|(name, about)| KnownModel { name, about })
-        .collect()
 }
 
 /// The name to store for a model, if there is such a model. A folder's is its full path.
@@ -73,31 +71,43 @@ pub fn checked_model_name(name: &str, config: &Config) -> Result<String> {
 /// The vectors that `store` already has for these texts.
 pub fn cached(store: &Project, model_key: &str, texts: &[String]) -> Result<Vec<Option<Vector>>> {
     let mut vectors = Vec::with_capacity(texts.len());
-    for batch in texts.chunks(2_000) {
+    for batch in texts.chunks(TEXTS_FOR_EACH_READ) {
         store.read(|| {
-            batch.iter().try_for_each(|text| {
-                store
-                    .vector(model_key, digest(text))
-                    .map(|vector| vectors.push(vector))
-            })
+            for text in batch {
+                vectors.push(store.vector(model_key, digest(text))?);
+            }
+            anyhow::Ok(())
         })?;
     }
     Ok(vectors)
 }
 
+/// A text that has no vector yet.
+struct Pending<'a> {
+    text: &'a str,
+    digest: i64,
+}
+
 impl Vectoriser {
     /// `None` for the name that turns embeddings off. Nothing is loaded until a text needs it.
     pub fn new(model: &str, config: &Config) -> Result<Option<Self>> {
-        Ok(Model::named(model, &config.cache)?.map(|model| Self {
+        let Some(model) = Model::named(model, &config.cache)? else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
             model,
             config: config.clone(),
             embedder: None,
         }))
     }
 
+    fn session_count(&self) -> usize {
+        self.config.threads.min(MAX_SESSIONS)
+    }
+
     /// How many texts keep every core busy for about half a second.
     pub fn batch_size(&self) -> usize {
-        self.config.threads.min(MAX_SESSIONS) * TEXTS_FOR_EACH_SESSION
+        self.session_count() * TEXTS_FOR_EACH_SESSION
     }
 
     /// A vector for each text that is not empty. New ones are saved in `store` as they are made.
@@ -108,38 +118,32 @@ impl Vectoriser {
         job: &Job,
     ) -> Result<Vec<Option<Vector>>> {
         let digests: Vec<i64> = texts.iter().map(|text| digest(text)).collect();
-        let mut known: FxHashMap<i64, Vector> = digests
-            .iter()
-            .zip(cached(store, &self.model.key, texts)?)
-            .filter_map(|(&digest, vector)| Some((digest, vector?)))
-            .collect();
-        let mut seen = FxHashSet::default();
-        let is_wanted = |&at: &usize| {
-            !texts[at].is_empty() && !known.contains_key(&digests[at]) && seen.insert(digests[at])
-        };
-        let wanted: Vec<usize> = (0..texts.len()).filter(is_wanted).collect();
-        let (key, size) = (self.model.key.clone(), self.batch_size());
-        for (index, batch) in wanted.chunks(size).enumerate() {
-            let vectors = self.embedder(job)?.embed(
-                &batch
-                    .iter()
-                    .map(|&at| texts[at].as_str())
-                    .collect::<Vec<_>>(),
-            )?;
-            store.write(|| {
-                batch
-                    .iter()
-                    .zip(&vectors)
-                    .try_for_each(|(&at, vector)| store.save_vector(&key, digests[at], vector))
-            })?;
-            known.extend(
-                batch
-                    .iter()
-                    .zip(vectors)
-                    .map(|(&at, vector)| (digests[at], Vector::from(vector))),
-            );
-            if wanted.len() > size {
-                job.step(Task::Embedding, index * size + batch.len(), wanted.len())?;
+        let mut known: FxHashMap<i64, Vector> = FxHashMap::default();
+        let mut pending = Vec::new();
+        let mut pending_digests = FxHashSet::default();
+        for (index, vector) in cached(store, &self.model.key, texts)?
+            .into_iter()
+            .enumerate()
+        {
+            let text = &texts[index];
+            let digest = digests[index];
+            if let Some(vector) = vector {
+                known.insert(digest, vector);
+            } else if !text.is_empty() && pending_digests.insert(digest) {
+                pending.push(Pending { text, digest });
+            }
+        }
+
+        let batch_size = self.batch_size();
+        let mut done = 0;
+        for batch in pending.chunks(batch_size) {
+            let vectors = self.embed_and_save(store, batch, job)?;
+            for (text, vector) in batch.iter().zip(vectors) {
+                known.insert(text.digest, vector.into());
+            }
+            done += batch.len();
+            if pending.len() > batch_size {
+                job.step(Task::Embedding, done, pending.len())?;
             }
         }
         Ok(digests
@@ -148,6 +152,24 @@ impl Vectoriser {
             .collect())
     }
 
+    fn embed_and_save(
+        &mut self,
+        store: &Project,
+        batch: &[Pending],
+        job: &Job,
+    ) -> Result<Vec<Vec<f32>>> {
+        let texts: Vec<&str> = batch.iter().map(|pending| pending.text).collect();
+        let vectors = self.embedder(job)?.embed(&texts)?;
+        store.write(|| {
+            for (text, vector) in batch.iter().zip(&vectors) {
+                store.save_vector(&self.model.key, text.digest, vector)?;
+            }
+            anyhow::Ok(())
+        })?;
+        Ok(vectors)
+    }
+
+    /// Loads the model on first use.
     pub fn embedder(&mut self, job: &Job) -> Result<&mut Embedder> {
         let embedder = match self.embedder.take() {
             Some(embedder) => embedder,
@@ -158,63 +180,84 @@ impl Vectoriser {
 
     fn load(&self, job: &Job) -> Result<Embedder> {
         let missing = self.model.missing_files();
-        let total = missing.len() + usize::from(runtime::installed(&self.config.cache).is_none());
-        let policy = Policy {
-            own: Some(self.config.model_hub.clone()),
-            timeout: Duration::from_secs(1_800),
-            max_bytes: 3 << 30,
-            ..Policy::default()
-        };
-        let client = Client::new(policy);
+        let lacks_runtime = runtime::installed(&self.config.cache).is_none();
+        let total = missing.len() + usize::from(lacks_runtime);
         job.block_on(async {
+            let client = hub_client(&self.config);
             for (done, download) in missing.iter().enumerate() {
                 job.step(Task::Downloading, done, total)?;
-                self.download(&client, download).await.with_context(|| {
-                    let state = if download.file.exists() { "damaged" } else { "missing" };
-                    format!(
-                        "{} is {state}, and the model could not be downloaded (check the proxy, or copy its files into {})",
-                        files::short_name(&download.file),
-                        self.model.folder.display()
-                    )
-                })?;
+                fetch(download, &client, &self.config)
+                    .await
+                    .with_context(|| self.advice_on(download))?;
             }
             Ok(())
         })?;
-        if total > missing.len() {
+        if lacks_runtime {
+            // Loading the model fetches it.
             job.step(Task::Downloading, missing.len(), total)?;
         }
-        let embedder = Embedder::load(
-            &self.model,
-            &self.config.cache,
-            self.config.threads.min(MAX_SESSIONS),
-        );
+        let embedder = Embedder::load(&self.model, &self.config.cache, self.session_count());
         if total > 0 {
             job.step(Task::Downloading, total, total)?;
         }
         Ok(embedder?)
     }
 
-    async fn download(&self, client: &Client, download: &Download) -> Result<()> {
-        let body = client
-            .get(below(&self.config.model_hub, &download.address))
-            .await?
-            .successful()?
-            .body;
+    fn advice_on(&self, failed: &Download) -> String {
+        let name = files::short_name(&failed.file);
+        let state = if failed.file.exists() {
+            "damaged"
+        } else {
+            "missing"
+        };
+        let folder = self.model.folder.display();
+        format!(
+            "{name} is {state}, and the model could not be downloaded \
+             (check the proxy, or copy its files into {folder})"
+        )
+    }
+}
+
+fn hub_client(config: &Config) -> Client {
+    Client::new(Policy {
+        own: Some(config.model_hub.clone()),
+        timeout: DOWNLOAD_TIMEOUT,
+        max_bytes: MAX_DOWNLOAD_BYTES,
+        ..Policy::default()
+    })
+}
+
+/// Streams one of a model's files to disk, checks it, and only then gives it its name.
+async fn fetch(download: &Download, client: &Client, config: &Config) -> Result<()> {
+    make_cache_folder(config)?;
+    // A file with no name leaves nothing behind, even if the process is killed.
+    let received = tempfile::tempfile_in(&config.cache)
+        .with_context(|| format!("{} cannot be written to", config.cache.display()))?;
+    let address = below(&config.model_hub, &download.address);
+    let body = client.get(address).await?.successful()?.body;
+    std::io::Write::write_all(&mut &received, &body)?;
+
+    if let Some(expected) = download.sha256 {
+        let found = checksum::sha256(rewound(&received)?)?;
         ensure!(
-            download
-                .digest
-                .is_none_or(|digest| checksum::has_digest(&body, digest)),
+            found == expected,
             "{} does not match its checksum",
             download.address
         );
-        if let Some(folder) = download.file.parent() {
-            std::fs::create_dir_all(folder)?;
-        }
-        if download.digest.is_none() {
-            checksum::note(&download.file, &body)?;
-        }
-        files::write(&download.file, files::Existing::Overwrite, |out| {
-            Ok(out.write_all(&body)?)
-        })
     }
+    if let Some(folder) = download.file.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    if download.sha256.is_none() {
+        checksum::note(&download.file, rewound(&received)?)?;
+    }
+    files::write(&download.file, files::Existing::Overwrite, |out| {
+        std::io::copy(&mut rewound(&received)?, out)?;
+        Ok(())
+    })
+}
+
+fn rewound(mut file: &File) -> std::io::Result<&File> {
+    file.rewind()?;
+    Ok(file)
 }
