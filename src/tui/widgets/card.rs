@@ -16,6 +16,8 @@ use std::sync::Arc;
 const TITLE_LINES: usize = 3;
 const FACT_CHARS: usize = 120;
 const PREVIEW_CHARS: usize = 4_000;
+/// The remark that may overturn a decision: the record is no longer what it was.
+const CHANGED: &str = "Changed";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
@@ -23,7 +25,7 @@ pub enum Extent {
     Whole,
     /// The facts have a panel of their own.
     WithoutFacts,
-    /// Beside a list: close-set, and only the start of the text.
+    /// Beside a list: only the start of the text.
     Preview,
 }
 
@@ -32,6 +34,8 @@ pub enum Extent {
 pub struct CardStyle {
     pub width: u16,
     pub extent: Extent,
+    /// Whether blank lines part the paragraphs. A short panel has no rows to spare.
+    pub has_gaps: bool,
     pub highlighter: Arc<Highlighter>,
     /// What to say where the text is missing or incomplete.
     pub about_text: String,
@@ -41,6 +45,7 @@ impl PartialEq for CardStyle {
     fn eq(&self, other: &Self) -> bool {
         self.width == other.width
             && self.extent == other.extent
+            && self.has_gaps == other.has_gaps
             && self.about_text == other.about_text
             && Arc::ptr_eq(&self.highlighter, &other.highlighter)
     }
@@ -99,15 +104,20 @@ impl WrappedCard {
     }
 
     fn add_gap(&mut self) {
-        if !self.body.is_empty() && self.style.extent != Extent::Preview {
+        if self.style.has_gaps && !self.body.is_empty() {
             self.body.push(Line::default());
         }
     }
 
     fn add_labelled(&mut self, rows: &[(&str, String)], theme: &Theme) {
         for (name, value) in rows {
-            self.body
-                .extend(labelled(name, value, self.style.width, theme));
+            let mut lines = labelled(name, value, self.style.width, theme);
+            if *name == CHANGED {
+                for line in &mut lines {
+                    *line = Line::styled(line.to_string(), theme.attention);
+                }
+            }
+            self.body.extend(lines);
         }
     }
 
@@ -133,7 +143,7 @@ impl WrappedCard {
 
     /// The rows that stay in place above the text.
     fn heading_height(&self) -> usize {
-        let gap = usize::from(self.style.extent != Extent::Preview);
+        let gap = usize::from(self.style.has_gaps);
         self.heading.len() + usize::from(!self.address.is_empty()) + gap
     }
 

@@ -75,5 +75,7 @@ pub fn spread(left: Span<'static>, right: Vec<Span<'static>>, width: u16) -> Lin
     let room = usize::from(width).saturating_sub(right_width + 2);
     let left = Span::styled(fit(&left.content, room), left.style);
     let gap = " ".repeat(usize::from(width).saturating_sub(left.width() + right_width));
-    [left, Span::raw(gap)].into_iter().chain(right).collect()
+    let mut spans = vec![left, Span::raw(gap)];
+    spans.extend(right);
+    Line::from(spans)
 }

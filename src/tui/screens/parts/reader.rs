@@ -184,6 +184,7 @@ impl Reader {
     pub fn fit(&mut self, area: Rect, extent: Extent, cx: &Context) {
         let inner = inside(area);
         let style = CardStyle {
+            has_gaps: true,
             width: inner.width,
             extent,
             highlighter: cx.highlighter.clone(),

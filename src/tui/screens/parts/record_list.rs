@@ -29,6 +29,8 @@ pub const COMMANDS: [&[Command]; 3] = [deciding::COMMANDS, OTHERS, MOVES];
 
 /// From this width the preview stands beside the list.
 const SIDE_BY_SIDE: u16 = 140;
+/// From this height the preview has gaps between its paragraphs.
+const TALL_PREVIEW: u16 = 14;
 
 /// A row that may stand for a record.
 pub trait RecordRow: Tabular + Send + 'static {
@@ -96,13 +98,16 @@ impl<T: RecordRow> RecordList<T> {
 
     fn marked_rows(&self) -> Vec<Shown> {
         let mut left = self.marked.clone();
-        self.rows
-            .table
-            .rows()
-            .iter()
-            .filter_map(T::shown)
-            .filter(|shown| left.remove(&shown.record))
-            .collect()
+        let mut rows = Vec::new();
+        for row in self.rows.table.rows() {
+            // A record may have several rows, and is taken once.
+            if let Some(shown) = row.shown()
+                && left.remove(&shown.record)
+            {
+                rows.push(shown);
+            }
+        }
+        rows
     }
 
     /// Runs one of [`COMMANDS`] other than opening, or a marking command.
@@ -172,7 +177,8 @@ impl<T: RecordRow> RecordList<T> {
         let decision = deciding::decision_for(press, marked, self.place, cx)?;
         let verb = match decision.verdict {
             Some(Verdict::Maybe) => "say maybe to",
-            verdict => verdict.map_or("clear", Into::into),
+            Some(verdict) => verdict.into(),
+            None => "clear",
         };
         let mut question = format!(
             "Do you want to {verb} {}? One undo takes it all back.",
@@ -221,13 +227,19 @@ impl<T: RecordRow> RecordList<T> {
         self.rows.table.fit(list);
         let inner = inside(preview);
         let style = CardStyle {
-            width: inner.width,
+            // Full lines would otherwise crowd the border.
+            width: inner.width.saturating_sub(1),
+            has_gaps: inner.height >= TALL_PREVIEW,
             extent: Extent::Preview,
             highlighter: cx.highlighter.clone(),
             about_text: String::new(),
         };
-        self.wrapped.take_if(|wrapped| wrapped.style != style);
-        if let (Some(card), None) = (&self.preview, &self.wrapped) {
+        if let Some(wrapped) = &self.wrapped
+            && wrapped.style == style
+        {
+            return;
+        }
+        if let Some(card) = &self.preview {
             self.wrapped = Some(WrappedCard::new(card, style, &cx.theme));
         }
     }
