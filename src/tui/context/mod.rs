@@ -5,7 +5,7 @@ mod project;
 mod screen;
 
 pub use activity::Activity;
-pub use screen::{Entry, Flow, Key, Layer, Opener, Place, Scope, Screen, Subject, Typing};
+pub use screen::{Entry, Flow, FooterKey, Layer, Opener, Scope, Screen, Subject, TabPlace, Typing};
 
 use super::keys::{Command, Keymap};
 use super::theme::Theme;
@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// What only the shell can do. It does so as soon as the screen has finished with the key.
-pub enum Request {
+pub enum ShellRequest {
     Open(Box<dyn Screen>),
     /// Opens a screen directly above the queue, so that one step back always leads there.
     GoTo(Box<dyn Screen>),
@@ -46,7 +46,7 @@ pub struct Context {
     user_config: Config,
     outbox: Outbox,
     project: Option<OpenProject>,
-    requests: VecDeque<Request>,
+    requests: VecDeque<ShellRequest>,
 }
 
 impl Context {
@@ -66,22 +66,22 @@ impl Context {
         }
     }
 
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, request: ShellRequest) {
         self.requests.push_back(request);
     }
 
-    pub fn next_request(&mut self) -> Option<Request> {
+    pub fn next_request(&mut self) -> Option<ShellRequest> {
         self.requests.pop_front()
     }
 
     /// Opens a screen above the present one.
     pub fn open(&mut self, screen: impl Screen + 'static) {
-        self.request(Request::Open(Box::new(screen)));
+        self.request(ShellRequest::Open(Box::new(screen)));
     }
 
     /// Opens one of a project's main screens, in place of any other.
     pub fn go_to(&mut self, screen: impl Screen + 'static) {
-        self.request(Request::GoTo(Box::new(screen)));
+        self.request(ShellRequest::GoTo(Box::new(screen)));
     }
 
     /// How to get at a command, for a sentence.

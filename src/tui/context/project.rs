@@ -1,6 +1,6 @@
 //! Opening and closing a project, and reading and writing it through its workers.
 
-use super::{Activity, Context, Request};
+use super::{Activity, Context, ShellRequest};
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::job::Job;
@@ -72,7 +72,7 @@ impl Context {
         });
         self.config = config;
         self.take_snapshot(snapshot);
-        self.request(Request::ProjectOpened);
+        self.request(ShellRequest::ProjectOpened);
         Ok(())
     }
 

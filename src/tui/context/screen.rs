@@ -40,12 +40,12 @@ pub enum Typing<'a> {
 }
 
 /// A key in the footer.
-pub struct Key {
+pub struct FooterKey {
     pub command: Command,
     pub label: String,
 }
 
-impl Key {
+impl FooterKey {
     pub fn new(command: Command, label: impl Into<String>) -> Self {
         Self {
             command,
@@ -80,8 +80,8 @@ pub trait Screen {
 
     fn draw(&self, area: Rect, canvas: &mut Canvas, cx: &Context);
 
-    fn footer(&self, _cx: &Context) -> Vec<Key> {
-        Key::of(&self.commands())
+    fn footer(&self, _cx: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&self.commands())
     }
 
     /// The command that opens this screen, if it stands under a tab.
@@ -113,7 +113,7 @@ pub enum Scope {
 
 /// Where a screen stands in the header.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
+pub struct TabPlace {
     pub tab: &'static str,
     pub view: &'static str,
 }
@@ -124,7 +124,7 @@ pub struct Opener {
     pub command: Command,
     pub open: fn(&mut Context) -> Result<()>,
     pub scope: Scope,
-    pub place: Option<Place>,
+    pub place: Option<TabPlace>,
 }
 
 impl Opener {
@@ -140,7 +140,7 @@ impl Opener {
     /// Puts the screen under a tab. A tab that no other screen names is added.
     pub const fn under(self, tab: &'static str, view: &'static str) -> Self {
         Self {
-            place: Some(Place { tab, view }),
+            place: Some(TabPlace { tab, view }),
             ..self
         }
     }

@@ -4,7 +4,7 @@ use super::parts::loaded_table::LoadedTable;
 use crate::app::screening::duplicates::{self, Likeness, PairRow, Side};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen, Subject};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, Subject};
 use crate::tui::keys::common::{DOWN, MOVES, UNDO};
 use crate::tui::keys::{Command, Group, Guarded, Press};
 use crate::tui::widgets::canvas::{Canvas, take_top};
@@ -120,8 +120,8 @@ impl Screen for Pairs {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[SAME, DIFFERENT, UNDO])
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[SAME, DIFFERENT, UNDO])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {

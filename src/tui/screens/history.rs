@@ -5,7 +5,7 @@ use super::parts::record_list::{self, RecordList, RecordRow};
 use super::record;
 use crate::app::screening::history::HistoryRow;
 use crate::app::screening::session::{DecidedIn, Shown};
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen, Subject};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, Subject};
 use crate::tui::keys::common::{OPEN, SEARCH, UNDO};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE, MAYBE};
@@ -58,8 +58,8 @@ impl Screen for History {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[
             OPEN,
             SEARCH.in_footer("search"),
             UNDO,

@@ -36,7 +36,7 @@ const RECORDS_SHOWN: usize = 3;
 const CHARS_SHOWN: usize = 140;
 
 /// A file that has been read, and where it is to go.
-struct Source {
+struct ReadFile {
     name: String,
     project: PathBuf,
     parsed: Parsed,
@@ -72,7 +72,7 @@ fn open(cx: &mut Context) -> Result<()> {
             let parsed = import::parse_file(&file, &Choices::default())?;
             Ok(Findings::leading_to(move |cx| {
                 show_preview(
-                    Source {
+                    ReadFile {
                         name,
                         project,
                         parsed,
@@ -86,7 +86,7 @@ fn open(cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn show_preview(source: Source, cx: &mut Context) -> Result<()> {
+fn show_preview(source: ReadFile, cx: &mut Context) -> Result<()> {
     let title = format!("Import {}", source.name);
     let sample = source.parsed.sample(ROWS_READ_FOR_PREVIEW);
     let total = source.parsed.record_count();
@@ -123,11 +123,11 @@ fn show_preview(source: Source, cx: &mut Context) -> Result<()> {
 }
 
 fn start(
-    Source {
+    ReadFile {
         name,
         project,
         parsed,
-    }: Source,
+    }: ReadFile,
     choices: Choices,
     cx: &mut Context,
 ) -> Result<()> {
@@ -163,7 +163,7 @@ struct ColumnFields {
 
 /// Names and values may hold commas, so only semicolons separate them.
 fn names(label: &str, items: &[String]) -> input::Input<Vec<String>> {
-    input::line(label, items.join("; ")).then(|text| {
+    input::line(label, items.join("; ")).converted(|text| {
         Ok(text
             .split(';')
             .map(str::trim)

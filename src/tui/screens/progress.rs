@@ -5,7 +5,7 @@ use crate::app::project::failures;
 use crate::app::project::wording::rough_duration;
 use crate::domain::text::counted;
 use crate::present::{chart, table};
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest};
 use crate::tui::keys::common::{MOVES, OPEN, PROGRESS};
 use crate::tui::keys::{Command, Press};
 use crate::tui::widgets::canvas::{
@@ -28,12 +28,12 @@ const BAR_WIDTH: usize = 24;
 const SECONDS_IN_AN_HOUR: f64 = 3_600.0;
 
 fn open(cx: &mut Context) -> Result<()> {
-    cx.go_to(Progress::default());
+    cx.go_to(ProgressScreen::default());
     Ok(())
 }
 
 #[derive(Default)]
-struct Progress {
+struct ProgressScreen {
     summary: Lines,
     work: Lines,
     scroll: Scroll,
@@ -105,11 +105,9 @@ fn work(width: u16, cx: &Context) -> Lines {
     }
     if !cx.snapshot.last_searches.is_empty() {
         let mut searches = table::lines(&cx.snapshot.last_searches, width.into()).into_iter();
-        lines.extend(
-            searches
-                .next()
-                .map(|header| Line::styled(header, cx.theme.quiet)),
-        );
+        if let Some(header) = searches.next() {
+            lines.push(Line::styled(header, cx.theme.quiet));
+        }
         lines.extend(searches.map(Line::from));
     }
     lines
@@ -129,13 +127,13 @@ fn areas(summary: &Lines, mut rest: Rect, cx: &Context) -> [Rect; 3] {
     }
 }
 
-impl Screen for Progress {
+impl Screen for ProgressScreen {
     fn commands(&self) -> Vec<Command> {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[
             OPEN.in_footer("screen"),
             scan::ADD_QUERIES,
             update::UPDATE,
@@ -145,7 +143,7 @@ impl Screen for Progress {
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         match press.command {
-            OPEN => cx.request(Request::GoToQueue),
+            OPEN => cx.request(ShellRequest::GoToQueue),
             movement => self.scroll.move_by(movement),
         }
         Ok(Flow::Stay)

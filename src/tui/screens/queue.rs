@@ -12,7 +12,7 @@ use crate::app::screening::browse::ListRow;
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{DecidedIn, QueueKind};
 use crate::domain::ids::RecordId;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen, Subject};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest, Subject};
 use crate::tui::keys::common::{MOVES, QUEUE, UNDO};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::Canvas;
@@ -43,7 +43,7 @@ pub const ENTRY: Entry = Entry {
 };
 
 fn open(cx: &mut Context) -> Result<()> {
-    cx.request(Request::GoToQueue);
+    cx.request(ShellRequest::GoToQueue);
     Ok(())
 }
 
@@ -222,11 +222,11 @@ impl Screen for Queue {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
         if self.current.is_none() {
-            return Key::of(&[UNDO]);
+            return FooterKey::of(&[UNDO]);
         }
-        Key::of(
+        FooterKey::of(
             &[
                 deciding::COMMANDS,
                 &[SKIP, UNDO, annotating::NOTE, annotating::TAGS, reader::WHY],

@@ -30,7 +30,7 @@ pub const ENTRY: Entry = Entry {
 };
 
 pub fn open(record: RecordId, place: DecidedIn, cx: &mut Context) {
-    let mut screen = Record {
+    let mut screen = RecordScreen {
         record,
         place,
         reader: None,
@@ -40,7 +40,7 @@ pub fn open(record: RecordId, place: DecidedIn, cx: &mut Context) {
     cx.open(screen);
 }
 
-struct Record {
+struct RecordScreen {
     record: RecordId,
     place: DecidedIn,
     reader: Option<Reader>,
@@ -54,7 +54,7 @@ struct Areas {
     side: Rect,
 }
 
-impl Record {
+impl RecordScreen {
     fn load(&mut self, cx: &Context) {
         let Self { record, place, .. } = *self;
         self.loading = cx.ask(move |session| session.card_in(place, record));
@@ -91,7 +91,7 @@ fn areas(reader: &Reader, area: Rect, cx: &Context) -> Areas {
     }
 }
 
-impl Screen for Record {
+impl Screen for RecordScreen {
     fn commands(&self) -> Vec<Command> {
         ENTRY.commands.concat()
     }

@@ -7,7 +7,7 @@ use super::{duplicates, export, record};
 use crate::app::screening::browse::{Filter, ListRow, Sort};
 use crate::app::screening::session::{DecidedIn, Shown};
 use crate::domain::ids::RecordId;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen, Subject};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, Subject};
 use crate::tui::keys::common::{OPEN, RECORDS, SEARCH, UNDO};
 use crate::tui::keys::{Command, Press};
 use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE};
@@ -122,8 +122,8 @@ impl Screen for Records {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[
             OPEN,
             SEARCH.in_footer("search"),
             FILTER,

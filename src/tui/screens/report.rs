@@ -5,7 +5,7 @@ use super::parts::form_screen::FormScreen;
 use super::parts::saving::{OverwriteCheck, suggested_name};
 use crate::app::output::report::{self, Report};
 use crate::domain::text::printable;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest};
 use crate::tui::keys::common::MOVES;
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside};
@@ -61,7 +61,7 @@ fn write_form(cx: &mut Context) -> Result<()> {
                 Ok(format!("Wrote {}.", path.display()))
             });
         }
-        cx.request(Request::Run(SUMMARY));
+        cx.request(ShellRequest::Run(SUMMARY));
         Ok(())
     }));
     Ok(())
@@ -80,8 +80,8 @@ impl Screen for Summary {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[WRITE, export::EXPORT])
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[WRITE, export::EXPORT])
     }
 
     fn run(&mut self, press: Press, _: &mut Context) -> Result<Flow> {

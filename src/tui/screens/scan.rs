@@ -5,7 +5,7 @@ use super::parts::window::WindowFields;
 use crate::app::collect::search::{self, DEFAULT_MAX, DEFAULT_PERIOD, Plan, ScanSettings};
 use crate::domain::edition::Edition;
 use crate::domain::search::{Search, SearchTarget};
-use crate::tui::context::{Context, Entry, Opener, Request};
+use crate::tui::context::{Context, Entry, Opener, ShellRequest};
 use crate::tui::keys::common::PROGRESS;
 use crate::tui::keys::{Command, Group};
 use crate::tui::widgets::form::{Form, Handle, input};
@@ -39,7 +39,7 @@ enum Scholarly {
     Citing,
 }
 
-struct Fields {
+struct ScanFields {
     project: Handle<PathBuf>,
     queries: Handle<String>,
     query_file: Handle<Option<PathBuf>>,
@@ -84,7 +84,7 @@ fn parse_editions(text: String) -> Result<Vec<Edition>, String> {
         .collect()
 }
 
-impl Fields {
+impl ScanFields {
     /// More queries start from the dates, editions and maximum of the scan so far.
     fn add(form: &mut Form, name: &str, cx: &Context) -> Self {
         let settings = &cx.snapshot.settings;
@@ -114,7 +114,7 @@ impl Fields {
             window: WindowFields::add(form, &from, to),
             editions: form.add(
                 input::line("Editions", editions_of(&earlier))
-                    .then(parse_editions)
+                    .converted(parse_editions)
                     .hint("Of Google News: GB:en, US:en, DE:de and so on. Empty leaves Google out."),
             ),
             max: form.add(input::number("Results", max).hint("For each query. Above 100, a capped query is split by date.")),
@@ -144,7 +144,7 @@ impl Fields {
 
 pub fn open_form(name: &str, cx: &mut Context) {
     let mut form = Form::default();
-    let fields = Fields::add(&mut form, name, cx);
+    let fields = ScanFields::add(&mut form, name, cx);
     if !name.is_empty() {
         form.focus_on(&fields.queries);
     }
@@ -172,8 +172,8 @@ pub fn open_form(name: &str, cx: &mut Context) {
         search::start_scan(&project, &settings, &cx.config)?;
         cx.open_project(&project)?;
         run(searches, cx);
-        cx.request(Request::Tell(Event::Searching));
-        cx.request(Request::Run(PROGRESS));
+        cx.request(ShellRequest::Tell(Event::Searching));
+        cx.request(ShellRequest::Run(PROGRESS));
         Ok(())
     }));
 }

@@ -6,7 +6,7 @@ use super::{import, records, scan, update};
 use crate::app::collect::{import::take_back, search};
 use crate::app::screening::browse::Filter;
 use crate::domain::search::SearchEntry;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::Canvas;
@@ -56,12 +56,12 @@ impl Screen for Searches {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        let mut keys = Key::of(&[scan::ADD_QUERIES, import::IMPORT, update::UPDATE]);
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        let mut keys = FooterKey::of(&[scan::ADD_QUERIES, import::IMPORT, update::UPDATE]);
         if let Some(entry) = self.entries.table.current() {
             keys.insert(
                 0,
-                Key::new(
+                FooterKey::new(
                     OPEN,
                     if entry.source.is_import() {
                         "take back"

@@ -5,7 +5,7 @@ use super::{import, projects, scan};
 use crate::app::project::files;
 use crate::demo::Demo;
 use crate::present::table::{Cell, Column};
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Request, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_top};
@@ -134,8 +134,8 @@ impl Screen for Start {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN, scan::NEW_SCAN, import::IMPORT_NEW, DEMO])
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[OPEN, scan::NEW_SCAN, import::IMPORT_NEW, DEMO])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -144,7 +144,7 @@ impl Screen for Start {
             self.choices.current().map(|choice| &choice.leads),
         ) {
             (OPEN, Some(Leads::ToProject(path))) => cx.open_project(path)?,
-            (OPEN, Some(&Leads::ToCommand(command))) => cx.request(Request::Run(command)),
+            (OPEN, Some(&Leads::ToCommand(command))) => cx.request(ShellRequest::Run(command)),
             (movement, _) => self.choices.move_by(movement),
         }
         Ok(Flow::Stay)

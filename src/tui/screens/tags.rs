@@ -5,7 +5,7 @@ use super::parts::loaded_table::LoadedTable;
 use super::records;
 use crate::app::screening::browse::Filter;
 use crate::app::screening::tags::{self, TagRow};
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen};
 use crate::tui::keys::common::{MOVES, OPEN, UNDO};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::Canvas;
@@ -67,8 +67,8 @@ impl Screen for Tags {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN.in_footer("list its records"), RENAME, UNDO])
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[OPEN.in_footer("list its records"), RENAME, UNDO])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {

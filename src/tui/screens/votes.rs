@@ -27,7 +27,7 @@ fn endpoint_part(
     variable: &'static str,
     is_set_by_variable: bool,
 ) -> Input<Option<String>> {
-    let field = input::line(label, &in_use).then(move |typed| match typed {
+    let field = input::line(label, &in_use).converted(move |typed| match typed {
         _ if typed.is_empty() => Err("give it; nothing is sent until you do".to_owned()),
         _ if typed == in_use => Ok(None),
         _ if is_set_by_variable => Err(format!(

@@ -4,7 +4,7 @@ use super::parts::loaded_table::LoadedTable;
 use super::{records, scan};
 use crate::app::output::yields::{self, Yield};
 use crate::app::screening::browse::Filter;
-use crate::tui::context::{Context, Entry, Flow, Key, Opener, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height, take_bottom};
@@ -49,8 +49,8 @@ impl Screen for Yields {
         ENTRY.commands.concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        Key::of(&[OPEN.in_footer("its records"), scan::ADD_QUERIES])
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        FooterKey::of(&[OPEN.in_footer("its records"), scan::ADD_QUERIES])
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {

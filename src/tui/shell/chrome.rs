@@ -6,7 +6,7 @@ use crate::app::project::files;
 use crate::domain::decision::Standing;
 use crate::present::meter::bar;
 use crate::present::table::fit;
-use crate::tui::context::{Key, Layer};
+use crate::tui::context::{FooterKey, Layer};
 use crate::tui::keys::common::{BACK, HELP, PALETTE};
 use crate::tui::widgets::canvas::{Canvas, WIDE, take_bottom, take_top};
 use crate::tui::widgets::text::{Lines, clipped, plain, spread, wrapped};
@@ -228,7 +228,7 @@ fn footer(shell: &Shell, width: u16) -> Line<'static> {
     let mut always = Vec::new();
     if !screen.takes_text() {
         if !shell.stack.is_at_queue() {
-            always.push(Key::new(
+            always.push(FooterKey::new(
                 BACK,
                 if shell.stack.is_at_bottom() {
                     "quit"
@@ -238,10 +238,13 @@ fn footer(shell: &Shell, width: u16) -> Line<'static> {
             ));
         }
         if screen.layer() == Layer::Whole {
-            always.extend([Key::new(PALETTE, "commands"), Key::new(HELP, "help")]);
+            always.extend([
+                FooterKey::new(PALETTE, "commands"),
+                FooterKey::new(HELP, "help"),
+            ]);
         }
     }
-    let spans_of = |keys: &[Key]| {
+    let spans_of = |keys: &[FooterKey]| {
         let mut spans = Vec::new();
         for key in keys {
             if let Some(name) = cx.keymap.keys(key.command).first() {

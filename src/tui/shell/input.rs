@@ -5,7 +5,7 @@ use super::help::Help;
 use super::palette::Palette;
 use super::registry::{self, ALWAYS, NEXT_TAB, NEXT_VIEW, PREVIOUS_TAB, PREVIOUS_VIEW, Tab};
 use super::stack::Stack;
-use crate::tui::context::{Context, Flow, Request, Subject, Typing};
+use crate::tui::context::{Context, Flow, ShellRequest, Subject, Typing};
 use crate::tui::keys::common::{BACK, CANCEL, HELP, PALETTE, QUIT, REPAINT, SUSPEND};
 use crate::tui::keys::{Command, Group, Guarded, Press};
 use crate::tui::screens::parts::page::Page;
@@ -201,11 +201,11 @@ impl Shell {
             PREVIOUS_VIEW => self.change_view(Towards::Previous),
             CANCEL if self.stack.is_at_queue() || self.stack.is_at_bottom() => {}
             BACK if self.stack.is_at_queue() || self.stack.is_at_bottom() => {
-                self.ask_to_leave(|| Request::Leave)
+                self.ask_to_leave(|| ShellRequest::Leave)
             }
             BACK | CANCEL => self.stack.pop(&mut self.cx),
-            QUIT if was_asking_to_leave => self.cx.request(Request::Quit),
-            QUIT => self.ask_to_leave(|| Request::Quit),
+            QUIT if was_asking_to_leave => self.cx.request(ShellRequest::Quit),
+            QUIT => self.ask_to_leave(|| ShellRequest::Quit),
             REPAINT => self.effects.push(Effect::Repaint),
             SUSPEND => self.effects.push(Effect::Suspend),
             command => {
@@ -237,7 +237,7 @@ impl Shell {
     fn change_tab(&mut self, towards: Towards) {
         if let Some((tab, _)) = self.position() {
             let (_, command) = self.tabs[towards.step(tab, self.tabs.len())].views[0];
-            self.cx.request(Request::Run(command));
+            self.cx.request(ShellRequest::Run(command));
         }
     }
 
@@ -246,12 +246,12 @@ impl Shell {
             && let views @ [_, _, ..] = &self.tabs[tab].views[..]
         {
             self.cx
-                .request(Request::Run(views[towards.step(view, views.len())].1));
+                .request(ShellRequest::Run(views[towards.step(view, views.len())].1));
         }
     }
 
     /// Asks first if leaving would cost anything.
-    fn ask_to_leave(&mut self, leave: fn() -> Request) {
+    fn ask_to_leave(&mut self, leave: fn() -> ShellRequest) {
         let activity = &self.cx.activity;
         let question = match (&activity.write_failure, activity.running_job()) {
             (Some(why), _) => format!(
@@ -277,29 +277,29 @@ impl Shell {
     pub fn serve_requests(&mut self) {
         while let Some(request) = self.cx.next_request() {
             match request {
-                Request::Open(screen) => self.stack.push(screen, &mut self.cx),
-                Request::GoTo(screen) => {
+                ShellRequest::Open(screen) => self.stack.push(screen, &mut self.cx),
+                ShellRequest::GoTo(screen) => {
                     self.stack.close_all_above_queue();
                     self.stack.push(screen, &mut self.cx);
                 }
-                Request::GoToQueue => {
+                ShellRequest::GoToQueue => {
                     self.stack.close_all_above_queue();
                     self.stack.tell_top(&Event::Shown, &mut self.cx);
                 }
-                Request::Run(command) => self.run(command.into()),
-                Request::Tell(event) => self.tell(&event),
-                Request::ProjectOpened => {
+                ShellRequest::Run(command) => self.run(command.into()),
+                ShellRequest::Tell(event) => self.tell(&event),
+                ShellRequest::ProjectOpened => {
                     self.guard = Guard::default();
                     self.stack
                         .push_queue(Box::new(queue::Queue::default()), &mut self.cx);
                 }
-                Request::Copy(text) => self.effects.push(Effect::Copy(text)),
-                Request::Leave if !self.stack.is_at_bottom() => {
+                ShellRequest::Copy(text) => self.effects.push(Effect::Copy(text)),
+                ShellRequest::Leave if !self.stack.is_at_bottom() => {
                     self.stack.close_project_screens();
                     self.cx.close_project(Context::SAVE_WAIT);
                     self.stack.tell_top(&Event::Shown, &mut self.cx);
                 }
-                Request::Leave | Request::Quit => self.effects.push(Effect::Quit),
+                ShellRequest::Leave | ShellRequest::Quit => self.effects.push(Effect::Quit),
             }
         }
     }

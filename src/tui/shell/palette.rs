@@ -1,7 +1,7 @@
 //! Finding a command by typing part of what it does.
 
 use crate::domain::text::clean_line;
-use crate::tui::context::{Context, Flow, Key, Layer, Request, Screen, Typing};
+use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen, ShellRequest, Typing};
 use crate::tui::keys::common::{CANCEL, MOVES, OPEN, PALETTE};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_top};
@@ -94,8 +94,8 @@ impl Screen for Palette {
         vec![OPEN, CANCEL]
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        vec![Key::new(OPEN, "run"), Key::new(CANCEL, "close")]
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        vec![FooterKey::new(OPEN, "run"), FooterKey::new(CANCEL, "close")]
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -103,7 +103,7 @@ impl Screen for Palette {
             let Some(&command) = self.found.get(self.cursor) else {
                 return Ok(Flow::Stay);
             };
-            cx.request(Request::Run(command));
+            cx.request(ShellRequest::Run(command));
         }
         Ok(Flow::Close)
     }

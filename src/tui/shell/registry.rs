@@ -1,6 +1,6 @@
 //! The commands and tabs that the screens' entries add up to.
 
-use crate::tui::context::{Opener, Place, Scope};
+use crate::tui::context::{Opener, Scope, TabPlace};
 use crate::tui::keys::common::{BACK, CANCEL, HELP, PALETTE, QUIT, REPAINT, SUSPEND};
 use crate::tui::keys::{Command, Group};
 use crate::tui::screens::{self, parts::form_screen};
@@ -57,7 +57,7 @@ pub struct Tab {
 pub fn tabs() -> Vec<Tab> {
     let mut tabs: Vec<Tab> = Vec::new();
     for opener in openers(Scope::Project) {
-        let Some(Place { tab: name, view }) = opener.place else {
+        let Some(TabPlace { tab: name, view }) = opener.place else {
             continue;
         };
         match tabs.iter_mut().find(|tab| tab.name == name) {

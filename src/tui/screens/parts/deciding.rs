@@ -3,7 +3,7 @@
 use crate::app::screening::session::{DecidedIn, NewDecision, Shown};
 use crate::domain::decision::Verdict;
 use crate::domain::text::counted;
-use crate::tui::context::{Context, Request};
+use crate::tui::context::{Context, ShellRequest};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::workers::{Event, Notice, Saved, Tone};
 use anyhow::{Context as _, Result};
@@ -63,7 +63,7 @@ pub fn save(decision: NewDecision, cx: &mut Context) {
     let word = past_tense(&decision);
     let records: Vec<_> = decision.records.iter().map(|shown| shown.record).collect();
     if decision.verdict.is_some() {
-        cx.request(Request::Tell(Event::Decided(records.clone())));
+        cx.request(ShellRequest::Tell(Event::Decided(records.clone())));
     }
     cx.notice = Some(Notice::new(Tone::Verdict, format!("{word}, saving…")));
     cx.write(move |session| {

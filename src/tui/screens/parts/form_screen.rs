@@ -1,7 +1,7 @@
 //! A form as a screen: its keys, and what finishing it does.
 
 use crate::domain::text::printable;
-use crate::tui::context::{Context, Flow, Key, Layer, Screen, Typing};
+use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen, Typing};
 use crate::tui::keys::common::{CANCEL, OPEN};
 use crate::tui::keys::{Command, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, take_bottom, take_top};
@@ -70,15 +70,13 @@ impl FormScreen {
     }
 
     fn finish(&mut self, cx: &mut Context) -> Result<Flow> {
-        let result = (self.finish)(&self.form, cx);
-        if let Some(wrong) = result
-            .as_ref()
-            .err()
-            .and_then(|error| error.downcast_ref::<WrongValue>())
-        {
-            self.form.focus_on_wrong(wrong);
+        if let Err(error) = (self.finish)(&self.form, cx) {
+            if let Some(wrong) = error.downcast_ref::<WrongValue>() {
+                self.form.focus_on_wrong(wrong);
+            }
+            return Err(error);
         }
-        result.map(|()| Flow::Close)
+        Ok(Flow::Close)
     }
 
     /// Completes what was typed or, if there is no more to add, moves on.
@@ -120,22 +118,23 @@ impl Screen for FormScreen {
         COMMANDS.to_vec()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
-        let mut keys = vec![Key::new(
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        let mut keys = vec![FooterKey::new(
             if self.form.takes_enter() { SAVE } else { OPEN },
             "done",
         )];
         if self.form.completes() {
-            keys.push(Key::new(NEXT_FIELD, "complete"));
+            keys.push(FooterKey::new(NEXT_FIELD, "complete"));
         } else if !self.form.has_one_field() {
-            keys.push(Key::new(NEXT_FIELD, "next"));
+            keys.push(FooterKey::new(NEXT_FIELD, "next"));
         }
-        keys.push(Key::new(CANCEL, "cancel"));
+        keys.push(FooterKey::new(CANCEL, "cancel"));
         keys
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
-        let is_repeat = self.last_command.replace(press.command) == Some(press.command);
+        let is_repeat = self.last_command == Some(press.command);
+        self.last_command = Some(press.command);
         match press.command {
             OPEN if self.form.takes_enter() => self.form.edit(KeyCode::Enter.into()),
             OPEN | SAVE => return self.finish(cx),

@@ -4,7 +4,7 @@ use crate::app::project::config::Config;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
 use crate::domain::text::printable;
-use crate::tui::context::{Context, Flow, Key, Layer, Screen};
+use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height};
@@ -138,11 +138,11 @@ impl Screen for Page {
         [&[CONFIRM], MOVES].concat()
     }
 
-    fn footer(&self, _: &Context) -> Vec<Key> {
+    fn footer(&self, _: &Context) -> Vec<FooterKey> {
         self.findings
             .next
             .iter()
-            .map(|(label, _)| Key::new(CONFIRM, *label))
+            .map(|(label, _)| FooterKey::new(CONFIRM, *label))
             .collect()
     }
 

@@ -8,7 +8,7 @@ use crate::app::screening::session::{DecidedIn, Shown};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
-use crate::tui::context::{Context, Request};
+use crate::tui::context::{Context, ShellRequest};
 use crate::tui::keys::Command;
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height, take_top};
 use crate::tui::widgets::card::{CardStyle, Extent, WrappedCard};
@@ -134,7 +134,7 @@ impl Reader {
             "Address",
             Findings::new(format!("{address}\n\n{hint}")),
         ));
-        cx.request(Request::Copy(address.clone()));
+        cx.request(ShellRequest::Copy(address.clone()));
     }
 
     /// What has happened to the record while it was being read.
@@ -190,7 +190,11 @@ impl Reader {
             highlighter: cx.highlighter.clone(),
             about_text: self.about_text(cx),
         };
-        self.wrapped.take_if(|wrapped| wrapped.style != style);
+        if let Some(wrapped) = &self.wrapped
+            && wrapped.style != style
+        {
+            self.wrapped = None;
+        }
         let wrapped = self
             .wrapped
             .get_or_insert_with(|| WrappedCard::new(&self.card, style, &cx.theme));

@@ -22,7 +22,7 @@ impl WindowFields {
             ),
             to: form.add(
                 input::line("To", to)
-                    .then(|text| parse_day(&text))
+                    .converted(|text| parse_day(&text))
                     .optional()
                     .hint("A day; empty means today"),
             ),

@@ -36,7 +36,7 @@ impl<T: 'static> Input<T> {
     }
 
     /// Checks or converts the value further.
-    pub fn then<U>(self, convert: impl Fn(T) -> Result<U, String> + 'static) -> Input<U> {
+    pub fn converted<U>(self, convert: impl Fn(T) -> Result<U, String> + 'static) -> Input<U> {
         let parse = self.parse;
         Input {
             field: self.field,
@@ -75,7 +75,7 @@ pub fn line(label: &str, value: impl AsRef<str>) -> Input<String> {
 pub fn paragraph(label: &str, rows: u16, value: &str) -> Input<String> {
     line(label, value)
         .rows(rows)
-        .then(|text| Ok(clean_text(&text)))
+        .converted(|text| Ok(clean_text(&text)))
 }
 
 /// Enter starts a new line in it.
@@ -93,28 +93,29 @@ fn to_path(text: String) -> Result<PathBuf, String> {
 
 /// A file that may exist: Tab completes its name.
 pub fn path(label: &str, value: impl AsRef<str>) -> Input<PathBuf> {
-    edited(label, Editing::Path, value.as_ref()).then(to_path)
+    edited(label, Editing::Path, value.as_ref()).converted(to_path)
 }
 
 /// A file to be made, so there is nothing to complete.
 pub fn new_path(label: &str, value: impl AsRef<str>) -> Input<PathBuf> {
-    line(label, value).then(to_path)
+    line(label, value).converted(to_path)
 }
 
 /// Items separated by commas or semicolons.
 pub fn list(label: &str, items: &[String]) -> Input<Vec<String>> {
-    line(label, items.join("; ")).then(|text| Ok(split_tags(&text)))
+    line(label, items.join("; ")).converted(|text| Ok(split_tags(&text)))
 }
 
 pub fn number(label: &str, value: usize) -> Input<usize> {
-    line(label, value.to_string()).then(|text| {
+    line(label, value.to_string()).converted(|text| {
         text.parse()
             .map_err(|_| format!("\"{text}\" is not a whole number"))
     })
 }
 
 pub fn percentage(label: &str, share: f64) -> Input<f64> {
-    line(label, crate::app::project::wording::exact_percent(share)).then(|text| parse_share(&text))
+    line(label, crate::app::project::wording::exact_percent(share))
+        .converted(|text| parse_share(&text))
 }
 
 /// Any value that can be read from its own text.
@@ -124,7 +125,7 @@ pub fn parsed<T: FromStr<Err: Display> + Display + 'static>(
 ) -> Input<Option<T>> {
     let text = value.map(|value| value.to_string()).unwrap_or_default();
     line(label, text)
-        .then(|text| text.parse().map_err(|error: T::Err| error.to_string()))
+        .converted(|text| text.parse().map_err(|error: T::Err| error.to_string()))
         .optional()
 }
 
@@ -139,7 +140,7 @@ pub fn named_choice<T: Clone + PartialEq + 'static>(
         .iter()
         .find(|(_, value)| value == chosen)
         .map_or("", |(name, _)| name);
-    edited(label, Editing::Choice(names), shown).then(move |text| {
+    edited(label, Editing::Choice(names), shown).converted(move |text| {
         let found = options.iter().find(|(name, _)| *name == text);
         found
             .map(|(_, value)| value.clone())
