@@ -121,6 +121,9 @@ impl Screen for Pairs {
     }
 
     fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        if self.pairs.table.rows().is_empty() {
+            return FooterKey::of(&[UNDO]);
+        }
         FooterKey::of(&[SAME, DIFFERENT, UNDO])
     }
 

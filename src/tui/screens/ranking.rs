@@ -29,10 +29,14 @@ const USUAL_RUNS: usize = 5;
 
 fn tag_form(cx: &mut Context) -> Result<()> {
     let in_use = cx.snapshot.tags.clone();
-    let hint = format!(
-        "Empty ranks towards the includes again. In use: {}",
-        in_use.join("; ")
-    );
+    let hint = if in_use.is_empty() {
+        "No record has a tag yet.".to_owned()
+    } else {
+        format!(
+            "Leave it empty to rank towards the includes again. In use: {}",
+            in_use.join("; ")
+        )
+    };
     let mut form = Form::default();
     let tag = form.add(
         input::line("Tag", cx.snapshot.focus_tag.clone().unwrap_or_default())

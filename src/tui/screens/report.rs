@@ -50,7 +50,7 @@ fn write_form(cx: &mut Context) -> Result<()> {
     let file = form.add(
         input::path("File", suggested_name("-report.html", cx))
             .optional()
-            .hint("Empty shows the summary and writes nothing"),
+            .hint("Leave it empty to see the summary without writing a file"),
     );
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new("Report", form, move |form, cx| {

@@ -68,6 +68,9 @@ impl Screen for Tags {
     }
 
     fn footer(&self, _: &Context) -> Vec<FooterKey> {
+        if self.tags.table.rows().is_empty() {
+            return FooterKey::of(&[UNDO]);
+        }
         FooterKey::of(&[OPEN.in_footer("list its records"), RENAME, UNDO])
     }
 

@@ -146,7 +146,9 @@ impl Reader {
             Some(copy) if card.copies.len() > self.first_copies => Some(copy.key),
             _ => None,
         };
-        let link = linked.map(|other| format!("Record {own} was just linked to record {other}. "));
+        let link = linked.map(|other| {
+            format!("Record {own} was just linked to record {other} as a duplicate. ")
+        });
         if card.decision == self.first_decision || !card.decision.was_read() {
             return link;
         }
