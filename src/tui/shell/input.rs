@@ -174,7 +174,8 @@ impl Shell {
 
     fn run(&mut self, press: Press) {
         // Scrolling through a record leaves the last verdict in sight.
-        if !(self.stack.is_at_queue() && press.command.group == Group::Move) {
+        let is_reading = self.stack.is_at_queue() && self.subject().is_some();
+        if !(is_reading && press.command.group == Group::Move) {
             self.cx.notice = None;
         }
         if let Err(error) = self.try_run(press) {
