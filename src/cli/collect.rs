@@ -8,6 +8,7 @@ use crate::app::collect::search::{self, DEFAULT_MAX, Plan, ScanSettings};
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::review::Review;
+use crate::app::screening::events::grouping;
 use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
 use crate::formats::import::Choices;
@@ -75,8 +76,9 @@ impl Search {
             criteria: self.criteria,
             full_text: if self.no_full_text { Some(false) } else { None },
         };
-        let review = out.about(search::start_scan(&self.project, &settings, config)?);
+        let mut review = out.about(search::start_scan(&self.project, &settings, config)?);
         let summary = search::run(&review, &self.pace.config(config), &searches, &out.job)?;
+        grouping::bring_up_to_date(&mut review, config, &out.job)?;
         out.show_as(&summary, || {
             format!("{}\n{summary}", table(&summary.searches, ""))
         })?;
@@ -107,8 +109,9 @@ impl Import {
         for path in &self.files {
             readings.push((files::short_name(path), import::read_file(path, &choices)?));
         }
-        let review = out.about(Review::open_or_create(&self.project, config)?);
+        let mut review = out.about(Review::open_or_create(&self.project, config)?);
         let imported = import::import(&review, readings, &out.job)?;
+        grouping::bring_up_to_date(&mut review, config, &out.job)?;
         for file in &imported {
             for warning in &file.warnings {
                 out.job.note(format!("{}: {warning}", file.file));

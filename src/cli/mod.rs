@@ -104,6 +104,8 @@ enum Command {
     Queries(output::Queries),
     /// Where screeners disagree, and how well they agree
     Conflicts(screening::Conflicts),
+    /// Group the news by event and list the events, or join and split them
+    Events(screening::Events),
     /// List doubtful duplicates, and link or separate records
     Duplicates(screening::Duplicates),
     /// Write records or the search documentation as RIS, CSV, TSV, XLSX or JSON Lines
@@ -211,6 +213,7 @@ impl Command {
             Self::Tags(command) => command.run(config, out),
             Self::Queries(command) => command.run(config, out),
             Self::Conflicts(command) => command.run(config, out),
+            Self::Events(command) => command.run(config, out),
             Self::Duplicates(command) => command.run(config, out),
             Self::Export(command) => command.run(config, out),
             Self::Report(command) => command.run(config, out),

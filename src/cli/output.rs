@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct Export {
     #[command(flatten)]
     target: ProjectToFile,
-    /// Write each story's duplicates too
+    /// Write each record's copies too
     #[arg(long)]
     duplicates: bool,
     /// Write the search documentation instead

@@ -26,6 +26,9 @@ pub struct Settings {
     /// Fetch the articles' text
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     full_text: Option<bool>,
+    /// Group news by event, and screen each event on one card
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    events: Option<bool>,
     /// Each screener reads everything and sees nothing of the others' work
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     blind: Option<bool>,
@@ -70,6 +73,7 @@ impl Settings {
             method.apply(settings);
             self.stopping.apply(settings);
             set(&mut settings.full_text, self.full_text);
+            set(&mut settings.events, self.events);
             set(&mut settings.show_votes, self.show_votes);
             set(
                 &mut settings.include_terms,

@@ -74,6 +74,8 @@ pub struct Decision {
     /// Whether the project was blind at the time. Format 1 did not record that.
     pub blind: Option<bool>,
     pub import: Option<SearchId>,
+    /// It was decided from its headline, along with another report of its event.
+    pub with_event: bool,
 }
 
 /// Where a record stands, all its copies and screeners taken together.

@@ -291,6 +291,7 @@ mod tests {
             undone: None,
             blind: Some(false),
             import: None,
+            with_event: false,
         }
     }
 

@@ -3,6 +3,7 @@
 pub mod date;
 pub mod decision;
 pub mod edition;
+pub mod events;
 pub mod fields;
 pub mod groups;
 pub mod ids;

@@ -80,6 +80,8 @@ pub struct Settings {
     pub model: String,
     pub seed: u64,
     pub full_text: bool,
+    /// News is grouped by event, and each event is screened on one card.
+    pub events: bool,
     /// Each screener reads everything and sees nothing of the others' work.
     pub blind: bool,
     pub stop: StopRule,
@@ -103,6 +105,7 @@ impl Default for Settings {
             model: DEFAULT_MODEL.into(),
             seed: 0,
             full_text: true,
+            events: true,
             blind: false,
             stop: StopRule::default(),
             include_terms: Vec::new(),

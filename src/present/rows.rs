@@ -9,6 +9,7 @@ use crate::app::project::wording::{local_day, local_time};
 use crate::app::screening::browse::ListRow;
 use crate::app::screening::conflicts::ConflictRow;
 use crate::app::screening::duplicates::PairRow;
+use crate::app::screening::events::overview::EventRow;
 use crate::app::screening::history::HistoryRow;
 use crate::app::screening::tags::TagRow;
 use crate::domain::search::{SearchEntry, Source};
@@ -34,6 +35,30 @@ impl Tabular for ListRow {
             Cell::text(&self.outlet),
             Cell::text(self.kind),
             Cell::text(self.tags.join(", ")),
+            Cell::text(&self.title),
+        ]
+    }
+}
+
+impl Tabular for EventRow {
+    fn columns() -> Vec<Column> {
+        vec![
+            Column::new("Event"),
+            Column::new("Reports"),
+            Column::new("In"),
+            Column::new("Left"),
+            Column::optional("From"),
+            Column::main("First headline"),
+        ]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::Number(self.event.0),
+            Cell::count(self.reports.len()),
+            Cell::count(self.included),
+            Cell::count(self.unscreened),
+            Cell::optional(self.first_date),
             Cell::text(&self.title),
         ]
     }

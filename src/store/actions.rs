@@ -112,6 +112,7 @@ impl Project {
                      OR EXISTS (SELECT 1 FROM notes WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM tags WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM duplicate_events WHERE action = a.id)
+                     OR EXISTS (SELECT 1 FROM event_edits WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM supplied_texts WHERE action = a.id))
                    ORDER BY id DESC LIMIT 1";
         self.optional_value(sql, [reviewer])
@@ -151,6 +152,10 @@ impl Project {
         let has_pair_verdicts = "SELECT EXISTS (SELECT 1 FROM duplicate_events WHERE action = ?)";
         if self.value(has_pair_verdicts, [action])? {
             self.bump(Counter::Links)?;
+        }
+        let has_event_edits = "SELECT EXISTS (SELECT 1 FROM event_edits WHERE action = ?)";
+        if self.value(has_event_edits, [action])? {
+            self.bump(Counter::Events)?;
         }
         self.bump(Counter::Undos)
     }

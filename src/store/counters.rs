@@ -11,6 +11,7 @@ use strum::IntoStaticStr;
 pub(super) enum Counter {
     Records,
     Links,
+    Events,
     Hits,
     Actions,
     Undos,
@@ -29,6 +30,7 @@ pub(super) enum Counter {
 pub struct Stamp {
     pub records: i64,
     pub links: i64,
+    pub events: i64,
     pub hits: i64,
     pub actions: i64,
     pub undos: i64,

@@ -21,9 +21,15 @@ impl Project {
         self.write(|| self.add_decisions(self.begin_action(action)?, lines))
     }
 
+    /// Notes that the action decided this record from its headline, along with its event.
+    pub fn mark_decided_with_event(&self, action: i64, record: RecordId) -> Result<()> {
+        let sql = "UPDATE decisions SET with_event = 1 WHERE action = ? AND record = ?";
+        self.run(sql, params![action, record])
+    }
+
     pub fn add_decisions(&self, action: i64, lines: &[DecisionLine]) -> Result<()> {
         for line in lines {
-            let sql = "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)";
+            let sql = "INSERT OR IGNORE INTO decisions (action, record, verdict, reason) VALUES (?, ?, ?, ?)";
             self.run(sql, params![action, line.record, line.verdict, line.reason])?;
         }
         self.bump(Counter::Actions)
@@ -31,8 +37,10 @@ impl Project {
 
     /// Every decision of the actions from `first` on, undone ones too, oldest first.
     pub fn decisions_from(&self, first: i64) -> Result<Vec<Decision>> {
-        let sql = "SELECT id, record, reviewer, verdict, reason, origin, at, newest_record, on_headlines,
-                   undone_at, blind, import FROM actions JOIN decisions ON action = id WHERE id >= ? ORDER BY id";
+        let sql =
+            "SELECT id, record, reviewer, verdict, reason, origin, at, newest_record, on_headlines,
+                   undone_at, blind, import, with_event
+                   FROM actions JOIN decisions ON action = id WHERE id >= ? ORDER BY id";
         self.rows(sql, [first], |row| {
             Ok(Decision {
                 action: row.get("id")?,
@@ -47,6 +55,7 @@ impl Project {
                 undone: row.optional_time("undone_at")?,
                 blind: row.get("blind")?,
                 import: row.get("import")?,
+                with_event: row.get("with_event")?,
             })
         })
     }

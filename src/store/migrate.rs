@@ -24,6 +24,7 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_work.sql"),
             include_str!("migrations/002_records.sql"),
             include_str!("migrations/002_imports.sql"),
+            include_str!("migrations/002_events.sql"),
         ],
         finish: |project| {
             project.unite_screeners()?;

@@ -7,6 +7,8 @@ mod counters;
 mod decisions;
 mod duplicates;
 mod error;
+mod event_edits;
+mod event_members;
 mod hits;
 mod imports;
 mod indexing;

@@ -31,7 +31,7 @@ const WORK_QUERIES: &[WorkQuery] = &[
         },
     },
     WorkQuery {
-        columns: "record, verdict, reason, origin",
+        columns: "record, verdict, reason, origin, with_event",
         join: "JOIN decisions ON action = a.id",
         ending: "",
         read: |row| {
@@ -39,6 +39,17 @@ const WORK_QUERIES: &[WorkQuery] = &[
                 verdict: row.get("verdict")?,
                 reason: row.get("reason")?,
                 origin: row.get("origin")?,
+                with_event: row.get("with_event")?,
+            })
+        },
+    },
+    WorkQuery {
+        columns: "record, other",
+        join: "JOIN event_edits ON action = a.id",
+        ending: "",
+        read: |row| {
+            Ok(Work::Event {
+                joined_to: row.get("other")?,
             })
         },
     },

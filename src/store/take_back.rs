@@ -100,8 +100,11 @@ impl Project {
     pub fn abandoned_records(&self) -> Result<Vec<RecordId>> {
         let pair_verdicts =
             "duplicate_events LEFT JOIN actions a ON a.id = action WHERE undone_at IS NULL";
+        let event_edits = "event_edits JOIN actions a ON a.id = action WHERE undone_at IS NULL";
         let sql = format!(
             "SELECT record FROM hits WHERE search IN {TAKEN_BACK}
+             EXCEPT SELECT record FROM {event_edits}
+             EXCEPT SELECT other FROM {event_edits}
              EXCEPT SELECT record FROM hits WHERE search IN {REMAINING}
              EXCEPT SELECT record FROM decisions JOIN actions ON id = action
                     WHERE verdict IS NOT NULL AND origin != ? AND (import IS NULL OR undone_at IS NULL)

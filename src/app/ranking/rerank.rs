@@ -6,6 +6,7 @@ use super::order::Ranking;
 use crate::app::project::config::Config;
 use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
+use crate::app::screening::events::grouping;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use anyhow::Result;
@@ -24,7 +25,7 @@ pub fn embed_records(
     Ok(())
 }
 
-/// Embeds what is missing, ranks, and saves the order. Without the model, the words alone rank.
+/// Embeds what is missing, groups the news by event, ranks, and saves the order. Without the model, the words alone rank.
 pub fn embed_and_rank(
     review: &mut Review,
     config: &Config,
@@ -38,7 +39,7 @@ pub fn embed_and_rank(
     if let Err(error) = embed_in_batches(review, &records, config, job) {
         job.note(words_alone(error)?);
     }
-    review.refresh()?;
+    grouping::bring_up_to_date(review, config, job)?;
     engine.sync(review)?;
     let ranking = engine.rank(review);
     ranking.save(review)?;

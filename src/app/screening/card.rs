@@ -1,5 +1,6 @@
 //! One record with all that a screener is shown of it.
 
+use super::events::reports::EventReports;
 use super::shown::Shown;
 use crate::app::project::review::Review;
 use crate::app::project::versions::{FactChange, changes_of};
@@ -36,6 +37,7 @@ pub struct Card {
     /// What newer versions have changed, oldest change first.
     pub changes: Vec<FactChange>,
     pub copies: Vec<ShownCopy>,
+    pub event: EventReports,
     pub found_by: String,
     pub decision: Standing,
     pub reason: String,
@@ -211,6 +213,7 @@ impl Card {
             text_detail: document.text.detail,
             keywords: document.record.details.keywords,
             copies: shown_copies(review, kept)?,
+            event: EventReports::around(review, kept)?,
             found_by: found_by(review, kept)?,
             decision: review.standing(kept),
             reason: review.ledger.reason(kept).to_owned(),

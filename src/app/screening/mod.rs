@@ -4,6 +4,7 @@ pub mod browse;
 pub mod card;
 pub mod conflicts;
 pub mod duplicates;
+pub mod events;
 pub mod history;
 pub mod session;
 mod shown;

@@ -46,6 +46,16 @@ impl Shown {
             || review.groups.copies(self.record).len() != self.copies
     }
 
+    /// Whether it is still there, with nothing linked to it or said about it since.
+    pub(super) fn is_unchanged(self, review: &Review) -> bool {
+        review.is_kept(self.record)
+            && !self.is_regrouped(review)
+            && review
+                .ledger
+                .in_force(self.record)
+                .all(|decision| self.includes(decision, review))
+    }
+
     pub(super) fn includes(self, decision: &Decision, review: &Review) -> bool {
         decision.action < self.before_action
             && (decision.record == self.record || !self.is_regrouped(review))

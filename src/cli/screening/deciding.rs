@@ -8,7 +8,7 @@ use crate::app::screening::session::{
     Annotation, Decided, DecidedIn, Direction, QueueKind, ScreeningSession, Shown,
 };
 use crate::cli::options::key;
-use crate::cli::print::{Exit, Printer};
+use crate::cli::print::{Exit, Printer, table};
 use crate::domain::decision::{Verdict, split_tags};
 use crate::domain::ids::RecordId;
 use crate::domain::text::counted;
@@ -55,6 +55,9 @@ impl std::fmt::Display for ShownRecord {
         facts.extend(card.provenance());
         if !card.address.is_empty() {
             facts.push(("Address", card.address.clone()));
+        }
+        for other in &card.event.others {
+            facts.push(("Also reported as", other.to_string()));
         }
         if let Some(why) = &self.why {
             facts.extend(why.lines());
@@ -116,9 +119,12 @@ pub struct Decide {
     /// Why it is excluded: some words, or the number of one of the project's reasons
     #[arg(long, default_value = "", hide_default_value = true)]
     reason: String,
-    /// Settle a conflict, or overrule a colleague: this becomes the agreed decision
+    /// Resolve a conflict, or overrule a colleague: this becomes the agreed decision
     #[arg(long)]
     resolve: bool,
+    /// Decide every unscreened report of the record's event, as one action
+    #[arg(long, conflicts_with = "resolve")]
+    event: bool,
 }
 
 impl Decide {
@@ -139,20 +145,24 @@ impl Decide {
         } else {
             DecidedIn::List
         };
-        let mut decision = session.decision_on(&self.keys, verdict, place)?;
+        let mut decision = match verdict {
+            _ if !self.event => session.decision_on(&self.keys, verdict, place)?,
+            Some(verdict) => session.decision_on_events(&self.keys, verdict)?,
+            None => {
+                return Ok(out.wrong_usage(
+                    "clear takes keys; `lookout undo` takes an event's verdict back",
+                ));
+            }
+        };
         decision.reason = full_reason(self.reason, &session.review.settings.reasons);
         let decided = session.decide(&decision)?;
-        let saved = Saved {
-            saved: self.keys,
-            decided,
-        };
-        out.show_as(&saved, || {
-            format!(
-                "Saved for {}.{}",
-                counted(saved.saved.len(), "record"),
-                saved.decided
-            )
-        })
+        let mut saved: Vec<_> = decision.records.iter().map(|shown| shown.record).collect();
+        saved.extend(&decided.with_event);
+        let mut text = format!("Saved for {}.{decided}", counted(saved.len(), "record"));
+        if self.event {
+            text = format!("{}\n{text}", table(&session.rows(&saved)?, ""));
+        }
+        out.show_as(&Saved { saved, decided }, || text)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Commands that read records and decide them.
 
 mod deciding;
+mod events;
 mod listing;
 
 pub use deciding::{Annotate, Decide, Reverse, Show};
+pub use events::Events;
 pub use listing::{Conflicts, Duplicates, History, List, Status, Tags};

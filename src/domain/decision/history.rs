@@ -26,6 +26,11 @@ pub enum Work {
         verdict: Option<Verdict>,
         reason: String,
         origin: Origin,
+        with_event: bool,
+    },
+    /// With no record to join, it was taken out of its event.
+    Event {
+        joined_to: Option<RecordId>,
     },
     Note {
         text: String,
@@ -51,12 +56,15 @@ impl fmt::Display for Work {
                 verdict,
                 reason,
                 origin,
+                with_event,
             } => {
                 f.write_str(verdict.map_or("cleared", Into::into))?;
                 if !reason.is_empty() {
                     write!(f, ", {reason}")?;
                 }
-                if !matches!(origin, Origin::Queue | Origin::Picked) {
+                if *with_event {
+                    f.write_str(", with its event")?;
+                } else if !matches!(origin, Origin::Queue | Origin::Picked) {
                     write!(f, ", {origin}")?;
                 }
                 Ok(())
@@ -65,6 +73,10 @@ impl fmt::Display for Work {
             Self::Note { text } => write!(f, "note: {text}"),
             Self::Tag { tag, added: true } => write!(f, "tag: {tag}"),
             Self::Tag { tag, added: false } => write!(f, "tag removed: {tag}"),
+            Self::Event {
+                joined_to: Some(other),
+            } => write!(f, "event joined with that of {other}"),
+            Self::Event { joined_to: None } => f.write_str("taken out of its event"),
             Self::Text => f.write_str("text supplied"),
             Self::Duplicates {
                 other,

@@ -3,6 +3,8 @@
 pub mod conflicts;
 pub mod criteria;
 pub mod duplicates;
+pub mod event;
+pub mod events;
 pub mod export;
 pub mod fetching;
 pub mod history;
@@ -40,6 +42,8 @@ pub const ENTRIES: &[Entry] = &[
     undo::ENTRY,
     criteria::ENTRY,
     records::ENTRY,
+    events::ENTRY,
+    event::ENTRY,
     tags::ENTRY,
     duplicates::ENTRY,
     conflicts::ENTRY,

@@ -3,21 +3,23 @@
 //! The record on the screen is pinned: a new ranking changes only what follows it. The cards that follow are
 //! fetched ahead, so a key never waits for the disk or the ranker.
 
+mod headlines;
 mod view;
 
 use super::parts::reader::{self, Reader};
 use super::parts::{annotating, deciding};
-use super::{duplicates, record, records};
+use super::{duplicates, event, record, records};
 use crate::app::screening::browse::ListRow;
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{DecidedIn, QueueKind};
 use crate::domain::ids::RecordId;
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest, Subject};
-use crate::tui::keys::common::{MOVES, QUEUE, UNDO};
+use crate::tui::keys::common::{MOVES, OPEN, QUEUE, UNDO};
 use crate::tui::keys::{Command, Guarded, Press};
 use crate::tui::widgets::canvas::Canvas;
 use crate::tui::workers::{Event, NextRecords, NextRequest, Pending, Saved};
 use anyhow::Result;
+use headlines::{Headlines, NEXT_PAGE, PREVIOUS_PAGE};
 use ratatui::layout::Rect;
 use std::collections::VecDeque;
 
@@ -35,7 +37,7 @@ pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(QUEUE, open).under("Screen", "Queue")],
     commands: &[
         deciding::COMMANDS,
-        &[SKIP],
+        &[SKIP, OPEN, event::REPORTS, NEXT_PAGE, PREVIOUS_PAGE],
         reader::COMMANDS,
         &[records::LIKE, duplicates::COPIES, LAST_RECORD, MAYBES],
         MOVES,
@@ -62,6 +64,7 @@ struct Asked {
 pub struct Queue {
     kind: QueueKind,
     current: Option<Reader>,
+    headlines: Headlines,
     prefetched: VecDeque<Card>,
     ahead: Vec<ListRow>,
     asked: Asked,
@@ -71,12 +74,16 @@ pub struct Queue {
     is_covered: bool,
     /// A search is filling the queue behind another screen, so its first record has not been seen.
     is_filling_unseen: bool,
+    /// The list of the event's reports is open, where they may be decided or taken out.
+    has_opened_reports: bool,
 }
 
 impl Queue {
     fn show(&mut self, card: Option<Card>, place: DecidedIn, cx: &Context) {
         self.current = card.map(|card| Reader::new(card, place));
+        self.headlines = Headlines::default();
         if let Some(reader) = &mut self.current {
+            self.headlines = Headlines::new(&reader.card, cx);
             self.ahead.retain(|row| row.key != reader.card.key);
             if self.shows_why {
                 reader.toggle_why(cx);
@@ -96,17 +103,29 @@ impl Queue {
     fn pass(&mut self, records: &[RecordId], cx: &Context) {
         self.prefetched.retain(|card| !records.contains(&card.key));
         self.asked.gone.extend(records);
-        if self
+        if !self
             .showing()
             .is_some_and(|record| records.contains(&record))
         {
+            return;
+        }
+        if self
+            .headlines
+            .waiting()
+            .all(|other| records.contains(&other))
+        {
             self.show_next(cx);
+        } else {
+            // The rest of the event comes up next.
+            self.start_afresh();
+            self.ask_for_next(cx);
         }
     }
 
     /// Forgets the records fetched so far, and any answer that is on its way.
     fn start_afresh(&mut self) {
         self.current = None;
+        self.headlines = Headlines::default();
         self.prefetched.clear();
         self.asked = Asked::default();
         self.has_had_answer = false;
@@ -154,7 +173,7 @@ impl Queue {
             match next.current {
                 Some(card) => reader.renew(asked_about, card),
                 // It was taken back with its import.
-                None if reader.shown.record == asked_about => self.current = None,
+                None if reader.shown.record == asked_about => self.show(None, DecidedIn::Queue, cx),
                 None => {}
             }
         }
@@ -177,6 +196,9 @@ impl Queue {
 
     fn come_into_view(&mut self, cx: &Context) {
         self.is_covered = false;
+        if std::mem::take(&mut self.has_opened_reports) {
+            self.start_afresh();
+        }
         if std::mem::take(&mut self.is_filling_unseen) {
             // Start from the best record there is now, not the best of the first query to return.
             self.start_afresh();
@@ -194,18 +216,26 @@ impl Queue {
         let record = reader.shown.record;
         match press.command {
             SKIP => {
-                self.pass(&[record], cx);
+                let event: Vec<_> = self.headlines.waiting().chain([record]).collect();
+                self.pass(&event, cx);
                 cx.write(move |session| {
                     session.skip(record)?;
                     Ok(Saved::saying("Skipped; it comes back at the end."))
                 });
             }
             command if command.guarded == Guarded::Verdict => {
-                deciding::save(
-                    deciding::decision_for(press, vec![reader.shown], reader.place, cx)?,
-                    cx,
-                );
+                let mut decision =
+                    deciding::decision_for(press, vec![reader.shown], reader.place, cx)?;
+                decision.with_event = self.headlines.covered();
+                deciding::save(decision, cx);
             }
+            OPEN | event::REPORTS if self.headlines.event_size() > 1 => {
+                self.has_opened_reports = true;
+                event::open(reader.card.key, cx);
+            }
+            OPEN => {}
+            event::REPORTS => cx.say("No other record reports this event."),
+            NEXT_PAGE | PREVIOUS_PAGE => self.headlines.turn_page(press.command),
             records::LIKE => records::open_like(reader.card.key, cx),
             duplicates::COPIES => duplicates::open_copies(reader.card.key, cx),
             command => {
@@ -226,13 +256,23 @@ impl Screen for Queue {
         if self.current.is_none() {
             return FooterKey::of(&[UNDO]);
         }
-        FooterKey::of(
-            &[
-                deciding::COMMANDS,
-                &[SKIP, UNDO, annotating::NOTE, annotating::TAGS, reader::WHY],
-            ]
-            .concat(),
-        )
+        let mut keys = FooterKey::of(deciding::COMMANDS);
+        for key in &mut keys {
+            if key.command != deciding::MAYBE {
+                key.label += &self.headlines.reach();
+            }
+        }
+        if self.headlines.event_size() > 1 {
+            keys.push(FooterKey::new(OPEN, "reports"));
+        }
+        keys.extend(FooterKey::of(&[
+            SKIP,
+            UNDO,
+            annotating::NOTE,
+            annotating::TAGS,
+            reader::WHY,
+        ]));
+        keys
     }
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
@@ -284,6 +324,8 @@ impl Screen for Queue {
     }
 
     fn fit(&mut self, area: Rect, cx: &Context) {
+        let shared = view::Areas::new(self, area, cx).card_with_headlines();
+        self.headlines.fit(shared, &cx.theme);
         let areas = view::Areas::new(self, area, cx);
         if let Some(reader) = &mut self.current {
             reader.fit(areas.card, areas.extent(), cx);

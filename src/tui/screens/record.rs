@@ -162,7 +162,7 @@ impl Screen for RecordScreen {
             ""
         };
         canvas.put(&news(reader, width, cx), areas.news);
-        reader.draw(footer, areas.card, canvas);
+        reader.draw(reader.card.kind.label(), footer, areas.card, canvas);
         canvas.panel_of(
             &Panel::side("Why it came up"),
             &reader.why_lines(width, cx),

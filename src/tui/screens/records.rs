@@ -2,10 +2,10 @@
 
 use super::parts::filtering;
 use super::parts::page::{Findings, Page};
-use super::parts::record_list::{self, MARK, MARK_ALL, RecordList, RecordRow};
-use super::{duplicates, export, record};
+use super::parts::record_list::{self, MARK, MARK_ALL, RecordList};
+use super::{duplicates, event, export, record};
 use crate::app::screening::browse::{Filter, ListRow, Sort};
-use crate::app::screening::session::{DecidedIn, Shown};
+use crate::app::screening::session::DecidedIn;
 use crate::domain::ids::RecordId;
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, Subject};
 use crate::tui::keys::common::{OPEN, RECORDS, SEARCH, UNDO};
@@ -37,17 +37,13 @@ pub const ENTRY: Entry = Entry {
             MARK_ALL,
             LIKE,
             duplicates::COPIES,
+            event::REPORTS,
+            event::JOIN,
             export::EXPORT,
         ],
         record_list::COMMANDS[2],
     ],
 };
-
-impl RecordRow for ListRow {
-    fn shown(&self) -> Option<Shown> {
-        Some(self.shown)
-    }
-}
 
 pub fn open(filter: Filter, cx: &mut Context) -> Result<()> {
     show(filter, Sort::Rank, cx);
@@ -152,6 +148,8 @@ impl Screen for Records {
             }
             (export::EXPORT, _) => export::open_form(self.filter.clone(), cx),
             (OPEN, Some(record)) => record::open(record, DecidedIn::List, cx),
+            (event::REPORTS, Some(record)) => event::open(record, cx),
+            (event::JOIN, _) => event::join(self.list.take_marked(), cx),
             (LIKE, Some(record)) => open_like(record, cx),
             (duplicates::COPIES, Some(record)) => duplicates::open_copies(record, cx),
             _ => self.list.run(press, cx)?,

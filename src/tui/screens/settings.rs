@@ -54,6 +54,10 @@ fn open(cx: &mut Context) -> Result<()> {
         input::switch("Full text", old.full_text)
             .hint("Fetch each article just before you come to it"),
     );
+    let events = form.add(
+        input::switch("Events", old.events)
+            .hint("Read all the reports of one piece of news on one card"),
+    );
     let blind = form.add(
         input::switch("Blind", old.blind)
             .hint("Yes: each screener reads everything, alone. No: screeners share one queue."),
@@ -70,12 +74,14 @@ fn open(cx: &mut Context) -> Result<()> {
             confidence: form.get(&confidence)?,
         };
         let full_text = form.get(&full_text)?;
+        let events = form.get(&events)?;
         let show_votes = form.get(&show_votes)?;
         cx.change_settings("Settings saved.", move |settings| {
             settings.ranker = ranker;
             settings.model.clone_from(&model);
             settings.stop = stop;
             settings.full_text = full_text;
+            settings.events = events;
             settings.show_votes = show_votes;
         });
         match (old.blind, form.get(&blind)?) {

@@ -42,7 +42,7 @@ fn announce(prefix: &str, reversed: &Reversed, session: &ScreeningSession) -> Sa
         return saved;
     };
     match (reversed.direction, session.card(record)) {
-        (Direction::Redo, _) => saved.and(Event::Decided(vec![record])),
+        (Direction::Redo, _) => saved.and(Event::Decided(reversed.records.clone())),
         (Direction::Undo, Ok(card)) => saved.and(Event::Returned(card.into(), place)),
         // The undo is safe, and the queue will bring the record up by itself.
         (Direction::Undo, Err(_)) => saved,

@@ -1,11 +1,9 @@
 //! Keeps a held key, type-ahead or a paste from deciding something that was not seen.
 
 use crate::tui::context::Subject;
-use crate::tui::keys::{Command, Guarded, Press};
+use crate::tui::keys::{Command, Guarded, Press, READING_TIME};
 use std::time::{Duration, Instant};
 
-/// Nobody reads a record, or presses a key twice on purpose, faster than this.
-const QUIET: Duration = Duration::from_millis(150);
 /// A key that is held down starts to repeat within this time.
 const REPEAT_DELAY: Duration = Duration::from_millis(1_100);
 const REPEATS_THAT_PROVE_HOLDING: usize = 2;
@@ -42,12 +40,12 @@ impl Guard {
             Some((last, then)) if last == command => at - then,
             _ => Duration::MAX,
         };
-        if gap < QUIET {
+        if gap < READING_TIME {
             return self.quick_repeat(gap);
         }
         let was_seen = self
             .shown
-            .is_some_and(|(shown, since)| Some(shown) == subject && at >= since + QUIET);
+            .is_some_and(|(shown, since)| Some(shown) == subject && at >= since + READING_TIME);
         if command.guarded == Guarded::Verdict && !was_seen {
             self.followers = None;
             return Judgement::TooSoon;

@@ -1,6 +1,7 @@
 //! The threads behind the screens. Each has its own connection to the project, and speaks through [`Message`].
 
 mod embedder;
+mod grouper;
 mod jobs;
 mod message;
 mod pending;

@@ -6,7 +6,7 @@ use super::scraper::ScraperHandle;
 use super::session::{SessionHandle, SessionWorker};
 use super::snapshot::Snapshot;
 use super::thread::Background;
-use super::{embedder, ranker, scraper};
+use super::{embedder, grouper, ranker, scraper};
 use crate::app::project::config::Config;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
@@ -50,9 +50,16 @@ impl Workers {
             ordered.take_ranking(ranking)
         });
         let scraper = scraper::start(&background);
-        let all_saved =
-            SessionWorker::new(screening, outbox.clone(), ranker.clone(), scraper.clone())
-                .spawn(requests);
+        let grouped = session.clone();
+        let grouper = grouper::start(&background, move || grouped.wake());
+        let all_saved = SessionWorker::new(
+            screening,
+            outbox.clone(),
+            ranker.clone(),
+            scraper.clone(),
+            grouper,
+        )
+        .spawn(requests);
         Ok((
             Self {
                 session,

@@ -134,6 +134,7 @@ pub(super) struct SessionWorker {
     outbox: Outbox,
     ranker: RankerHandle,
     scraper: ScraperHandle,
+    grouper: Sender<()>,
     held: VecDeque<Write>,
     waiting_for_writes: Vec<Sender<()>>,
     published: Stamp,
@@ -151,6 +152,7 @@ impl SessionWorker {
         outbox: Outbox,
         ranker: RankerHandle,
         scraper: ScraperHandle,
+        grouper: Sender<()>,
     ) -> Self {
         Self {
             published: session.review.stamp,
@@ -158,6 +160,7 @@ impl SessionWorker {
             outbox,
             ranker,
             scraper,
+            grouper,
             held: VecDeque::new(),
             waiting_for_writes: Vec::new(),
             unranked_since: None,
@@ -260,6 +263,8 @@ impl SessionWorker {
 
     fn publish(&mut self) {
         self.ranker.wake();
+        // The grouper ends only with this thread, or after it has shown why.
+        let _ = self.grouper.send(());
         let stamp = self.session.review.stamp;
         let has_only_new_vectors = Stamp {
             vectors: stamp.vectors,

@@ -14,6 +14,7 @@ use crate::app::project::votes::Votes;
 use crate::app::project::{files, indexing, versions, visibility};
 use crate::domain::decision::history::{Step, Work};
 use crate::domain::decision::{Decision, Standing};
+use crate::domain::events::Events;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
@@ -37,6 +38,8 @@ pub struct Review {
     /// The kept records, oldest first.
     pub records: Vec<RecordId>,
     pub groups: Groups,
+    /// Empty while grouping by event is switched off.
+    pub events: Events,
     /// In a blind project this holds the screener's own decisions only.
     pub ledger: Ledger,
     /// The resolutions that a blind project keeps out of `ledger`.
@@ -88,7 +91,7 @@ impl Review {
     pub fn may_see_step(&self, step: &Step) -> bool {
         let is_everyones = matches!(
             step.work,
-            Work::Duplicates { .. } | Work::Blinding { .. } | Work::Text
+            Work::Duplicates { .. } | Work::Event { .. } | Work::Blinding { .. } | Work::Text
         );
         !self.settings.blind || is_everyones || step.reviewer == self.reviewer
     }

@@ -5,6 +5,7 @@ use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::indexing;
 use crate::app::project::job::Job;
+use crate::domain::events::Events;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
@@ -45,6 +46,7 @@ impl Review {
             focus_tag: None,
             records: Vec::new(),
             groups: Groups::default(),
+            events: Events::default(),
             ledger: Ledger::default(),
             hidden_resolutions: Ledger::default(),
             annotations: Annotations::default(),

@@ -2,6 +2,7 @@
 
 use super::{Annotations, Review};
 use crate::domain::decision::Origin;
+use crate::domain::events::Events;
 use crate::domain::ledger::Ledger;
 use anyhow::Result;
 
@@ -29,6 +30,9 @@ impl Review {
         {
             self.read_kept_records()?;
         }
+        if is_regrouped || now.events != before.events || now.settings != before.settings {
+            self.events = self.read_events()?;
+        }
         let must_read_all_work = is_regrouped || was_blind != self.settings.blind;
         if must_read_all_work || now.undos != before.undos {
             self.forget_decisions();
@@ -48,6 +52,17 @@ impl Review {
         self.newest_record = self.records.last().copied().unwrap_or_default();
         self.records.retain(|&id| self.groups.is_kept(id));
         Ok(())
+    }
+
+    fn read_events(&self) -> Result<Events> {
+        if !self.settings.events {
+            return Ok(Events::default());
+        }
+        let mut members = self.project.event_members()?;
+        // Records that came after the stamp was read wait for the next refresh.
+        members.retain(|member| member.record <= self.newest_record);
+        let edits = self.project.event_edits()?;
+        Ok(Events::new(&members, &edits, &self.groups))
     }
 
     fn forget_decisions(&mut self) {

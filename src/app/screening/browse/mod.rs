@@ -39,6 +39,9 @@ pub struct ListRow {
     pub kind: Kind,
     pub tags: Vec<String>,
     pub title: String,
+    /// The key of its event, and how many reports that has.
+    pub event: RecordId,
+    pub reports: usize,
     #[serde(skip)]
     pub shown: Shown,
 }
@@ -53,6 +56,8 @@ impl ListRow {
             kind: listing.kind,
             tags: review.annotations.tags_on(key).to_vec(),
             title: title_or_placeholder(listing.title),
+            event: review.events.key(key),
+            reports: review.events.size(key),
             shown: Shown::now(review, key),
         }
     }

@@ -12,11 +12,15 @@ pub struct Decided {
     pub conflicts: Vec<RecordId>,
     /// Records that were to be cleared, but on which another decision stands.
     pub still_decided: Vec<RecordId>,
+    /// The other reports that were decided with their event.
+    pub with_event: Vec<RecordId>,
+    /// Other reports of the event that someone decided or linked after they were shown.
+    pub left_alone: Vec<RecordId>,
 }
 
 impl Decided {
     pub fn needs_attention(&self) -> bool {
-        !self.conflicts.is_empty() || !self.still_decided.is_empty()
+        !self.conflicts.is_empty() || !self.still_decided.is_empty() || !self.left_alone.is_empty()
     }
 }
 
@@ -50,6 +54,13 @@ impl fmt::Display for Decided {
                 f,
                 " Another decision still stands on {}.",
                 key_or_count(&self.still_decided)
+            )?;
+        }
+        if !self.left_alone.is_empty() {
+            write!(
+                f,
+                " It does not cover {}, decided or linked meanwhile.",
+                key_or_count(&self.left_alone)
             )?;
         }
         Ok(())

@@ -10,6 +10,7 @@ use crate::domain::text::clean_line;
 use crate::store::{Action, DecisionLine};
 use anyhow::{Result, bail};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 /// Where a verdict was given. That determines what it counts as: a draw from the queue, a resolution, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,8 @@ impl DecidedIn {
 #[derive(Clone, Debug, PartialEq)]
 pub struct NewDecision {
     pub records: Vec<Shown>,
+    /// Other reports of their events, whose headlines were in sight. Any that was decided since is left as it is.
+    pub with_event: Vec<Shown>,
     pub verdict: Option<Verdict>,
     pub reason: String,
     pub place: DecidedIn,
@@ -68,10 +71,38 @@ impl ScreeningSession {
         }
         Ok(NewDecision {
             records,
+            with_event: Vec::new(),
             verdict,
             reason: String::new(),
             place,
         })
+    }
+
+    /// A verdict on every unscreened report of these records' events.
+    pub fn decision_on_events(&self, keys: &[RecordId], verdict: Verdict) -> Result<NewDecision> {
+        let review = &self.review;
+        let mut named = Vec::new();
+        let mut others = BTreeSet::new();
+        for &key in keys {
+            let kept = review.kept_record(key)?;
+            if review.standing(kept) == Standing::Unscreened {
+                named.push(kept);
+            }
+            others.extend(review.events.others(kept));
+        }
+        others.retain(|other| {
+            review.standing(*other) == Standing::Unscreened && !named.contains(other)
+        });
+        if named.is_empty() && others.is_empty() {
+            bail!(
+                "every report of that event is decided already; decide a record alone to change it"
+            );
+        }
+        let mut decision = self.decision_on(&named, Some(verdict), DecidedIn::List)?;
+        for other in others {
+            decision.with_event.push(Shown::now(review, other));
+        }
+        Ok(decision)
     }
 
     /// Whether the queue brought this record up last, and nothing has been said about that very copy.
@@ -89,7 +120,7 @@ impl ScreeningSession {
     /// Returns once the decision is on disk.
     pub fn decide(&mut self, new: &NewDecision) -> Result<Decided> {
         let mut decided = self.act(|session| session.write_decision(new))?;
-        for shown in &new.records {
+        for shown in new.records.iter().chain(&new.with_event) {
             if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {
                 self.still_maybe.push(shown.record);
             }
@@ -146,7 +177,23 @@ impl ScreeningSession {
             on_headlines: self.ranking.on_headlines,
             ..Action::new(&review.reviewer, origin)
         };
-        review.project.append(&action, &changes)?;
+        let action = review.project.begin_action(&action)?;
+        for &shown in &new.with_event {
+            if shown.is_unchanged(review) {
+                decided.with_event.push(shown.record);
+                changes.push(DecisionLine {
+                    record: shown.record,
+                    verdict: new.verdict,
+                    reason: reason.clone(),
+                });
+            } else {
+                decided.left_alone.push(shown.record);
+            }
+        }
+        review.project.add_decisions(action, &changes)?;
+        for &record in &decided.with_event {
+            review.project.mark_decided_with_event(action, record)?;
+        }
         Ok(decided)
     }
 

@@ -108,7 +108,7 @@ impl ScreeningSession {
 
     /// Does new work in one transaction, with a view that holds all that others have done up to then.
     /// If another process writes between the refresh and the lock, it starts again.
-    pub(super) fn act<T>(&mut self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
+    pub(in crate::app) fn act<T>(&mut self, work: impl Fn(&Self) -> Result<T>) -> Result<T> {
         self.last_done = None;
         loop {
             self.review.refresh()?;

@@ -2,16 +2,28 @@
 
 use super::{Direction, ScreeningSession, Skip};
 use crate::app::screening::browse::{ListRow, few_rows};
+use crate::app::screening::events::reports::{best_report, latecomers};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::store::Bookmark;
 use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum QueueKind {
     #[default]
     Unscreened,
     Maybes,
+}
+
+impl QueueKind {
+    /// How the records of this queue stand.
+    pub fn standing(self) -> Standing {
+        match self {
+            Self::Unscreened => Standing::Unscreened,
+            Self::Maybes => Standing::Maybe,
+        }
+    }
 }
 
 impl ScreeningSession {
@@ -69,41 +81,51 @@ impl ScreeningSession {
             .is_some()
     }
 
-    /// Where the screener left off, then the ranking's order, then what they put off.
+    /// One record for each card. First where the screener left off, then more on events that they have read,
+    /// then the ranking's order, then what they put off.
     fn waiting(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<RecordId>> {
         let review = &self.review;
-        let taken = review.project.claimed_by_others(review.only_own())?;
-        let wanted = match self.queue_kind {
-            QueueKind::Unscreened => Standing::Unscreened,
-            QueueKind::Maybes => Standing::Maybe,
-        };
-        let is_taken = |record| {
-            review
-                .groups
-                .members(record)
-                .any(|copy| taken.contains(&copy))
-        };
-        let is_waiting = |&record: &RecordId| {
-            Some(record) != showing
-                && review.is_kept(record)
-                && review.standing(record) == wanted
-                && !is_taken(record)
-        };
+        let event_of = |record| review.events.key(review.groups.kept(record));
+        let wanted = self.queue_kind.standing();
+        let is_waiting = |record| review.is_kept(record) && review.standing(record) == wanted;
         let left_at = match showing {
             Some(_) => None,
             None => review.project.bookmark(&review.reviewer)?.record,
         };
         let later = self.left_for_later();
-        let ranked = self
-            .ranking
-            .order(review)
-            .filter(|&record| Some(record) != left_at);
+        let later_events: FxHashSet<_> = later
+            .iter()
+            .filter(|&&record| is_waiting(record))
+            .map(|&record| event_of(record))
+            .collect();
         let first = left_at
             .into_iter()
-            .chain(ranked)
-            .filter(|record| !later.contains(record));
-        let all = first.chain(later.iter().copied());
-        Ok(all.filter(is_waiting).take(count).collect())
+            .chain(latecomers(review))
+            .chain(self.ranking.order(review))
+            .filter(|&record| !later_events.contains(&event_of(record)));
+
+        // The events that are on a card already, this screener's or another's.
+        let claimed = review.project.claimed_by_others(review.only_own())?;
+        let mut taken: FxHashSet<_> = claimed.into_iter().chain(showing).map(event_of).collect();
+        let mut next = Vec::new();
+        for record in first.chain(later.iter().copied()) {
+            if next.len() == count {
+                break;
+            }
+            if !is_waiting(record) || !taken.insert(event_of(record)) {
+                continue;
+            }
+            if Some(record) == left_at || later.contains(&record) {
+                next.push(record);
+            } else {
+                let others = review
+                    .events
+                    .others(record)
+                    .filter(|&other| is_waiting(other));
+                next.push(best_report(review, record, others)?);
+            }
+        }
+        Ok(next)
     }
 
     pub fn forget_place(&self) -> Result<()> {

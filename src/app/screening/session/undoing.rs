@@ -20,19 +20,27 @@ pub struct Reversed {
 }
 
 impl Reversed {
-    /// Where one record was decided or skipped: that record, and how it had come up.
+    /// Where one card was decided or skipped: the record that it showed, and how that had come up.
     pub fn single_verdict(&self) -> Option<(RecordId, DecidedIn)> {
-        let [record] = self.records[..] else {
-            return None;
-        };
-        match self.steps.first().map(|step| &step.work) {
-            None
-            | Some(Work::Decision {
-                origin: Origin::Queue,
-                ..
-            }) => Some((record, DecidedIn::Queue)),
-            Some(Work::Decision { .. }) => Some((record, DecidedIn::List)),
-            Some(_) => None,
+        let mut place = DecidedIn::Queue;
+        let mut read = self.records.clone();
+        for step in &self.steps {
+            let Work::Decision {
+                origin, with_event, ..
+            } = step.work
+            else {
+                return None;
+            };
+            if origin != Origin::Queue {
+                place = DecidedIn::List;
+            }
+            if with_event {
+                read.retain(|&record| Some(record) != step.record);
+            }
+        }
+        match read[..] {
+            [record] => Some((record, place)),
+            _ => None,
         }
     }
 
@@ -51,6 +59,15 @@ impl Reversed {
                 Work::Note { .. } => "the note".to_owned(),
                 Work::Tag { tag, added: true } => format!("the tag \"{tag}\""),
                 Work::Tag { tag, added: false } => format!("removing the tag \"{tag}\""),
+                Work::Event {
+                    joined_to: Some(other),
+                } => {
+                    let record = step.record.unwrap_or_default();
+                    return format!("joining the events of records {record} and {other}");
+                }
+                Work::Event { joined_to: None } => {
+                    return format!("taking {} out of an event", key_or_count(&self.records));
+                }
                 Work::Text => "the text".to_owned(),
                 Work::Blinding { .. } => continue,
             };

@@ -42,6 +42,7 @@ pub fn decision_for(
     }
     Ok(NewDecision {
         records,
+        with_event: Vec::new(),
         verdict,
         reason,
         place,
@@ -61,7 +62,8 @@ fn past_tense(decision: &NewDecision) -> String {
 /// The screens move on at once, and the status line says when the decision is on disk.
 pub fn save(decision: NewDecision, cx: &mut Context) {
     let word = past_tense(&decision);
-    let records: Vec<_> = decision.records.iter().map(|shown| shown.record).collect();
+    let all = decision.records.iter().chain(&decision.with_event);
+    let records: Vec<_> = all.map(|shown| shown.record).collect();
     if decision.verdict.is_some() {
         cx.request(ShellRequest::Tell(Event::Decided(records.clone())));
     }
@@ -87,6 +89,9 @@ pub fn save(decision: NewDecision, cx: &mut Context) {
                     .map(|shown| format!(" (LLM: {})", shown.vote.answer))
                     .unwrap_or_default();
                 format!("{word}, saved{vote}: {}", card.title)
+            }
+            (_, Ok(card)) if !decision.with_event.is_empty() => {
+                format!("{word} {} reports, saved: {}", records.len(), card.title)
             }
             _ => format!("{word}, saved: {}", counted(records.len(), "record")),
         };

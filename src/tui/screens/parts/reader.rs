@@ -203,8 +203,9 @@ impl Reader {
         wrapped.fit(&mut self.scroll, inner);
     }
 
-    pub fn draw(&self, footer: &str, area: Rect, canvas: &mut Canvas) {
-        let title = format!("{} · record {}", self.card.kind.label(), self.card.key);
+    /// `what` is the kind of thing that the card shows.
+    pub fn draw(&self, what: &str, footer: &str, area: Rect, canvas: &mut Canvas) {
+        let title = format!("{what} · record {}", self.card.key);
         let text_label = self.card.text_label();
         let inner = canvas.panel(
             &Panel::main(&title).remark(&text_label).footer(footer),

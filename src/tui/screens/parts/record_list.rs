@@ -4,6 +4,7 @@ use super::annotating::{self, NOTE, TAGS};
 use super::deciding::{self, CLEAR};
 use super::loaded_table::LoadedTable;
 use super::page::Page;
+use crate::app::screening::browse::ListRow;
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{DecidedIn, ScreeningSession, Shown};
 use crate::domain::decision::Verdict;
@@ -39,6 +40,12 @@ pub trait RecordRow: Tabular + Send + 'static {
     /// What tells this row from the others when the list is loaded again.
     fn identity(&self) -> impl PartialEq + use<Self> {
         self.shown().map(|shown| shown.record)
+    }
+}
+
+impl RecordRow for ListRow {
+    fn shown(&self) -> Option<Shown> {
+        Some(self.shown)
     }
 }
 
@@ -94,6 +101,17 @@ impl<T: RecordRow> RecordList<T> {
         self.preview
             .as_ref()
             .filter(|card| Some(card.key) == self.record())
+    }
+
+    /// The marked records, which are then no longer marked.
+    pub fn take_marked(&mut self) -> Vec<RecordId> {
+        let records = self
+            .marked_rows()
+            .iter()
+            .map(|shown| shown.record)
+            .collect();
+        self.marked.clear();
+        records
     }
 
     fn marked_rows(&self) -> Vec<Shown> {

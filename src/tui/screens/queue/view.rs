@@ -2,10 +2,11 @@
 
 use super::{MAYBES, Queue};
 use crate::app::screening::session::QueueKind;
+use crate::domain::decision::Standing;
 use crate::present::table::fit;
 use crate::tui::context::Context;
 use crate::tui::keys::common::{BACK, PROGRESS};
-use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE, REASON};
+use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE, MAYBE, REASON};
 use crate::tui::screens::parts::reader::Reader;
 use crate::tui::screens::{conflicts, criteria, export, import, ranking, report, scan, update};
 use crate::tui::widgets::canvas::{
@@ -28,6 +29,7 @@ const DEMO_LESSON: usize = 12;
 pub struct Areas {
     banners: Rect,
     pub card: Rect,
+    headlines: Rect,
     why: Rect,
     /// Empty in a narrow window.
     side: Rect,
@@ -38,29 +40,29 @@ impl Areas {
         let mut card = area;
         let banners =
             take_top(&mut card, banners(queue, area.width, cx).len()).inner(Margin::new(1, 0));
+        let mut side = Rect::ZERO;
+        let mut why = Rect::ZERO;
         if area.width >= WIDE {
-            let side = take_right(
-                &mut card,
-                area.width.saturating_sub(WIDEST_CARD).max(NARROWEST_SIDE),
-            );
-            return Self {
-                banners,
-                card,
-                why: Rect::ZERO,
-                side,
-            };
+            let width = area.width.saturating_sub(WIDEST_CARD).max(NARROWEST_SIDE);
+            side = take_right(&mut card, width);
+        } else if let Some(reader) = &queue.current {
+            let lines = reader.why_lines(inside(area).width, cx);
+            why = take_bottom(&mut card, panel_height(&lines).min(area.height / 2));
         }
-        let why = queue
-            .current
-            .as_ref()
-            .map(|reader| reader.why_lines(inside(area).width, cx))
-            .unwrap_or_default();
-        let why = take_bottom(&mut card, panel_height(&why).min(area.height / 2));
+        let headlines = take_bottom(&mut card, queue.headlines.height());
         Self {
             banners,
             card,
+            headlines,
             why,
-            side: Rect::ZERO,
+            side,
+        }
+    }
+
+    pub fn card_with_headlines(&self) -> Rect {
+        Rect {
+            height: self.card.height + self.headlines.height,
+            ..self.card
         }
     }
 
@@ -79,7 +81,12 @@ pub fn draw(queue: &Queue, area: Rect, canvas: &mut Canvas, cx: &Context) {
     let width = inside(areas.card).width;
     match &queue.current {
         Some(reader) => {
-            reader.draw(&reasons(cx), areas.card, canvas);
+            let what = match queue.headlines.event_size() {
+                1 => reader.card.kind.label().to_owned(),
+                size => format!("Event · {size} reports"),
+            };
+            reader.draw(&what, &reasons(cx), areas.card, canvas);
+            queue.headlines.draw(areas.headlines, canvas, cx);
             canvas.panel_of(
                 &Panel::side("Why it came up"),
                 &reader.why_lines(width, cx),
@@ -156,6 +163,9 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
         );
         banners.push((text, theme.accent));
     }
+    if let Some(standing) = queue.headlines.decided_as {
+        banners.push((more_on_event(standing, cx), theme.decision(standing).bold()));
+    }
     if let Some(news) = queue.current.as_ref().and_then(Reader::news) {
         banners.push((news, theme.attention));
     }
@@ -172,6 +182,21 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
         ));
     }
     lines
+}
+
+fn more_on_event(standing: Standing, cx: &Context) -> String {
+    let confirmed = |what: &str, command| {
+        format!(
+            "More on an event that was {what}. {} confirms that.",
+            cx.key(command)
+        )
+    };
+    match standing {
+        Standing::Include => confirmed("included", INCLUDE),
+        Standing::Exclude => confirmed("excluded", EXCLUDE),
+        Standing::Maybe => confirmed("marked maybe", MAYBE),
+        _ => "More on an event that is in conflict.".to_owned(),
+    }
 }
 
 fn draw_side(queue: &Queue, mut side: Rect, canvas: &mut Canvas, cx: &Context) {
@@ -205,10 +230,14 @@ fn draw_side(queue: &Queue, mut side: Rect, canvas: &mut Canvas, cx: &Context) {
         } else {
             String::new()
         };
+        let title = match row.reports {
+            1 => row.title.clone(),
+            reports => format!("({reports}) {}", row.title),
+        };
         ahead.push(match outlet.as_str() {
-            "" => fit(&row.title, width.into()).into(),
+            "" => fit(&title, width.into()).into(),
             _ => spread(
-                Span::raw(row.title.clone()),
+                Span::raw(title),
                 vec![Span::styled(outlet, cx.theme.quiet)],
                 width,
             ),
