@@ -2,17 +2,16 @@
 
 use super::client::{Client, NetError, Policy, Reply};
 use super::resolve::is_googles_own;
+use robotxt::Robots;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
-use texting_robots::Robot;
 use tokio::sync::OnceCell;
 use url::{Origin, Url};
 
 pub const HOST_PAUSE: Duration = Duration::from_secs(2);
-const MAX_CRAWL_DELAY: f32 = 30.0;
-const MAX_ROBOTS_BYTES: usize = 500 << 10;
+const MAX_CRAWL_DELAY: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum PageError {
@@ -31,8 +30,8 @@ pub enum CrawlDelay {
     Ignored,
 }
 
-/// A site's robots.txt, if it has one. The first request to the site reads it.
-type RobotsFile = Rc<OnceCell<Option<Robot>>>;
+/// A site's robots.txt. The first request to the site reads it.
+type RobotsFile = Rc<OnceCell<Robots>>;
 
 pub struct Publishers {
     client: Client,
@@ -74,36 +73,29 @@ impl Publishers {
                 .entry(url.origin())
                 .or_default(),
         );
-        let Some(robot) = file.get_or_try_init(|| self.robots(url)).await? else {
-            return Ok(());
-        };
-        if !robot.allowed(url.as_str()) {
+        let robots = file.get_or_try_init(|| self.robots(url)).await?;
+        if !robots.is_url_allowed(url) {
             return Err(PageError::Disallowed);
         }
         if self.crawl_delay == CrawlDelay::Obeyed
-            && let Some(seconds) = robot.delay
-            && seconds > 0.0
+            && let Some(pause) = robots.crawl_delay()
         {
-            let pause = Duration::from_secs_f32(seconds.min(MAX_CRAWL_DELAY));
-            self.client.slow_down(url, pause);
+            self.client.slow_down(url, pause.min(MAX_CRAWL_DELAY));
         }
         Ok(())
     }
 
     /// As RFC 9309 has it: no file allows everything, and a failing server allows nothing.
-    async fn robots(&self, url: &Url) -> Result<Option<Robot>, PageError> {
+    async fn robots(&self, url: &Url) -> Result<Robots, PageError> {
         let address = url
             .join("/robots.txt")
             .map_err(|_| NetError::NotPublic(url.to_string()))?;
         match self.client.get(address).await {
-            Ok(reply) if reply.status.is_success() => {
-                let text = &reply.body[..reply.body.len().min(MAX_ROBOTS_BYTES)];
-                Ok(Robot::new("Lookout", text).ok())
-            }
+            Ok(reply) if reply.status.is_success() => Ok(Robots::parse(&reply.body, "Lookout")),
             Ok(reply) if reply.status.is_server_error() || reply.status == 429 => {
                 Err(NetError::Status(reply.status).into())
             }
-            Ok(_) | Err(NetError::TooManyRedirects) => Ok(None),
+            Ok(_) | Err(NetError::TooManyRedirects) => Ok(Robots::allow_all()),
             Err(NetError::NotPublic(_)) => Err(NetError::NotPublic(url.to_string()).into()),
             Err(error) => Err(error.into()),
         }
