@@ -142,6 +142,13 @@ impl Ledger {
         )
     }
 
+    /// Whether every verdict that counts was made from the headline, along with another report of its event.
+    pub fn is_decided_with_event(&self, kept: RecordId) -> bool {
+        let mut verdicts = self.in_force(kept);
+        self.standing(kept).was_read()
+            && verdicts.all(|decision| decision.with_event || decision.origin == Origin::Automation)
+    }
+
     /// Who said what, for showing.
     pub fn verdicts(&self, kept: RecordId) -> Vec<String> {
         let mut verdicts = Vec::new();

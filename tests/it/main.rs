@@ -7,6 +7,7 @@ mod advice;
 mod crashes;
 mod decisions;
 mod duplicates;
+mod event_outputs;
 mod export;
 mod extract;
 mod facts;

@@ -10,6 +10,7 @@ use crate::domain::ledger::Ledger;
 use crate::domain::text::counted;
 use crate::formats::entry::{Entry, Identity};
 use crate::formats::export::columns::{RecordColumns, SEARCH_COLUMNS, search_row};
+use crate::formats::export::event::ExportedEvent;
 use crate::formats::export::{Exported, FileType, cell, ris, table};
 use anyhow::{Context, Result, bail};
 use jiff::tz::TimeZone;
@@ -158,6 +159,10 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
                 .get(&id)
                 .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
             vote: vote.cloned(),
+            event: ExportedEvent {
+                key: review.events.key(kept).0,
+                is_decided_with_event: ledger.is_decided_with_event(kept),
+            },
         };
         rows.push(row(kept, document, review.annotations.remarks(kept)));
         if selection.duplicates {

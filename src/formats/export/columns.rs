@@ -2,6 +2,7 @@
 
 use super::Exported;
 use super::cell::Cell;
+use super::event::{EVENT_COLUMNS, is_event_column};
 use crate::domain::decision::Standing;
 use crate::domain::fields::{Field, join_items};
 use crate::domain::record::{Record, TextStatus};
@@ -114,6 +115,7 @@ impl<'a> RecordColumns<'a> {
     pub fn header(&self) -> Vec<String> {
         let mut names = OWN_COLUMNS[..USUAL_COLUMNS].to_vec();
         names.extend(self.facts.iter().map(|field| field.column()));
+        names.extend(EVENT_COLUMNS);
         if self.with_duplicates {
             names.push(OWN_COLUMNS[USUAL_COLUMNS]);
         }
@@ -129,7 +131,13 @@ impl<'a> RecordColumns<'a> {
                 .iter()
                 .map(|name| format!("{SCREENER_PREFIX}{name}")),
         );
-        header.extend(self.carried.iter().map(|&name| name.to_owned()));
+        for &name in &self.carried {
+            header.push(if is_event_column(name) {
+                format!("original {name}")
+            } else {
+                name.to_owned()
+            });
+        }
         header
     }
 
@@ -140,6 +148,7 @@ impl<'a> RecordColumns<'a> {
         for &field in &self.facts {
             row.push(fact_cell(record, field));
         }
+        row.extend(exported.event.cells());
         if self.with_duplicates {
             let kept = entry.identity.and_then(|identity| identity.duplicate_of);
             row.push(kept.into());

@@ -2,6 +2,7 @@
 
 pub mod cell;
 pub mod columns;
+pub mod event;
 pub mod ris;
 pub mod table;
 
@@ -20,6 +21,7 @@ pub struct Exported {
     /// The day on which it entered the project.
     pub found: Option<Date>,
     pub vote: Option<Vote>,
+    pub event: event::ExportedEvent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

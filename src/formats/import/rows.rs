@@ -16,6 +16,7 @@ use crate::domain::record::{FullText, TextStatus};
 use crate::domain::text::{clean_line, clean_text};
 use crate::formats::entry::{Entry, Identity, Writer};
 use crate::formats::export::columns::OWN_COLUMNS;
+use crate::formats::export::event::{EVENT_COLUMN, is_event_column};
 use rayon::prelude::*;
 
 /// What SCANAR writes where it has no text.
@@ -30,7 +31,7 @@ pub(super) fn entries(
     let mut layout = Layout::new(&table, choices)?;
     let labels = Labels::new(&table, &mut layout, choices, warnings)?;
     let reader = RowReader {
-        others: other_columns(&table.header, &layout),
+        others: other_columns(&table, &layout),
         records: RecordReader::new(&table, &layout, choices),
         layout: &layout,
         labels,
@@ -62,15 +63,26 @@ enum OtherColumn {
     Tag(String),
 }
 
-fn other_columns(header: &[String], layout: &Layout) -> Vec<(usize, OtherColumn)> {
+/// Whether this column of our own export is ours too. Older exports may carry a user's `event`, which holds no keys.
+fn is_about_events(table: &Table, column: usize) -> bool {
+    let name = &table.header[column];
+    if name != EVENT_COLUMN {
+        return is_event_column(name);
+    }
+    let mut cells = table.rows.iter().map(|row| row.cell(column));
+    cells.all(|cell| cell.is_empty() || whole_number(cell).is_some())
+}
+
+fn other_columns(table: &Table, layout: &Layout) -> Vec<(usize, OtherColumn)> {
     let is_own = layout.is_own_export();
     let is_scanar = layout.vendor == Some(Vendor::Scanar);
     let mut others = Vec::new();
-    for (column, name) in header.iter().enumerate() {
+    for (column, name) in table.header.iter().enumerate() {
         let is_own_fact = is_own && Field::facts().any(|fact| fact.column() == name);
         if layout.uses(column)
             || screener_of(name).is_some()
             || is_own_fact
+            || (is_own && is_about_events(table, column))
             || (is_scanar && name == "column 1")
         {
             continue;
