@@ -1,6 +1,6 @@
 """Times one peer on one input, and prints [wall seconds, CPU seconds]. `cargo bench` calls this.
 
-pip install asreview sentence-transformers trafilatura lxml_html_clean bib-dedupe
+pip install asreview sentence-transformers trafilatura lxml_html_clean bib-dedupe scikit-learn
 """
 
 import json
@@ -62,11 +62,21 @@ def bib_dedupe_run(path):
     return lambda: match(block(prep(records)))
 
 
+def scikit_learn_run(path):
+    import numpy
+    from sklearn.cluster import AgglomerativeClustering
+
+    vectors = numpy.fromfile(path, dtype="<f4").reshape(-1, 384)
+    clustering = AgglomerativeClustering(n_clusters=None, distance_threshold=0.35, metric="cosine", linkage="average")
+    return lambda: clustering.fit(vectors)
+
+
 PEERS = {
     "asreview": asreview_run,
     "sentence-transformers": sentence_transformers_run,
     "trafilatura": trafilatura_run,
     "bib-dedupe": bib_dedupe_run,
+    "scikit-learn": scikit_learn_run,
 }
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ pub mod demo;
 // Parts
 pub mod dedup;
 pub mod embed;
+pub mod events;
 pub mod formats;
 pub mod learn;
 pub mod net;

@@ -20,7 +20,7 @@ const ROWS_PER_COPY: usize = 30;
 const RELEVANT_TOPIC: usize = 0;
 pub const TOPICS: usize = 25;
 
-static MODEL_KEY: LazyLock<String> = LazyLock::new(|| {
+pub static MODEL_KEY: LazyLock<String> = LazyLock::new(|| {
     let model = lookout::embed::Model::named(DEFAULT_MODEL, Path::new(""));
     let Ok(Some(model)) = model else {
         panic!("the default model is unknown");
@@ -146,7 +146,7 @@ pub fn store_vectors(project: &Project, papers: &[Paper]) -> Result<()> {
     })
 }
 
-fn noise(seed: u64) -> impl Iterator<Item = f32> {
+pub fn noise(seed: u64) -> impl Iterator<Item = f32> {
     StdRng::seed_from_u64(seed)
         .random_iter::<f32>()
         .map(|value| (value - 0.5) / 8.0)

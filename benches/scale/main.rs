@@ -2,6 +2,7 @@
 //! `docs/benchmarks.md` has the method and the figures.
 
 mod corpus;
+mod events;
 mod growth;
 mod measure;
 mod peers;
@@ -17,6 +18,7 @@ enum Part {
     Sizes,
     Growth,
     Routing,
+    Events,
     Peers,
 }
 
@@ -40,6 +42,9 @@ struct Options {
     /// Likewise: a folder of saved pages
     #[arg(long)]
     pages: Option<PathBuf>,
+    /// Only group this project's news; the `events` part times that
+    #[arg(long, hide = true)]
+    group: Option<PathBuf>,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -47,6 +52,9 @@ struct Options {
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
+    if let Some(project) = &options.group {
+        return events::group(project);
+    }
     let runs = |part| options.parts.is_empty() || options.parts.contains(&part);
     if runs(Part::Sizes) {
         sizes::run(&options.sizes)?;
@@ -56,6 +64,9 @@ fn main() -> anyhow::Result<()> {
     }
     if runs(Part::Routing) {
         routing::run(options.reviews)?;
+    }
+    if runs(Part::Events) {
+        events::run(&options)?;
     }
     if runs(Part::Peers) {
         peers::run(&options)?;

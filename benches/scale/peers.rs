@@ -16,11 +16,11 @@ const CITATIONS: usize = 5_000;
 const PEER_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers.py");
 
 /// A piece of work that Lookout has done, and that a peer is to do on the same input.
-struct Comparison {
-    work: &'static str,
-    peer: &'static str,
-    input: PathBuf,
-    ours: Cost,
+pub struct Comparison {
+    pub work: &'static str,
+    pub peer: &'static str,
+    pub input: PathBuf,
+    pub ours: Cost,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -70,11 +70,15 @@ pub fn run(options: &Options) -> Result<()> {
             ours: lookout(folder, "import d citations.csv")?,
         },
     ];
+    print_comparisons(&comparisons, &options.python, folder)
+}
+
+pub fn print_comparisons(comparisons: &[Comparison], python: &Path, folder: &Path) -> Result<()> {
     println!(
         "\n| Work | Peer | Lookout: wall, CPU | Peer: wall, CPU | Times as fast: wall, CPU |\n|---|---|--:|--:|--:|"
     );
-    for comparison in &comparisons {
-        run_peer(comparison, &options.python, folder)?;
+    for comparison in comparisons {
+        run_peer(comparison, python, folder)?;
     }
     Ok(())
 }

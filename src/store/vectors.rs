@@ -3,6 +3,7 @@
 use super::counters::Counter;
 use super::{Project, Result};
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 pub struct StoredVector {
@@ -30,6 +31,14 @@ impl Project {
         self.optional_row(sql, params![model, text_digest], |row| {
             Ok(vector_from_bytes(row.bytes("vector")?))
         })
+    }
+
+    /// The digests of the texts that the model has embedded.
+    pub fn embedded_digests(&self, model: &str) -> Result<FxHashSet<i64>> {
+        self.column(
+            "SELECT text_digest FROM embeddings WHERE model = ?",
+            [model],
+        )
     }
 
     /// Up to `limit` vectors stored after the one whose id is `after`.

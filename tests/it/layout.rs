@@ -10,13 +10,14 @@ const MAY_IMPORT: &[(&str, &[&str])] = &[
     ("store", &["domain"]),
     ("learn", &["domain"]),
     ("dedup", &["domain"]),
+    ("events", &["domain"]),
     ("formats", &["domain"]),
     ("net", &["domain"]),
     ("embed", &["domain"]),
     (
         "app",
         &[
-            "domain", "store", "learn", "dedup", "formats", "net", "embed",
+            "domain", "store", "learn", "dedup", "events", "formats", "net", "embed",
         ],
     ),
     ("demo", &["domain", "formats", "app"]),

@@ -12,6 +12,7 @@ mod export;
 mod extract;
 mod facts;
 mod faults;
+mod grouping;
 mod housekeeping;
 mod import;
 mod keys;

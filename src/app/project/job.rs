@@ -17,6 +17,8 @@ pub enum Task {
     #[strum(to_string = "Downloading the model")]
     Downloading,
     Embedding,
+    #[strum(to_string = "Grouping by event")]
+    Grouping,
     Voting,
     #[strum(to_string = "Filling in")]
     Filling,

@@ -6,6 +6,12 @@ CREATE TABLE event_members (
     label INTEGER NOT NULL
 ) STRICT;
 
+-- What the rules knew of each news record when they last grouped it. It can be rebuilt.
+CREATE TABLE event_profiles (
+    record INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
+    data BLOB NOT NULL
+) STRICT;
+
 -- A person's word, which outranks the rules. With no `other`, the record is taken out of its event.
 CREATE TABLE event_edits (
     id INTEGER PRIMARY KEY,
