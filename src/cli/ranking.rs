@@ -7,7 +7,9 @@ use crate::app::project::files;
 use crate::app::project::job::lower_priority;
 use crate::app::project::review::Review;
 use crate::app::ranking::embedding;
-use crate::app::ranking::simulate::{self, DEFAULT_SENSITIVITY, Dataset, Options};
+use crate::app::ranking::simulate::{
+    self, DEFAULT_SENSITIVITY, Dataset, ExtraColumns, Options, ReplayBy,
+};
 use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope};
 use crate::app::ranking::{Ranking, embed_and_rank, language_advice};
 use crate::app::screening::browse::{ListRow, few_rows};
@@ -152,6 +154,12 @@ pub struct Simulate {
     /// A column with a second opinion, 1 or 0, treated as LLM votes are
     #[arg(long, value_name = "NAME")]
     vote_column: Option<String>,
+    /// Replay a table by event: rows with the same value in this column share a card
+    #[arg(long, value_name = "NAME")]
+    event_column: Option<String>,
+    /// Replay a project record by record, and not by its events
+    #[arg(long, conflicts_with = "event_column")]
+    by_record: bool,
     /// Know all rows up to this year, and triage the rest
     #[arg(long, value_name = "YEAR", allow_negative_numbers = true)]
     update_after: Option<i16>,
@@ -184,11 +192,18 @@ impl Simulate {
             None
         };
         let dataset = match &review {
-            Some(review) => Dataset::from_project(review)?,
+            Some(_) if self.event_column.is_some() => {
+                bail!("a project is replayed by its own events; --event-column is for a table")
+            }
+            Some(review) if self.by_record => Dataset::from_project(review, ReplayBy::Record)?,
+            Some(review) => Dataset::from_project(review, ReplayBy::Event)?,
             None => Dataset::from_file(
                 &self.file,
                 self.columns.into(),
-                self.vote_column.as_deref(),
+                ExtraColumns {
+                    vote: self.vote_column.as_deref(),
+                    event: self.event_column.as_deref(),
+                },
                 &out.job,
             )?,
         };

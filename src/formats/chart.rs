@@ -11,6 +11,8 @@ const MARGIN: f64 = 0.03;
 /// Includes found against records screened, beside the line that random reading would follow.
 #[derive(Clone, Debug, Default)]
 pub struct GainChart {
+    /// What the axes count, in the singular.
+    pub unit: &'static str,
     pub curves: Vec<Vec<(f64, f64)>>,
     pub records: f64,
     pub includes: f64,
@@ -20,6 +22,7 @@ impl GainChart {
     /// Each curve gives the places of its includes, from 1, and how far it goes. The axis runs to `records`.
     pub fn new<'a>(curves: impl Iterator<Item = (&'a [usize], usize)>, records: usize) -> Self {
         let mut chart = Self {
+            unit: "record",
             curves: Vec::new(),
             records: records.max(1) as f64,
             includes: 1.0,
@@ -29,6 +32,10 @@ impl GainChart {
             chart.includes = chart.includes.max(found_at.len() as f64);
         }
         chart
+    }
+
+    pub fn counting(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub fn to_svg(&self) -> Markup {
@@ -43,7 +50,10 @@ impl GainChart {
         frame(
             "Gain curve",
             [
-                "Records screened (dashed: reading at random)",
+                &format!(
+                    "Number of {}s screened (dashed: reading at random)",
+                    self.unit
+                ),
                 "Includes found",
             ],
             html! {

@@ -3,10 +3,11 @@
 pub use super::dense::Vector;
 
 use super::dense::Dense;
+use super::events::RowEvents;
 use super::sparse::Sparse;
 use super::statistics::standardised;
 use super::terms::Terms;
-use super::tuning::hybrid::WORDS_IN_CRITERIA_PRIOR;
+use super::tuning::hybrid::{DOUBLED_REPORTS, WORDS_IN_CRITERIA_PRIOR};
 use crate::domain::search::SearchRank;
 use std::sync::Arc;
 
@@ -49,13 +50,16 @@ pub struct Evidence {
 }
 
 /// In `sparse` and `dense`, the criteria are one more row, after the records'.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Features {
     pub(super) sparse: Arc<Sparse>,
-    pub(super) dense: Dense,
+    pub(super) dense: Arc<Dense>,
+    pub(super) events: RowEvents,
     pub(super) votes: Vec<Option<bool>>,
     /// SCANAR's order as standard scores.
     pub(super) search_prior: Vec<f32>,
+    /// The same, raised for widely reported events. The published rankers do not use it.
+    pub(super) starting_prior: Vec<f32>,
     /// Likeness to the criteria as standard scores.
     pub(super) criteria_prior: Option<Vec<f32>>,
 }
@@ -72,13 +76,33 @@ impl Features {
             .criteria_likeness
             .as_ref()
             .map(|by_words| criteria_prior(by_words, &dense, criteria_vector.as_deref()));
+        let search_prior = search_prior(&records);
         Self {
             sparse: vocabulary.sparse.clone(),
             votes: records.iter().map(|record| record.vote).collect(),
-            search_prior: search_prior(&records),
+            starting_prior: search_prior.clone(),
+            search_prior,
             criteria_prior,
-            dense,
+            dense: Arc::new(dense),
+            events: RowEvents::default(),
         }
+    }
+
+    /// The same records, grouped anew. Words and vectors are shared, so this is quick.
+    pub fn with_events(&self, events: RowEvents) -> Self {
+        let mut starting_prior = self.search_prior.clone();
+        for (prior, size) in starting_prior.iter_mut().zip(events.sizes(self.rows())) {
+            *prior += DOUBLED_REPORTS * (size as f32).log2();
+        }
+        Self {
+            events,
+            starting_prior,
+            ..self.clone()
+        }
+    }
+
+    pub fn events(&self) -> &RowEvents {
+        &self.events
     }
 
     /// The number of records.

@@ -8,7 +8,7 @@ use super::tuning::hybrid::{
     CRITERIA_PRIOR, FadingWeight, REFIT_GROWTH_DIVISOR, SEARCH_PRIOR, SHORTLIST,
     SVM_WEIGHT_WITHOUT_INCLUDES, VOTE_WEIGHT,
 };
-use super::{Label, Spread, includes, unlabelled_rows};
+use super::{Label, Spread, includes};
 use rayon::prelude::*;
 
 /// Fewer rows are scored sooner than another thread is woken.
@@ -24,7 +24,7 @@ pub struct Hybrid {
     /// These two turn the SVM's score into a weighted standard score.
     centre: f32,
     scale: f32,
-    /// The best unread rows, which alone are scored again between fits.
+    /// The rows of the best unread events, which alone are scored again between fits.
     shortlist: Vec<usize>,
 }
 
@@ -54,8 +54,9 @@ impl Hybrid {
             .map(|row| svm.score(features, row))
             .collect();
 
-        let unread = unlabelled_rows(labels, features.rows());
-        let spread = Spread::of(unread.iter().map(|&row| svm_scores[row]));
+        let events = &features.events;
+        let mut unread = events.unlabelled(labels, features.rows());
+        let spread = Spread::of(unread.iter().map(|&event| svm_scores[event]));
         let has_includes = includes(labels).next().is_some();
         let svm_weight = if has_includes {
             1.0
@@ -76,7 +77,13 @@ impl Hybrid {
         }
 
         let shown_before_next_fit = next_fit(labels.len()) - labels.len();
-        let shortlist = best(unread, &scores, SHORTLIST + 2 * shown_before_next_fit);
+        for row in &mut unread {
+            *row = events.best_report(*row, &scores);
+        }
+        let shortlist = best(unread, &scores, SHORTLIST + 2 * shown_before_next_fit)
+            .into_iter()
+            .flat_map(|row| events.reports(row))
+            .collect();
         Self {
             svm,
             scores,
@@ -93,7 +100,9 @@ impl Hybrid {
         }
         for label in excludes {
             self.svm.add_exclude(features, label.row);
-            self.shortlist.retain(|&row| row != label.row);
+            let event = features.events.event_of(label.row);
+            self.shortlist
+                .retain(|&row| features.events.event_of(row) != event);
         }
         for &row in &self.shortlist {
             let svm_score = self.svm.score(features, row);
@@ -139,7 +148,7 @@ fn offsets(features: &Features, labels: &[Label]) -> Vec<f32> {
             Some(false) => vote_offsets.no,
             None => 0.0,
         };
-        search_weight * features.search_prior[row] + criteria_weight * criteria + vote
+        search_weight * features.starting_prior[row] + criteria_weight * criteria + vote
     };
     (0..features.rows()).map(offset).collect()
 }

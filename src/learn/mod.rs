@@ -2,6 +2,7 @@
 
 pub mod cycle;
 mod dense;
+pub mod events;
 pub mod explain;
 pub mod features;
 mod hybrid;
@@ -36,13 +37,4 @@ fn includes(labels: &[Label]) -> impl Iterator<Item = Label> {
 
 fn excludes(labels: &[Label]) -> impl Iterator<Item = Label> {
     labels.iter().copied().filter(|label| !label.include)
-}
-
-/// The rows, of `count` in all, that have no label.
-fn unlabelled_rows(labels: &[Label], count: usize) -> Vec<usize> {
-    let mut is_labelled = vec![false; count];
-    for label in labels {
-        is_labelled[label.row] = true;
-    }
-    (0..count).filter(|&row| !is_labelled[row]).collect()
 }

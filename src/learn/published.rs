@@ -95,7 +95,7 @@ fn classify_embeddings(
     labels: &[Label],
     rng: &mut StdRng,
 ) -> Option<Vec<f32>> {
-    let dense = &features.dense;
+    let dense = &*features.dense;
     let mut sample = labels.to_vec();
     sample.retain(|label| dense.has(label.row));
     let penalty = 1.0 / (sample.len() as f32 + 1.0);

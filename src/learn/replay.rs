@@ -1,4 +1,7 @@
 //! Screening replayed through the learning cycle, which sees a label only once its record has come up.
+//!
+//! An event is one card. It comes up at its best report, each of its reports gets its true label, and it is an
+//! include if any of them is.
 
 use super::cycle::Learner;
 use super::features::Features;
@@ -6,8 +9,9 @@ use super::metrics::{Gain, Measure, Measures};
 use super::order::{better_first, ordered};
 use super::stopping::Sample;
 use super::triage::triage;
-use super::{Label, includes, unlabelled_rows};
+use super::{Label, includes};
 use crate::domain::settings::{Ranker, StopRule};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -26,7 +30,7 @@ pub struct Run {
     pub seed: u64,
     /// The rows known at the start.
     pub prior: Vec<usize>,
-    /// Every row that was not known, as shown.
+    /// The row that was read of each event that was not known, as shown.
     pub order: Vec<usize>,
     /// How many had been shown when stopping was first advised.
     pub stop: Option<usize>,
@@ -75,9 +79,10 @@ impl Replay<'_> {
     /// Retrains after every label, until the last include has come up and stopping has been advised.
     pub fn screen(&self, known: Vec<usize>, seed: u64) -> Run {
         let mut labels = self.labels_of(&known);
-        let mut unread = unlabelled_rows(&labels, self.labels.len());
+        let events = &self.features.events;
+        let mut unread = events.unlabelled(&labels, self.labels.len());
         let known_includes = includes(&labels).count();
-        let all_includes = self.labels.iter().filter(|&&include| include).count();
+        let all_includes = self.included_events();
         let mut sample = Sample {
             found: known_includes,
             unread: unread.len(),
@@ -88,13 +93,12 @@ impl Replay<'_> {
         let mut shown = Shown::default();
 
         while shown.stop.is_none() || sample.found < all_includes {
-            let Some(row) = take_best(&mut unread, learner.scores(&labels)) else {
+            let Some(row) = self.take_best(&mut unread, learner.scores(&labels)) else {
                 break;
             };
-            let include = self.labels[row];
             shown.order.push(row);
-            labels.push(Label { row, include });
-            sample.add_draw(include);
+            labels.extend(self.labels_of_card(row));
+            sample.add_draw(self.is_included(row));
             if shown.stop.is_some() {
                 continue;
             }
@@ -105,44 +109,99 @@ impl Replay<'_> {
             }
         }
         if !unread.is_empty() {
-            let rest = ordered(learner.scores(&labels), unread.into_iter());
+            let rest = self.cards_in_order(&unread, learner.scores(&labels));
             shown.order.extend(rest);
         }
         self.measured(shown, seed, known, known_includes)
     }
 
-    /// Ranks the unknown rows once, and says how many of them need reading.
+    /// Ranks the unknown events once, and says how many of them need reading.
     pub fn update(&self, known: Vec<usize>, seed: u64, sensitivity: f64) -> Run {
         let labels = self.labels_of(&known);
-        let new_rows = unlabelled_rows(&labels, self.labels.len());
+        let events = &self.features.events;
+        let new_events = events.unlabelled(&labels, self.labels.len());
+        let mut new_rows: Vec<_> = new_events
+            .iter()
+            .flat_map(|&event| events.reports(event))
+            .collect();
+        new_rows.sort_unstable();
         let mut learner = Learner::new(self.features.clone(), self.ranker, seed);
         let mut shown = Shown {
-            order: ordered(learner.scores(&labels), new_rows.iter().copied()),
+            order: self.cards_in_order(&new_events, learner.scores(&labels)),
             ..Shown::default()
         };
         if let Some(advice) = triage(&self.features, self.ranker, &labels, &new_rows, sensitivity) {
-            // The spared rows go last, and each part keeps its order.
-            shown
-                .order
-                .sort_by_key(|row| advice.spared.binary_search(row).is_ok());
-            shown.stop = Some(new_rows.len() - advice.spared.len());
+            let is_spared = |&row: &usize| {
+                let mut reports = events.reports(row);
+                reports.all(|report| advice.spared.binary_search(&report).is_ok())
+            };
+            // The spared events go last, and each part keeps its order.
+            shown.order.sort_by_cached_key(is_spared);
+            shown.stop = Some(shown.order.partition_point(|row| !is_spared(row)));
         }
         // An update's recall is of its new includes alone.
         self.measured(shown, seed, known, 0)
     }
 
+    pub fn included_events(&self) -> usize {
+        let events = self.features.events.all(self.labels.len());
+        events.filter(|&event| self.is_included(event)).count()
+    }
+
+    /// Whether any report of this row's event is an include.
+    fn is_included(&self, row: usize) -> bool {
+        let mut reports = self.features.events.reports(row);
+        reports.any(|report| self.labels[report])
+    }
+
+    /// The label of the row that was read, and of the first other report that differs.
+    fn labels_of_card(&self, read: usize) -> impl Iterator<Item = Label> {
+        let mut reports = self.features.events.reports(read);
+        let differing = reports.find(|&report| self.labels[report] != self.labels[read]);
+        std::iter::once(read).chain(differing).map(|row| Label {
+            row,
+            include: self.labels[row],
+        })
+    }
+
+    /// A known row makes its whole event known.
     fn labels_of(&self, rows: &[usize]) -> Vec<Label> {
-        rows.iter()
-            .map(|&row| Label {
-                row,
-                include: self.labels[row],
-            })
-            .collect()
+        let mut seen = FxHashSet::default();
+        let mut labels = Vec::new();
+        for &row in rows {
+            if seen.insert(self.features.events.event_of(row)) {
+                labels.extend(self.labels_of_card(row));
+            }
+        }
+        labels
+    }
+
+    /// The best report of each of these events, best first.
+    fn cards_in_order(&self, unread: &[usize], scores: &[f32]) -> Vec<usize> {
+        let events = &self.features.events;
+        ordered(
+            scores,
+            unread
+                .iter()
+                .map(|&event| events.best_report(event, scores)),
+        )
+    }
+
+    /// Takes out the event that comes up next, and returns the report to read.
+    fn take_best(&self, unread: &mut Vec<usize>, scores: &[f32]) -> Option<usize> {
+        let events = &self.features.events;
+        let (index, row) = unread
+            .iter()
+            .map(|&event| events.best_report(event, scores))
+            .enumerate()
+            .min_by(|&(_, a), &(_, b)| better_first(scores, a, b))?;
+        unread.swap_remove(index);
+        Some(row)
     }
 
     /// `known_includes` count towards recall, though they were never shown.
     fn measured(&self, shown: Shown, seed: u64, prior: Vec<usize>, known_includes: usize) -> Run {
-        let gain = Gain::new(shown.order.iter().map(|&row| self.labels[row]));
+        let gain = Gain::new(shown.order.iter().map(|&row| self.is_included(row)));
         let missed = gain.found_at.len() - gain.found_within(shown.stop.unwrap_or(gain.total));
         let all_includes = known_includes + gain.found_at.len();
         Run {
@@ -156,9 +215,4 @@ impl Replay<'_> {
             gain,
         }
     }
-}
-
-fn take_best(rows: &mut Vec<usize>, scores: &[f32]) -> Option<usize> {
-    let best = (0..rows.len()).min_by(|&a, &b| better_first(scores, rows[a], rows[b]))?;
-    Some(rows.swap_remove(best))
 }

@@ -19,6 +19,8 @@ pub mod hybrid {
         first: 3.0,
         includes_to_halve: 1.0,
     };
+    /// By judgement. What each doubling of an event's reports adds to SCANAR's order, in its standard deviations.
+    pub const DOUBLED_REPORTS: f32 = 0.2;
     /// Tuned. The weight of likeness to the criteria.
     pub const CRITERIA_PRIOR: FadingWeight = FadingWeight {
         first: 5.0,
@@ -33,7 +35,7 @@ pub mod hybrid {
     pub const VOTE_WEIGHT: f32 = 0.75;
     /// By judgement. The model is fitted afresh when the labels have grown by one part in this many.
     pub const REFIT_GROWTH_DIVISOR: usize = 12;
-    /// By judgement. Between fits, only this many of the best records are scored again, beyond
+    /// By judgement. Between fits, only this many of the best events are scored again, beyond
     /// those that will soon be shown.
     pub const SHORTLIST: usize = 64;
     /// By judgement. The weight of meaning against words, in the likeness of two records.

@@ -51,8 +51,10 @@ pub fn text(chart: &GainChart, height: u16) -> String {
 
 /// A simulation's measures, and then its curves.
 pub fn simulation_text(simulation: &Simulation) -> String {
-    let chart = text(&simulation.chart(), 13);
+    let chart = simulation.chart();
+    let unit = chart.unit;
+    let chart = text(&chart, 13);
     format!(
-        "{simulation}\nIncludes found against records screened (dots: reading at random)\n{chart}"
+        "{simulation}\nIncludes found against {unit}s screened (dots: reading at random)\n{chart}"
     )
 }

@@ -8,6 +8,7 @@ mod crashes;
 mod decisions;
 mod duplicates;
 mod event_outputs;
+mod event_stopping;
 mod export;
 mod extract;
 mod facts;

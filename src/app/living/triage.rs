@@ -16,7 +16,7 @@ use serde::Serialize;
 
 pub use crate::learn::triage::DEFAULT_SENSITIVITY;
 
-/// A query is new until this many of the records that it added to the project have been read.
+/// A query is new until this many of the events that it added to the project have been read.
 const READ_TO_KNOW_A_QUERY: usize = 5;
 
 #[derive(Clone, Debug, Serialize)]
@@ -115,11 +115,14 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
     // The decisions so far say too little about these.
     let mut protected = awaiting_text(review)?;
     protected.extend(found_only_by_new_queries(review)?);
-    let mut could_set_aside: Vec<_> = found.spared.iter().map(|&row| engine.rows()[row]).collect();
+    let spared = found.spared.iter().map(|&row| engine.rows()[row]).collect();
+    let spared = whole_events(review, spared);
+    let mut could_set_aside = spared.clone();
     could_set_aside.retain(|record| !protected.contains(record));
+    let could_set_aside = whole_events(review, could_set_aside);
     advice.threshold = Some(Threshold {
         to_read: candidates.len() - could_set_aside.len(),
-        protected: found.spared.len() - could_set_aside.len(),
+        protected: spared.len() - could_set_aside.len(),
         sensitivity: found.sensitivity,
         specificity: found.specificity,
         workload_saved: Share::of(could_set_aside.len(), candidates.len()),
@@ -128,17 +131,36 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
     Ok(advice)
 }
 
-/// The kept records with a page that has not been tried, and no copy with the full text.
+/// Those of `records` whose events have no report that was read, and none that stays in the queue.
+fn whole_events(review: &Review, mut records: Vec<RecordId>) -> Vec<RecordId> {
+    let leaving: FxHashSet<_> = records.iter().copied().collect();
+    let is_leaving = |report: &RecordId| {
+        leaving.contains(report) || review.standing(*report) == Standing::SetAside
+    };
+    let mut staying = FxHashSet::default();
+    for reports in review.events.with_several_reports() {
+        if !reports.iter().all(is_leaving) {
+            staying.extend(reports.iter().copied());
+        }
+    }
+    records.retain(|record| !staying.contains(record));
+    records
+}
+
+/// The kept records with a page that has not been tried, and no full text in any copy or other report.
 fn awaiting_text(review: &Review) -> Result<FxHashSet<RecordId>> {
     let mut awaiting = FxHashSet::default();
     if !review.settings.full_text {
         return Ok(awaiting);
     }
     let groups = &review.groups;
-    let with_text = review.project.pages_with_status(TextStatus::Full)?;
+    let mut events_with_text = FxHashSet::default();
+    for record in review.project.pages_with_status(TextStatus::Full)? {
+        events_with_text.insert(review.events.key(groups.kept(record)));
+    }
     for record in review.project.pages_with_status(TextStatus::NotTried)? {
         let kept = groups.kept(record);
-        if !groups.members(kept).any(|copy| with_text.contains(&copy)) {
+        if !events_with_text.contains(&review.events.key(kept)) {
             awaiting.insert(kept);
         }
     }
@@ -154,7 +176,7 @@ fn found_only_by_new_queries(review: &Review) -> Result<Vec<RecordId>> {
     let query_hits = review.query_hits(None)?;
 
     // A record that was read counts for the earliest of the queries that found it.
-    let mut read_counts: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut read_events: FxHashMap<&str, FxHashSet<RecordId>> = FxHashMap::default();
     for (&record, hits) in &query_hits {
         if !review.standing(record).was_read() {
             continue;
@@ -162,12 +184,16 @@ fn found_only_by_new_queries(review: &Review) -> Result<Vec<RecordId>> {
         let earliest = hits.queries.iter().map(|query| first_run(query)).min();
         for query in &hits.queries {
             if Some(first_run(query)) == earliest {
-                *read_counts.entry(query).or_default() += 1;
+                read_events
+                    .entry(query)
+                    .or_default()
+                    .insert(review.events.key(record));
             }
         }
     }
 
-    let is_new = |query: &str| read_counts.get(query).copied().unwrap_or(0) < READ_TO_KNOW_A_QUERY;
+    let is_new =
+        |query: &str| read_events.get(query).map_or(0, FxHashSet::len) < READ_TO_KNOW_A_QUERY;
     let mut records = Vec::new();
     for (&record, hits) in &query_hits {
         if !hits.queries.is_empty() && hits.queries.iter().all(|query| is_new(query)) {

@@ -110,8 +110,14 @@ pub fn suggestion_line(terms: &[String]) -> String {
 
 /// Terms that mark the includes out from the other records, and that no query has yet.
 pub fn suggested_terms(review: &Review) -> Result<Vec<String>> {
-    let is_include = |&record: &RecordId| review.standing(record) == Standing::Include;
-    let (includes, others): (Vec<_>, Vec<_>) = review.records.iter().copied().partition(is_include);
+    // Each event counts once, or the name in one widely reported event would look like a pattern.
+    let includes = review.includes_without_repeats();
+    let mut events: FxHashSet<_> = includes
+        .iter()
+        .map(|&record| review.events.key(record))
+        .collect();
+    let mut others = review.records.clone();
+    others.retain(|&record| events.insert(review.events.key(record)));
     let includes = review.documents(&evenly_spaced(&includes, SAMPLE))?;
     let others = review.documents(&evenly_spaced(&others, SAMPLE))?;
     let asked = format!(" {} ", folded(&query_terms(review)?.join(" ")));

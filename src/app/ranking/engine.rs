@@ -1,5 +1,6 @@
 //! Ordering a project's records with the learning cycle.
 
+use super::labels::{decisions, labels};
 use super::order::Ranking;
 use super::why::Why;
 use crate::app::project::config::Config;
@@ -12,13 +13,14 @@ use crate::domain::settings::{NO_MODEL, Settings};
 use crate::domain::text::digest;
 use crate::embed::Model;
 use crate::learn::cycle::Learner;
+use crate::learn::events::RowEvents;
 use crate::learn::features::{Evidence, Features, Vector, Vocabulary};
 use crate::learn::terms::Terms;
 use crate::learn::{Label, explain, ordered};
 use crate::store::{SavedRanking, Stamp};
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -69,6 +71,14 @@ impl Built {
             ..self.stamp
         }
     }
+
+    fn lacks_only_events(&self, review: &Review) -> bool {
+        let regrouped = Stamp {
+            events: review.stamp.events,
+            ..self.stamp_of_ranking(review)
+        };
+        regrouped == review.stamp
+    }
 }
 
 /// A record that has no vector yet.
@@ -89,6 +99,9 @@ pub struct RankEngine {
     vectors: FxHashMap<i64, Vector>,
     last_vector: i64,
     learner: Learner,
+    /// The events, by their first rows, of which no report has text.
+    without_text: FxHashSet<usize>,
+    event_count: usize,
     built: Option<Built>,
     ranked_by: Option<RankedBy>,
 }
@@ -103,6 +116,8 @@ impl RankEngine {
             vectors: FxHashMap::default(),
             last_vector: 0,
             learner: Learner::new(Arc::default(), Default::default(), 0),
+            without_text: FxHashSet::default(),
+            event_count: 0,
             built: None,
             ranked_by: None,
         }
@@ -121,14 +136,30 @@ impl RankEngine {
             .is_none_or(|built| built.stamp_of_ranking(review) != review.stamp)
     }
 
-    /// Takes in new records, texts, vectors, votes and settings.
+    /// Takes in new records, texts, vectors, votes, events and settings.
     pub fn sync(&mut self, review: &Review) -> Result<()> {
         if !self.is_behind(review) {
             return Ok(());
         }
+        let before = self.built.take();
+        let features = match &before {
+            Some(before) if before.lacks_only_events(review) => self.features().clone(),
+            _ => Arc::new(self.build_features(review, before.as_ref())?),
+        };
+        let events = RowEvents::new(self.rows.iter().map(|&id| Some(review.events.key(id))));
+        self.count_texts(&events);
         let settings = &review.settings;
-        let built = self.built.take();
-        let before = built.as_ref();
+        let features = Arc::new(features.with_events(events));
+        self.learner = Learner::new(features, settings.ranker, settings.seed);
+        self.built = Some(Built {
+            stamp: review.stamp,
+            settings: settings.clone(),
+        });
+        Ok(())
+    }
+
+    fn build_features(&mut self, review: &Review, before: Option<&Built>) -> Result<Features> {
+        let settings = &review.settings;
         let records_changed = before.is_none_or(|before| {
             before.stamp.records != review.stamp.records || before.stamp.links != review.stamp.links
         });
@@ -149,13 +180,19 @@ impl RankEngine {
         let evidence = self.evidence(review)?;
         self.ranked_by = Some(ranked_by(settings, &evidence));
         let criteria = self.vectors.get(&digest(&settings.criteria)).cloned();
-        let features = Features::new(&self.vocabulary, evidence, criteria);
-        self.learner = Learner::new(Arc::new(features), settings.ranker, settings.seed);
-        self.built = Some(Built {
-            stamp: review.stamp,
-            settings: settings.clone(),
-        });
-        Ok(())
+        Ok(Features::new(&self.vocabulary, evidence, criteria))
+    }
+
+    fn count_texts(&mut self, events: &RowEvents) {
+        self.event_count = 0;
+        self.without_text.clear();
+        for event in events.all(self.rows.len()) {
+            self.event_count += 1;
+            let mut reports = events.reports(event);
+            if !reports.any(|row| self.summaries[&self.rows[row]].has_text) {
+                self.without_text.insert(event);
+            }
+        }
     }
 
     fn rebuild_vocabulary(&mut self, settings: &Settings) {
@@ -242,61 +279,26 @@ impl RankEngine {
         self.learner.features()
     }
 
-    /// Includes and excludes in the order in which they were read.
+    /// Includes and excludes in the order in which they were read, without repeats of an event.
     pub fn decisions(&self, review: &Review) -> Vec<Label> {
-        let mut labels = Vec::new();
-        for (record, standing, _) in review.ledger.read_in_order() {
-            if let Some(row) = self.row_of(record)
-                && let Some(include) = standing.label()
-            {
-                labels.push(Label { row, include });
-            }
-        }
-        labels
+        decisions(review, &self.rows)
     }
 
-    /// Towards a tag, its records are the includes and all other decided ones the excludes.
-    fn labels(&self, review: &Review) -> Vec<Label> {
-        let decisions = self.decisions(review);
-        let Some(tag) = &review.focus_tag else {
-            return decisions;
-        };
-        let is_tagged = |row: usize| review.annotations.has_tag(self.rows[row], tag);
-        let mut labels = Vec::new();
-        for Label { row, .. } in decisions {
-            if !is_tagged(row) {
-                labels.push(Label {
-                    row,
-                    include: false,
-                });
-            }
-        }
-        for row in 0..self.rows.len() {
-            if is_tagged(row) {
-                labels.push(Label { row, include: true });
-            }
-        }
-        labels
-    }
-
-    /// Whether most of the rows that have no label have no text either.
+    /// Whether most of the events that have no label have no text either.
     fn is_on_headlines(&self, labels: &[Label]) -> bool {
-        let without_text = self
-            .summaries
-            .values()
-            .filter(|summary| !summary.has_text)
-            .count();
-        let labelled_without_text = labels
+        let events = self.features().events();
+        let labelled: FxHashSet<_> = labels
             .iter()
-            .filter(|label| !self.summaries[&self.rows[label.row]].has_text)
-            .count();
-        let unlabelled = self.rows.len() - labels.len();
-        (without_text - labelled_without_text) * 2 > unlabelled
+            .map(|label| events.event_of(label.row))
+            .collect();
+        let without_text =
+            self.without_text.len() - labelled.intersection(&self.without_text).count();
+        without_text * 2 > self.event_count - labelled.len()
     }
 
     /// Ranks on the features last built, with every decision made since.
     pub fn rank(&mut self, review: &Review) -> Ranking {
-        let labels = self.labels(review);
+        let labels = labels(review, &self.rows);
         let on_headlines = self.is_on_headlines(&labels);
         let stamp = match &self.built {
             Some(built) => built.stamp_of_ranking(review),
@@ -341,7 +343,7 @@ impl RankEngine {
         let Some(row) = self.row_of(record) else {
             return Ok(Why::default());
         };
-        let labels = self.labels(review);
+        let labels = labels(review, &self.rows);
         // This trains the learner, whose weights are then explained.
         self.learner.scores(&labels);
         let found = explain::explain(&self.learner, &labels, row, &review.document(record)?);

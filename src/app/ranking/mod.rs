@@ -5,6 +5,7 @@ pub mod simulate;
 pub mod vote;
 
 mod engine;
+mod labels;
 mod language;
 mod order;
 mod rerank;

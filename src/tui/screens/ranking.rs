@@ -2,7 +2,7 @@
 
 use super::parts::form_screen::FormScreen;
 use super::parts::page::{Findings, Page};
-use crate::app::ranking::simulate::{self, Dataset, Options};
+use crate::app::ranking::simulate::{self, Dataset, Options, ReplayBy};
 use crate::domain::settings::{Ranker, Settings};
 use crate::present::chart::simulation_text;
 use crate::tui::context::{Context, Entry, Opener};
@@ -76,6 +76,10 @@ fn simulation_form(cx: &mut Context) -> Result<()> {
         input::number("Known includes", 1)
             .hint("Drawn at random, and known at the start of each run"),
     );
+    let by = form.add(
+        input::choice("Replay by", ReplayBy::iter(), &ReplayBy::Event)
+            .hint("By event, the reports of one event share a card"),
+    );
     cx.open(FormScreen::new(
         "Simulate on what has been screened",
         form,
@@ -89,9 +93,10 @@ fn simulation_form(cx: &mut Context) -> Result<()> {
                 prior_includes: form.get(&known)?,
                 ..Options::new(settings)
             };
+            let by = form.get(&by)?;
             Page::of_project_job("Simulation", cx, move |review, config, job| {
                 let simulation = simulate::simulate(
-                    &Dataset::from_project(review)?,
+                    &Dataset::from_project(review, by)?,
                     &options,
                     Some(review),
                     config,

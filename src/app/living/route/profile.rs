@@ -5,7 +5,6 @@ use crate::app::project::files;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
 use crate::app::ranking::embedding::{self, Vectoriser};
-use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::text::digest;
@@ -65,11 +64,13 @@ impl<'a> Profiler<'a> {
         let project = Project::open(&files::project_path(path))?;
         let review = Review::new(project, &self.config.reviewer)?;
         let project = &review.project;
-        let mut includes: Vec<_> = review.with_standing(Standing::Include).collect();
+        let mut includes = review.includes_without_repeats();
         includes.reverse();
         includes.truncate(MAX_INCLUDES);
         if includes.len() < MIN_INCLUDES {
-            bail!("it has fewer than {MIN_INCLUDES} includes, so there is nothing to go by");
+            bail!(
+                "it has fewer than {MIN_INCLUDES} includes, counting each event once, so there is nothing to go by"
+            );
         }
         let stamp = self.stamp(&review, &includes)?;
         // A saved profile that cannot be read is simply made again.

@@ -3,11 +3,13 @@
 mod annotations;
 mod open;
 mod query_hits;
+mod reading;
 mod refresh;
 
 pub use crate::store::Stamp;
 pub use annotations::Annotations;
 pub use query_hits::position_of_page;
+pub use reading::Reading;
 
 use crate::app::project::job::Job;
 use crate::app::project::votes::Votes;

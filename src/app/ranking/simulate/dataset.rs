@@ -7,6 +7,7 @@ use crate::domain::record::Document;
 use crate::domain::search::SearchRank;
 use crate::domain::text::counted;
 use crate::formats::import::{Choices, Parsed};
+use crate::learn::events::RowEvents;
 use anyhow::{Context, Result, bail};
 use std::path::{Path, PathBuf};
 
@@ -29,13 +30,30 @@ pub(super) struct Labelled {
 pub struct Dataset {
     /// In ascending order of their numbers.
     pub(super) rows: Vec<Labelled>,
+    pub(super) events: RowEvents,
+}
+
+/// The columns of a table that only a simulation reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ExtraColumns<'a> {
+    pub vote: Option<&'a str>,
+    /// Rows with the same value in it report one event.
+    pub event: Option<&'a str>,
+}
+
+/// What is shown on one card in a replay of a project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum ReplayBy {
+    Event,
+    Record,
 }
 
 impl Dataset {
     pub fn from_file(
         path: &Path,
         mut choices: Choices,
-        vote_column: Option<&str>,
+        extra: ExtraColumns<'_>,
         job: &Job,
     ) -> Result<Self> {
         let name = path.display().to_string();
@@ -46,8 +64,12 @@ impl Dataset {
         {
             choices.label_column = Some(LABEL_COLUMN.into());
         }
-        let votes = match vote_column {
+        let votes = match extra.vote {
             Some(column) => read_votes(&parsed, column).context(name.clone())?,
+            None => Vec::new(),
+        };
+        let event_names = match extra.event {
+            Some(column) => read_event_names(&parsed, column).context(name.clone())?,
             None => Vec::new(),
         };
         let reading = parsed.into_reading(&choices).context(name.clone())?;
@@ -76,11 +98,12 @@ impl Dataset {
             let left_out = counted(unlabelled, "row");
             job.note(format!("{name}: left out {left_out} with no label"));
         }
-        Ok(Self { rows })
+        let events = RowEvents::new(rows.iter().map(|row| event_names.get(row.number)?.as_ref()));
+        Ok(Self { rows, events })
     }
 
     /// What has been included or excluded counts as the complete set.
-    pub fn from_project(review: &Review) -> Result<Self> {
+    pub fn from_project(review: &Review, by: ReplayBy) -> Result<Self> {
         let mut records = review.records.clone();
         records.retain(|&record| review.standing(record).label().is_some());
         let query_hits = review.query_hits(None)?;
@@ -95,17 +118,45 @@ impl Dataset {
                 document,
             });
         }
-        Ok(Self { rows })
+        let events = match by {
+            ReplayBy::Event => RowEvents::new(
+                records
+                    .iter()
+                    .map(|&record| Some(review.events.key(record))),
+            ),
+            ReplayBy::Record => RowEvents::default(),
+        };
+        Ok(Self { rows, events })
     }
 
-    /// Whether most of the records have no text.
-    pub(super) fn is_on_headlines(&self) -> bool {
-        let without_text = self
-            .rows
-            .iter()
-            .filter(|row| row.document.body().is_empty());
-        without_text.count() * 2 > self.rows.len()
+    pub(super) fn event_count(&self) -> usize {
+        self.events.all(self.rows.len()).count()
     }
+
+    /// Whether most of the events have no text.
+    pub(super) fn is_on_headlines(&self) -> bool {
+        let without_text = self.events.all(self.rows.len()).filter(|&event| {
+            let mut reports = self.events.reports(event);
+            reports.all(|row| self.rows[row].document.body().is_empty())
+        });
+        without_text.count() * 2 > self.event_count()
+    }
+}
+
+/// `None` for an empty cell.
+fn read_event_names(parsed: &Parsed, column: &str) -> Result<Vec<Option<String>>> {
+    let table = parsed
+        .table()
+        .context("only a table has a column of events")?;
+    let column = table.column(column)?;
+    let mut names = Vec::new();
+    for row in &table.rows {
+        names.push(match row.cell(column).trim() {
+            "" => None,
+            name => Some(name.to_owned()),
+        });
+    }
+    Ok(names)
 }
 
 fn read_votes(parsed: &Parsed, column: &str) -> Result<Vec<Option<bool>>> {

@@ -4,7 +4,7 @@ mod dataset;
 mod results;
 
 pub use crate::learn::triage::DEFAULT_SENSITIVITY;
-pub use dataset::{Dataset, NoLabels};
+pub use dataset::{Dataset, ExtraColumns, NoLabels, ReplayBy};
 pub use results::Simulation;
 
 use super::embedding::{Vectoriser, shared_cache, words_alone};
@@ -67,7 +67,8 @@ struct Start {
 }
 
 impl Start {
-    fn new(rows: &[Labelled], options: &Options, seed: u64) -> Result<Self> {
+    fn new(dataset: &Dataset, options: &Options, seed: u64) -> Result<Self> {
+        let Dataset { rows, events } = dataset;
         let mut named = Vec::new();
         for &number in &options.prior {
             let Ok(index) = rows.binary_search_by_key(&number, |row| row.number) else {
@@ -86,9 +87,13 @@ impl Start {
                 known.push(index);
             }
         }
-        let includes: Vec<_> = (0..rows.len())
-            .filter(|&index| rows[index].include && !is_known[index])
-            .collect();
+        // One for each event, so that a widely reported one is no likelier to be drawn.
+        let mut includes = Vec::new();
+        for event in events.all(rows.len()) {
+            if !events.reports(event).any(|index| is_known[index]) {
+                includes.extend(events.reports(event).find(|&index| rows[index].include));
+            }
+        }
         if options.prior_includes > 0 && options.prior_includes >= includes.len() {
             bail!(
                 "there are only {}, so none would be left to find; start from fewer",
@@ -195,7 +200,11 @@ pub fn simulate(
     }
     let mut starts = Vec::new();
     for run in 0..options.runs as u64 {
-        starts.push(Start::new(rows, options, settings.seed.wrapping_add(run))?);
+        starts.push(Start::new(
+            dataset,
+            options,
+            settings.seed.wrapping_add(run),
+        )?);
     }
 
     let vectors = embed(rows, settings, review, config, job)?;
@@ -205,7 +214,9 @@ pub fn simulate(
         NO_MODEL.to_owned()
     };
     let replay = Replay {
-        features: Arc::new(features(rows, &settings.criteria, vectors)),
+        features: Arc::new(
+            features(rows, &settings.criteria, vectors).with_events(dataset.events.clone()),
+        ),
         labels: &labels,
         ranker: settings.ranker,
         stop_rule: settings.stop,
@@ -229,5 +240,5 @@ pub fn simulate(
         .into_par_iter()
         .map(run_from)
         .collect::<Result<_>>()?;
-    Ok(Simulation::new(runs, &labels, settings.ranker, model))
+    Ok(Simulation::new(runs, dataset, &replay, model))
 }

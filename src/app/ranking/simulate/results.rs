@@ -1,5 +1,6 @@
 //! The results of a simulation, as text, SVG and CSV.
 
+use super::dataset::Dataset;
 use crate::app::project::files::{self, Existing};
 use crate::domain::settings::Ranker;
 use crate::domain::text::counted;
@@ -8,7 +9,7 @@ use crate::formats::export::cell::Cell;
 use crate::formats::export::table::{self, TableType};
 use crate::learn::Spread;
 use crate::learn::metrics::Measure;
-use crate::learn::replay::Run;
+use crate::learn::replay::{Replay, Run};
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -18,6 +19,9 @@ use std::path::Path;
 pub struct Simulation {
     pub records: usize,
     pub includes: usize,
+    /// What the runs and their measures count. By record, each record is an event.
+    pub events: usize,
+    pub included_events: usize,
     pub ranker: Ranker,
     pub model: String,
     pub mean: BTreeMap<&'static str, f64>,
@@ -26,7 +30,12 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub(super) fn new(runs: Vec<Run>, labels: &[bool], ranker: Ranker, model: String) -> Self {
+    pub(super) fn new(
+        runs: Vec<Run>,
+        dataset: &Dataset,
+        replay: &Replay<'_>,
+        model: String,
+    ) -> Self {
         let mut values: BTreeMap<_, Vec<f64>> = BTreeMap::new();
         for Measure { key, value, .. } in runs.iter().flat_map(Run::all_measures) {
             values.entry(key).or_default().push(value);
@@ -41,9 +50,11 @@ impl Simulation {
             sd.insert(key, spread.sd * (count / (count - 1.0).max(1.0)).sqrt());
         }
         Self {
-            records: labels.len(),
-            includes: labels.iter().filter(|&&include| include).count(),
-            ranker,
+            records: dataset.rows.len(),
+            includes: dataset.rows.iter().filter(|row| row.include).count(),
+            events: dataset.event_count(),
+            included_events: replay.included_events(),
+            ranker: replay.ranker,
             model,
             mean,
             sd,
@@ -51,19 +62,28 @@ impl Simulation {
         }
     }
 
+    fn is_by_event(&self) -> bool {
+        self.events < self.records
+    }
+
     pub fn chart(&self) -> GainChart {
         let curves = self
             .runs
             .iter()
             .map(|run| (run.gain.found_at.as_slice(), run.gain.total));
-        GainChart::new(curves, self.runs.first().map_or(0, |run| run.gain.total))
+        let unit = if self.is_by_event() {
+            "event"
+        } else {
+            "record"
+        };
+        GainChart::new(curves, self.runs.first().map_or(0, |run| run.gain.total)).counting(unit)
     }
 
     pub fn write_svg(&self, path: &Path, existing: Existing) -> Result<()> {
         files::write_text(path, existing, &self.chart().to_svg().into_string())
     }
 
-    /// A row for each record shown in each run.
+    /// A row for each card shown in each run.
     pub fn write_runs(&self, path: &Path, existing: Existing) -> Result<()> {
         let header = ["run", "seed", "position", "row", "label", "after_stop"].map(String::from);
         // Made as they are written: a thousand runs of a large file would not fit in memory as cells.
@@ -102,9 +122,18 @@ impl std::fmt::Display for Simulation {
         let runs = counted(self.runs.len(), "run");
         writeln!(
             f,
-            "{records}, {includes}; {runs} of {} with the model {}\n\n{:26} Mean     SD",
-            self.ranker, self.model, ""
+            "{records}, {includes}; {runs} of {} with the model {}",
+            self.ranker, self.model
         )?;
+        if self.is_by_event() {
+            let events = counted(self.events, "event");
+            writeln!(
+                f,
+                "Replayed by event: the figures are of {events}, {} of them included.",
+                self.included_events
+            )?;
+        }
+        writeln!(f, "\n{:26} Mean     SD", "")?;
         if let Some(first) = self.runs.first() {
             for Measure { key, name, .. } in first.all_measures() {
                 writeln!(f, "{name:25} {:5.3}  {:5.3}", self.mean[key], self.sd[key])?;

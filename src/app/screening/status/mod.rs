@@ -1,0 +1,148 @@
+//! How far screening has come, and whether it can stop.
+
+mod counts;
+mod draws;
+
+pub use counts::Counts;
+
+use crate::app::project::review::Review;
+use crate::app::project::wording::{exact_percent, percent};
+use crate::domain::search::Gaps;
+use crate::domain::settings::StopRule;
+use crate::domain::text::counted;
+use crate::formats::chart::GainChart;
+use crate::learn::metrics::Gain;
+use crate::learn::stopping::Assessment;
+use draws::Draws;
+use serde::Serialize;
+
+/// A smaller estimate of recall would be shown as 0%.
+const LEAST_ESTIMATE: f64 = 0.01;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Status {
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// A card is one decision, however many reports it has.
+    pub decisions_per_hour: Option<f64>,
+    pub stopping: Assessment,
+    pub rule: StopRule,
+    /// Recall is of what was retrieved, so the advice names what was not.
+    pub search_gaps: Gaps,
+    #[serde(skip)]
+    pub skipped: usize,
+    /// The included events among all that was read here, in the order of reading.
+    #[serde(skip)]
+    pub gain: Gain,
+}
+
+impl Status {
+    pub fn new(review: &Review, skipped: usize) -> anyhow::Result<Self> {
+        let counts = Counts::new(review, review.ledger.standings());
+        let draws = Draws::new(review);
+        let mut stopping = draws.sample(&counts).assess(review.settings.stop);
+        // What was skipped is the likelier to be relevant, and a latecomer may be other news. No draw speaks for them.
+        stopping.can_stop &= skipped == 0 && counts.latecomer_cards == 0 && counts.records > 0;
+        Ok(Self {
+            counts,
+            search_gaps: Gaps::of(&review.project.searches()?),
+            decisions_per_hour: draws.pace(),
+            stopping,
+            rule: review.settings.stop,
+            skipped,
+            gain: draws.gain(),
+        })
+    }
+
+    pub fn chart(&self) -> GainChart {
+        GainChart::new(
+            [(self.gain.found_at.as_slice(), self.gain.total)].into_iter(),
+            self.gain.total + self.counts.cards_left - self.counts.latecomer_cards,
+        )
+        .counting(self.counts.unit())
+    }
+
+    pub fn recall_line(&self) -> String {
+        let Some((likely, least)) = self.stopping.recall.zip(self.stopping.recall_at_least) else {
+            return "Recall can be estimated once there is an include.".into();
+        };
+        // Little or nothing rules out yet that every unread record is an include, so no figure would mean anything.
+        let says_nothing = likely <= least || likely < LEAST_ESTIMATE;
+        if says_nothing && !self.stopping.can_stop && self.counts.unscreened > 0 {
+            return "It is too early to estimate recall.".into();
+        }
+        let scope = if self.counts.set_aside > 0 {
+            ", not counting what was set aside"
+        } else {
+            ""
+        };
+        format!(
+            "Estimated {} {} ({} to 100% with {} confidence{scope}).",
+            self.recall_name(),
+            percent(likely),
+            percent(least),
+            exact_percent(self.rule.confidence)
+        )
+    }
+
+    fn recall_name(&self) -> &'static str {
+        if self.counts.has_events() {
+            "recall of events"
+        } else {
+            "recall"
+        }
+    }
+
+    pub fn advice(&self) -> String {
+        let name = self.recall_name();
+        let recall = exact_percent(self.rule.recall);
+        let confidence = exact_percent(self.rule.confidence);
+        let caveats = self.caveats();
+        if self.counts.records == 0 {
+            "There are no records yet: search, or import a file.".into()
+        } else if self.counts.unscreened == 0 {
+            format!("Nothing is left in the queue.{caveats}")
+        } else if self.stopping.can_stop {
+            format!(
+                "You can stop: {name} is at least {recall}, with {confidence} confidence.{caveats}"
+            )
+        } else if self.counts.latecomer_cards > 0 {
+            format!(
+                "Keep screening. No advice to stop is given while reports wait on {} already read.",
+                counted(self.counts.latecomer_cards, "event")
+            )
+        } else if self.stopping.no_better_than_chance {
+            "Warning: the ranking is doing no better than chance, so plan to read everything."
+                .into()
+        } else if self.skipped > 0 {
+            format!(
+                "Keep screening. No advice to stop is given while {} are skipped.",
+                self.skipped
+            )
+        } else if self.counts.has_events() {
+            format!(
+                "Keep screening: recall of {recall} of events is not yet shown with {confidence} confidence."
+            )
+        } else {
+            format!(
+                "Keep screening: recall of {recall} is not yet shown with {confidence} confidence."
+            )
+        }
+    }
+
+    /// What is left to do even when screening can stop. Each sentence starts with a space.
+    fn caveats(&self) -> String {
+        let mut caveats = String::new();
+        let undecided = self.counts.maybe + self.counts.conflicts;
+        if undecided > 0 {
+            caveats += &format!(" {undecided} maybe or in conflict still need a decision.");
+        }
+        if !self.search_gaps.is_empty() {
+            caveats += &format!(
+                " But {}, and what was never retrieved is not counted.",
+                self.search_gaps
+            );
+        }
+        caveats
+    }
+}
