@@ -9,8 +9,6 @@ pub fn decode<'a>(bytes: &'a [u8], declared: Option<&str>) -> Cow<'a, str> {
     let label = declared.unwrap_or_default().as_bytes();
     let encoding = match Encoding::for_label_no_replacement(label) {
         Some(encoding) => encoding.output_encoding(),
-        // The detector's own answer for valid UTF-8, which it takes far longer to reach.
-        None if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
         None => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);

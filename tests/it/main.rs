@@ -9,6 +9,7 @@ mod decisions;
 mod duplicates;
 mod event_outputs;
 mod event_stopping;
+mod events;
 mod export;
 mod extract;
 mod facts;
