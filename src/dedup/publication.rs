@@ -221,7 +221,9 @@ impl Comparison<'_> {
                 is_by_same_team && (self.share_doi_or_page() || self.journal.agrees())
             }
             Likeness::Same | Likeness::Spelling => {
-                self.authors.agrees() && (self.share_doi_or_page() || self.volume.agrees())
+                let is_in_one_place = self.share_doi_or_page() || self.volume.agrees();
+                (self.authors.agrees() && is_in_one_place)
+                    || (self.doi.agrees() && !self.authors.differs())
             }
             Likeness::Contrasting | Likeness::Longer | Likeness::Subtitled => {
                 is_by_same_team

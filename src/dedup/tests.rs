@@ -109,6 +109,19 @@ fn a_meeting_abstract_and_its_later_paper_are_only_doubtful() {
 }
 
 #[test]
+fn a_short_title_with_the_same_doi_and_nothing_else_is_doubtful() {
+    let bare = || {
+        paper(
+            "A fictional patch",
+            "",
+            "",
+            ["", "", "", "", "10.5555/patch"],
+        )
+    };
+    assert_eq!(rule(&bare(), &bare()), Some(Rule::SimilarCitation));
+}
+
+#[test]
 fn neither_a_doi_nor_a_title_is_proof_alone() {
     let place = ["2023", "12", "", "S14", "10.5555/suppl"];
     let other = paper(

@@ -119,10 +119,11 @@ fn a_report_that_joins_an_open_card_waits_for_its_own_key() {
     let sandbox = project(4, 2);
     let tui = sandbox.tui("PROJECT");
     tui.sees("Event · 2 reports");
-    sandbox.ok("events PROJECT --join 1 4");
-    tui.press("i", "More on an event that was included")
+    sandbox.all_ok(&["events PROJECT --join 1 4", "decide PROJECT exclude 3"]);
+    tui.sees("1 out")
+        .press("i", "More on an event that was included")
         .sees("record 4 ");
-    assert_eq!(sandbox.counts(), [2, 0, 0, 2]);
+    assert_eq!(sandbox.counts(), [2, 1, 0, 1]);
 }
 
 #[test]

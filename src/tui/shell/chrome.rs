@@ -35,9 +35,9 @@ pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
     }
     let width = area.width - 2;
     let above = header(shell, width);
-    let mut below = status(shell, width);
-    below.push(footer(shell, width));
+    let below = status(shell, width);
     let mut body = area;
+    let footer_area = take_bottom(&mut body, 1).inner(Margin::new(1, 0));
     canvas.put(
         &above,
         take_top(&mut body, above.len()).inner(Margin::new(1, 0)),
@@ -48,6 +48,8 @@ pub fn frame(shell: &mut Shell, area: Rect) -> Canvas {
     );
     shell.stack.fit(body, &shell.cx);
     shell.stack.draw(body, &mut canvas, &shell.cx);
+    // What a key does can depend on what fitted.
+    canvas.put(&[footer(shell, width)], footer_area);
     canvas
 }
 

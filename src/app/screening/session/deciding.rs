@@ -3,6 +3,7 @@
 use super::decided::Decided;
 use super::{QueueKind, ScreeningSession, Shown};
 use crate::app::project::review::Review;
+use crate::app::screening::events::reports::earlier_standing;
 use crate::domain::decision::{Decision, Origin, Standing, Verdict};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
@@ -212,9 +213,10 @@ impl ScreeningSession {
         let [only] = new.records[..] else {
             return Origin::Bulk;
         };
-        // A skipped record, or one ranked towards a tag, is no evidence for stopping.
+        // A skipped record, a latecomer or one ranked towards a tag is no evidence for stopping.
         if new.place == DecidedIn::Queue
             && !self.is_skipped(only.record)
+            && earlier_standing(review, review.groups.kept(only.record)).is_none()
             && review.focus_tag.is_none()
         {
             Origin::Queue
