@@ -6,6 +6,8 @@ pub use super::reply::{NetError, Reply};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
@@ -94,6 +96,21 @@ impl Client {
             .await
     }
 
+    /// As [`Self::get`], but the body goes into `file` as it arrives, and an error status fails.
+    pub async fn download(&self, mut url: Url, file: &File) -> Result<(), NetError> {
+        for _ in 0..=MAX_REDIRECTS {
+            let reply = self
+                .send_into(Method::GET, url, |request| request, Some(file))
+                .await?;
+            let Some(next) = reply.redirect() else {
+                reply.successful()?;
+                return Ok(());
+            };
+            url = next;
+        }
+        Err(NetError::TooManyRedirects)
+    }
+
     /// Follows redirects for as long as `may_follow` agrees, and returns the last reply.
     pub async fn follow<E: From<NetError>>(
         &self,
@@ -118,6 +135,17 @@ impl Client {
         url: Url,
         prepare: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Reply, NetError> {
+        self.send_into(method, url, prepare, None).await
+    }
+
+    /// With a `file`, the body goes there and not into the reply.
+    async fn send_into(
+        &self,
+        method: Method,
+        url: Url,
+        prepare: impl Fn(RequestBuilder) -> RequestBuilder,
+        file: Option<&File>,
+    ) -> Result<Reply, NetError> {
         if !self.guard.allows(&url).await {
             return Err(NetError::NotPublic(url.to_string()));
         }
@@ -126,7 +154,7 @@ impl Client {
             self.wait_turn(&url).await;
             let request = prepare(self.connection(&url)?.request(method.clone(), url.clone()));
             let limit = self.policy.timeout;
-            let result = tokio::time::timeout(limit, self.receive(request))
+            let result = tokio::time::timeout(limit, self.receive(request, file))
                 .await
                 .unwrap_or(Err(NetError::TimedOut(limit)));
             let backoff = self.policy.backoff * 2u32.pow(attempt);
@@ -175,15 +203,30 @@ impl Client {
         turn.filter(|&turn| turn > Instant::now())
     }
 
-    async fn receive(&self, request: RequestBuilder) -> Result<Reply, NetError> {
+    async fn receive(
+        &self,
+        request: RequestBuilder,
+        mut file: Option<&File>,
+    ) -> Result<Reply, NetError> {
         let mut response = request.send().await.map_err(connection_error)?;
         let limit = self.policy.max_bytes;
         let mut body = Vec::new();
+        let not_saved = |error: std::io::Error| NetError::NotSaved(error.to_string());
+        if let Some(file) = &mut file {
+            // A redirect or an earlier attempt may have written to it.
+            file.set_len(0).map_err(not_saved)?;
+            file.rewind().map_err(not_saved)?;
+        }
+        let mut received = 0;
         while let Some(chunk) = response.chunk().await.map_err(connection_error)? {
-            if body.len() + chunk.len() > limit {
+            received += chunk.len();
+            if received > limit {
                 return Err(NetError::TooLarge(limit));
             }
-            body.extend_from_slice(&chunk);
+            match &mut file {
+                Some(file) => file.write_all(&chunk).map_err(not_saved)?,
+                None => body.extend_from_slice(&chunk),
+            }
         }
         Ok(Reply {
             url: response.url().clone(),

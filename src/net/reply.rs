@@ -23,6 +23,8 @@ pub enum NetError {
     Status(StatusCode),
     #[error("the connection failed ({0})")]
     Connection(String),
+    #[error("the answer could not be saved ({0})")]
+    NotSaved(String),
 }
 
 #[derive(Debug)]

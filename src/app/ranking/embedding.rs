@@ -234,8 +234,7 @@ async fn fetch(download: &Download, client: &Client, config: &Config) -> Result<
     let received = tempfile::tempfile_in(&config.cache)
         .with_context(|| format!("{} cannot be written to", config.cache.display()))?;
     let address = below(&config.model_hub, &download.address);
-    let body = client.get(address).await?.successful()?.body;
-    std::io::Write::write_all(&mut &received, &body)?;
+    client.download(address, &received).await?;
 
     if let Some(expected) = download.sha256 {
         let found = checksum::sha256(rewound(&received)?)?;
