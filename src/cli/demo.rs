@@ -2,8 +2,7 @@
 
 use super::print::{Exit, Printer, table};
 use super::ranking::top_of_queue;
-use crate::app::collect::search;
-use crate::app::fulltext::scrape::{self, AfterRefusal};
+use crate::app::fulltext::scrape::{self, AfterRefusal, Demand, Reach};
 use crate::app::project::config::Config;
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
@@ -17,12 +16,14 @@ pub fn run(config: &Config, out: &Printer) -> Result<Exit> {
     let config = &demo.config;
     let job = &out.job;
     let mut review = Review::open(&demo.project, config, job)?;
-    let searched = search::run(&review, config, &demo.searches, job)?;
-    job.note(format!("A fictional scan. {searched}"));
-    review.refresh()?;
+    job.note(format!("A fictional scan. {}", demo.searched));
     let ranking = Ranking::current(&review, config)?;
-    let order = scrape::wanted(&review, &ranking, &[], Some(PAGES_FETCHED))?;
-    let fetched = scrape::fetch_all(&review, config, order, AfterRefusal::Wait, job)?;
+    let demand = Demand {
+        reach: Reach::Cards(PAGES_FETCHED),
+        ..Demand::default()
+    };
+    let order = scrape::wanted(&review, &ranking, &demand)?;
+    let fetched = scrape::fetch_all(&mut review, config, order, AfterRefusal::Wait, job)?;
     job.note(fetched.to_string());
     let top = top_of_queue(&mut review, config, out)?;
     out.show_named("top", &top, || table(&top, ""))

@@ -1,12 +1,13 @@
 //! Commands that get the text of articles.
 
-use super::options::Pace;
+use super::options::{EveryReport, Pace};
 use super::print::{Exit, Printer};
 use crate::app::fulltext::page::Extraction;
-use crate::app::fulltext::scrape::{self, AfterRefusal};
+use crate::app::fulltext::scrape::{self, AfterRefusal, Demand};
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::ranking::Ranking;
+use crate::app::screening::events::grouping::bring_up_to_date;
 use crate::formats::article;
 use anyhow::Result;
 use clap::Args;
@@ -29,12 +30,14 @@ pub struct Scrape {
     #[arg(long)]
     retry: bool,
     #[command(flatten)]
+    reports: EveryReport,
+    #[command(flatten)]
     pace: Pace,
 }
 
 impl Scrape {
     pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
-        let review = out.review(&self.project, config)?;
+        let mut review = out.review(&self.project, config)?;
         if !review.settings.full_text {
             anyhow::bail!(
                 "full text is switched off for this scan; `lookout settings PROJECT --full-text on` switches it on"
@@ -43,16 +46,29 @@ impl Scrape {
         if self.retry {
             scrape::forget_failures(&review)?;
         }
-        let mut order = scrape::wanted(&review, &Ranking::current(&review, config)?, &[], None)?;
-        order.truncate(self.limit.unwrap_or(usize::MAX));
+        bring_up_to_date(&mut review, config, &out.job)?;
+        let demand = Demand {
+            reports: self.reports.into(),
+            ..Demand::default()
+        };
+        let mut order = scrape::wanted(&review, &Ranking::current(&review, config)?, &demand)?;
+        if let Some(limit) = self.limit {
+            order.limit(limit);
+        }
         let after_refusal = if self.now {
             AfterRefusal::TryNow
         } else {
             AfterRefusal::Wait
         };
         let config = self.pace.config(config);
-        let summary = scrape::fetch_all(&review, &config, order, after_refusal, &out.job)?;
-        Ok(out.show(&summary)?.partly_if(summary.stopped.is_some()))
+        let summary = scrape::fetch_all(&mut review, &config, order, after_refusal, &out.job)?;
+        let hint = if summary.passed_over > 0 {
+            "\n--every-report fetches those passed over too."
+        } else {
+            ""
+        };
+        let exit = out.show_as(&summary, || format!("{summary}{hint}"))?;
+        Ok(exit.partly_if(summary.stopped.is_some()))
     }
 }
 

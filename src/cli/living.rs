@@ -1,6 +1,6 @@
 //! Commands that keep reviews up to date.
 
-use super::options::{Columns, Dates, Pace, named};
+use super::options::{Columns, Dates, EveryReport, Pace, named};
 use super::print::{Exit, Printer, table};
 use crate::app::living::overview;
 use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL, Property};
@@ -32,6 +32,8 @@ pub struct Update {
     #[arg(required = true)]
     projects: Vec<PathBuf>,
     #[command(flatten)]
+    reports: EveryReport,
+    #[command(flatten)]
     pace: Pace,
 }
 
@@ -40,7 +42,7 @@ impl Update {
         lower_priority();
         let config = self.pace.config(config);
         let projects = files::projects_in(&self.projects)?;
-        let updates = update::update_all(&projects, &config, &out.job);
+        let updates = update::update_all(&projects, self.reports.into(), &config, &out.job);
         let mut lines = Vec::new();
         let mut failed = 0;
         let mut is_partial = false;

@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use crate::app::collect::search;
+use crate::app::fulltext::scrape::Reports;
 use crate::app::project::config::Config;
 use crate::app::project::files::Existing;
 use crate::app::ranking::embedding::checked_model_name;
@@ -66,6 +67,23 @@ impl Pace {
         Config {
             delay: self.delay,
             ..config.clone()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct EveryReport {
+    /// Fetch every report's text, and not one for each event
+    #[arg(long)]
+    every_report: bool,
+}
+
+impl From<EveryReport> for Reports {
+    fn from(option: EveryReport) -> Self {
+        if option.every_report {
+            Self::Every
+        } else {
+            Self::OneForEachEvent
         }
     }
 }
@@ -159,6 +177,9 @@ pub struct Filters {
     /// Brought by the latest search, update or import
     #[arg(long)]
     new: bool,
+    /// One row for each event, or for each decision where its reports differ
+    #[arg(long)]
+    by_event: bool,
 }
 
 impl From<Filters> for Filter {
@@ -173,6 +194,7 @@ impl From<Filters> for Filter {
             text_status: filters.text_status,
             words: filters.search.unwrap_or_default(),
             new: filters.new,
+            by_event: filters.by_event,
         }
     }
 }

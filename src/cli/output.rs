@@ -4,7 +4,8 @@ use super::options::{Filters, ProjectToFile, existing};
 use super::print::{Exit, Printer, table};
 use crate::app::collect::search;
 use crate::app::output::export::{self, Selection};
-use crate::app::output::{report, yields};
+use crate::app::output::report::{self, Lists};
+use crate::app::output::yields;
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::ranking::Ranking;
@@ -54,6 +55,9 @@ impl Export {
 pub struct Report {
     #[command(flatten)]
     target: ProjectToFile,
+    /// List each event once, with its other reports under it
+    #[arg(long)]
+    by_event: bool,
 }
 
 impl Report {
@@ -64,7 +68,12 @@ impl Report {
             force,
         } = self.target;
         let review = out.review(&project, config)?;
-        let report = report::write(&review, config, &file, existing(force))?;
+        let lists = if self.by_event {
+            Lists::ByEvent
+        } else {
+            Lists::ByRecord
+        };
+        let report = report::write(&review, config, lists, &file, existing(force))?;
         out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
     }
 }

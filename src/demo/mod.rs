@@ -1,12 +1,17 @@
 //! A fictional newsroom on loopback, for trying the real search, scrape and ranking with no network.
 
+mod events;
 mod newsroom;
 mod server;
 mod topics;
 
-use crate::app::collect::search::{DEFAULT_MAX, Plan, ScanSettings, start_scan, window};
+use crate::app::collect::search::{
+    self, DEFAULT_MAX, Plan, ScanSettings, SearchSummary, start_scan, window,
+};
 use crate::app::project::config::Config;
-use crate::domain::search::Search;
+use crate::app::project::job::Job;
+use crate::app::project::review::Review;
+use crate::app::screening::events::grouping::bring_up_to_date;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -25,12 +30,13 @@ const QUERIES: [&str; 6] = [
 pub struct Demo {
     pub config: Config,
     pub project: PathBuf,
-    pub searches: Vec<Search>,
+    pub searched: SearchSummary,
     _server: server::Server,
     _folder: tempfile::TempDir,
 }
 
 impl Demo {
+    /// Searches and groups at once, so that the first card already shows its whole event.
     pub fn start(config: &Config) -> Result<Self> {
         let server = server::Server::start()?;
         let folder = tempfile::tempdir()?;
@@ -54,13 +60,17 @@ impl Demo {
         };
         let config = Config {
             news_url: server.address.parse()?,
-            delay: Some(Duration::from_millis(10)),
+            delay: Some(Duration::ZERO),
             ..config.clone()
         };
+        let job = Job::silent();
+        let mut review = Review::open(&project, &config, &job)?;
+        let searched = search::run(&review, &config, &plan.searches()?, &job)?;
+        bring_up_to_date(&mut review, &config, &job)?;
         Ok(Self {
             config,
             project,
-            searches: plan.searches()?,
+            searched,
             _server: server,
             _folder: folder,
         })

@@ -1,11 +1,15 @@
 //! Writes the fictional articles, the same ones every time.
 
+use super::events::{Event, Product, Script};
 use super::topics::{CLOSINGS, FIRMS, OUTLETS, PEOPLE, TOPICS, TOWNS, Topic};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 
 const SEED: u64 = 7;
+const BACKGROUND_SENTENCES: usize = 3;
+/// So many outlets report an event on each day, until all have.
+const REPORTS_A_DAY: usize = 3;
 const MIDDLE_SENTENCES: usize = 4;
 /// Within the window that a search has by default.
 const DAYS_OLD: std::ops::Range<i64> = 1..170;
@@ -28,6 +32,8 @@ pub struct Article {
     pub days_old: i64,
     pub paragraphs: Vec<String>,
     pub access: Access,
+    /// How many outlets report its event.
+    pub coverage: usize,
 }
 
 fn one_of<'a>(choices: &'a str, rng: &mut StdRng) -> &'a str {
@@ -90,15 +96,77 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
         outlet: OUTLETS.choose(rng).copied().unwrap_or_default(),
         author: one_of(PEOPLE, rng).to_owned(),
         days_old: rng.random_range(DAYS_OLD),
-        access: match rng.random_range(0..30) {
-            0 | 1 => Access::Paywall,
-            2 => Access::Challenge,
-            _ => Access::Open,
-        },
+        access: access(rng),
+        coverage: 1,
     }
 }
 
-pub fn articles() -> Vec<Article> {
+fn access(rng: &mut StdRng) -> Access {
+    match rng.random_range(0..30) {
+        0 | 1 => Access::Paywall,
+        2 => Access::Challenge,
+        _ => Access::Open,
+    }
+}
+
+/// One report's text on a step that a product has taken.
+fn product_paragraphs(
+    script: &Script,
+    product: &Product,
+    event: &Event,
+    rng: &mut StdRng,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(openings) = event.step.and_then(|step| script.openings.get(&step)) {
+        sentences.extend(openings.choose(rng));
+    }
+    sentences.extend(&event.facts);
+    sentences.push(&product.how_it_works);
+    sentences.extend(script.background.choose_multiple(rng, BACKGROUND_SENTENCES));
+    let mut paragraphs = Vec::new();
+    for sentence in sentences {
+        let names = [
+            ("<name>", product.name.as_str()),
+            ("<developer>", &product.developer),
+            ("<thing>", &product.thing),
+            ("<subject>", &product.subject),
+            ("<town>", &product.town),
+            ("<person>", one_of(PEOPLE, rng)),
+        ];
+        paragraphs.push(fill(sentence, &names, rng));
+    }
+    paragraphs
+}
+
+/// A report from a different outlet for each of the event's headlines.
+fn reports(
+    event: &Event,
+    rng: &mut StdRng,
+    paragraphs: impl Fn(&mut StdRng) -> Vec<String>,
+) -> Vec<Article> {
+    let mut outlets = OUTLETS;
+    outlets.shuffle(rng);
+    let mut articles = Vec::new();
+    for (number, (headline, outlet)) in event.headlines.iter().zip(outlets).enumerate() {
+        articles.push(Article {
+            headline: headline.clone(),
+            outlet,
+            author: one_of(PEOPLE, rng).to_owned(),
+            days_old: event.days_old - number.div_ceil(REPORTS_A_DAY) as i64,
+            paragraphs: paragraphs(rng),
+            // The outlet that breaks the news wants it read.
+            access: if number == 0 {
+                Access::Open
+            } else {
+                access(rng)
+            },
+            coverage: event.headlines.len(),
+        });
+    }
+    articles
+}
+
+pub fn articles(script: &Script) -> Vec<Article> {
     let rng = &mut StdRng::seed_from_u64(SEED);
     let mut articles = Vec::new();
     for topic in TOPICS.iter() {
@@ -117,6 +185,22 @@ pub fn articles() -> Vec<Article> {
         .map(reprint)
         .collect();
     articles.extend(reprints);
+    for product in &script.products {
+        for event in &product.events {
+            articles.extend(reports(event, rng, |rng| {
+                product_paragraphs(script, product, event, rng)
+            }));
+        }
+    }
+    for event in &script.other_events {
+        articles.extend(reports(event, rng, |rng| {
+            event
+                .facts
+                .iter()
+                .map(|fact| fill(fact, &[], rng))
+                .collect()
+        }));
+    }
     articles.shuffle(rng);
     articles
 }

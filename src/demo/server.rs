@@ -1,5 +1,6 @@
 //! Serves the fictional news as Google News and its publishers would.
 
+use super::events::Script;
 use super::newsroom::{Access, Article, articles};
 use crate::domain::text::{digest, folded};
 use anyhow::{Context, Result};
@@ -13,6 +14,8 @@ const RESULTS: usize = 80;
 /// A result's position is left to chance within this range, and each matching word moves it up so far.
 const CHANCE_RANGE: i64 = 100;
 const GAIN_PER_WORD: i64 = 20;
+/// Widely reported news ranks higher.
+const GAIN_PER_REPORT: i64 = 4;
 const PARAGRAPHS_BEFORE_PAYWALL: usize = 2;
 const NOTICE: &str = "This article is fictional. It was made up for Lookout's demo.";
 
@@ -30,7 +33,7 @@ impl Server {
         );
         let site = Site {
             address: format!("http://{}", listener.server_addr()),
-            articles: articles(),
+            articles: articles(&Script::read()?),
             opened: Timestamp::now(),
         };
         let server = Self {
@@ -125,7 +128,9 @@ impl Site {
             .collect();
         found.sort_by_cached_key(|(number, article)| {
             let chance = digest(&format!("{number}{wanted:?}")).rem_euclid(CHANCE_RANGE);
-            chance - GAIN_PER_WORD * matching_words(article)
+            chance
+                - GAIN_PER_WORD * matching_words(article)
+                - GAIN_PER_REPORT * article.coverage as i64
         });
         html! { rss version="2.0" { channel { @for (number, article) in found.into_iter().take(RESULTS) { item {
             title { (article.headline) " - " (article.outlet) }

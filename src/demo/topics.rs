@@ -1,4 +1,4 @@
-//! The raw material of the fictional news. `{a|b}` is a choice; `<name>` stays the same through one article.
+//! The raw material of the fictional news that is beside the point. `{a|b}` is a choice; `<name>` stays the same through one article.
 
 pub struct Topic {
     pub articles: usize,
@@ -10,7 +10,9 @@ pub struct Topic {
     pub sentences: &'static [&'static str],
 }
 
-pub const OUTLETS: [&str; 9] = [
+pub const OUTLETS: [&str; 11] = [
+    "Fenland Health Review",
+    "Medtech Morning",
     "Lowmarsh Courier",
     "Tarnby Evening Post",
     "The Wexcombe Observer",
@@ -32,26 +34,6 @@ pub const CLOSINGS: &[&str] = &[
 ];
 
 pub const TOPICS: &[Topic] = &[
-    Topic {
-        articles: 48,
-        things: "finger-prick kit|skin patch|saliva strip|breath sensor|smart ring|urine stick|phone camera test|wearable cuff|bedside radar|ear clip",
-        subjects: "kidney disease|heart failure|sepsis|early dementia|asthma|diabetes|bowel cancer|sleep apnoea|pre-eclampsia|anaemia|glaucoma|coeliac disease",
-        headlines: &[
-            "{New|Low-cost|Reusable} <thing> {spots|tracks|flags} <subject> {at home|without a clinic visit|in minutes}",
-            "<firm> {wins approval for|starts trial of|unveils} <thing> for <subject>",
-            "<town> patients to {try|pilot} <thing> for <subject>",
-            "Could a <thing> catch <subject> sooner?",
-        ],
-        sentences: &[
-            "A <thing> that lets patients {check themselves for|monitor|pick up early signs of} <subject> {at home|from their own kitchen|between appointments} is being {tested|offered|evaluated} in <town>.",
-            "In a study of {120|260|410|900} {adults|volunteers|patients}, it agreed with the hospital laboratory in {88|91|94|96} per cent of cases.",
-            "{Readings|Results} go to a {phone app|nurse-led team}, which {raises an alert|calls the patient} when a biomarker {drifts|crosses a threshold}.",
-            "\"{People should not have to travel for a simple test|Early diagnosis changes everything|Self-testing puts patients in charge},\" said <person>, who {leads the study|designed the sensor}.",
-            "<firm> says that the device {needs no training|takes five minutes to use|costs less than a clinic visit} and hopes for regulatory clearance {next year|by the summer}.",
-            "Independent doctors warned that false positives from home screening could {worry patients|add to referrals}, and called for a larger trial.",
-            "The technology uses {a printed biosensor|light at three wavelengths|a microfluidic channel} to detect {proteins|changes} linked to <subject>.",
-        ],
-    },
     Topic {
         articles: 52,
         things: "scanner|surgical robot|radiotherapy machine|operating theatre|laboratory analyser|intensive care unit",

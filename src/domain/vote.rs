@@ -1,5 +1,6 @@
 //! An LLM's opinion of a record, and the question that it answers.
 
+use super::ids::RecordId;
 use super::record::Document;
 use super::text::{first_chars, folded};
 use serde::{Deserialize, Serialize};
@@ -87,5 +88,22 @@ impl Vote {
     pub fn quotes(&self, text: &str) -> bool {
         let quote = folded(&self.quote);
         !quote.is_empty() && folded(text).contains(&quote)
+    }
+}
+
+/// The vote on another report of a record's event. The model did not see the record itself.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct EventVote {
+    pub answer: Answer,
+    pub on_record: RecordId,
+}
+
+impl std::fmt::Display for EventVote {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{} to record {}, another report of this event",
+            self.answer, self.on_record
+        )
     }
 }

@@ -19,6 +19,8 @@ impl Tabular for ListRow {
         vec![
             Column::new("Key"),
             Column::new("Decision"),
+            Column::new("Reports"),
+            Column::optional("Their keys"),
             Column::optional("Date"),
             Column::optional("Outlet"),
             Column::optional("Type"),
@@ -28,9 +30,21 @@ impl Tabular for ListRow {
     }
 
     fn cells(&self) -> Vec<Cell> {
+        let in_row = self.report_keys.len();
+        let reports = match self.reports {
+            1 => String::new(),
+            all if in_row == 0 || in_row == all => all.to_string(),
+            all => format!("{in_row} of {all}"),
+        };
+        let mut keys = Vec::new();
+        if in_row > 1 {
+            keys.extend(self.report_keys.iter().map(ToString::to_string));
+        }
         vec![
             Cell::Number(self.key.0),
             Cell::Decision(self.decision),
+            Cell::text(reports),
+            Cell::text(keys.join(" ")),
             Cell::optional(self.date.as_ref()),
             Cell::text(&self.outlet),
             Cell::text(self.kind),

@@ -198,6 +198,11 @@ impl Project {
         self.column(sql, [])
     }
 
+    /// The records with an article's text, or a part of it. An abstract does not count.
+    pub fn with_article_text(&self) -> Result<Vec<RecordId>> {
+        self.column("SELECT record FROM texts WHERE has_body", [])
+    }
+
     /// The records that have a page, and whose attempts to fetch it stand at `status`.
     pub fn pages_with_status(&self, status: TextStatus) -> Result<FxHashSet<RecordId>> {
         let sql = "SELECT id FROM records INDEXED BY records_listing

@@ -1,6 +1,10 @@
 //! What grouping by event means for fetching, votes, lists, exports and the report.
 
+use crate::support::news::{News, item};
+use crate::support::server::Server;
 use crate::support::{Sandbox, column};
+use crate::votes::{asking, sensible};
+use serde_json::json;
 
 /// The headlines share no words, so that only the join groups them.
 const NEWS: &str = "headline,outlet,date,event
@@ -33,4 +37,115 @@ fn a_table_names_each_event_and_importing_it_again_changes_nothing() {
     ]);
     let header = |name| sandbox.read(name).lines().next().unwrap().to_owned();
     assert_eq!(header("other.csv"), header("out.csv"));
+}
+
+/// Four links, of which the first three report one event.
+fn searched() -> (News, Sandbox) {
+    let news = News::start([0, 11, 22, 3].map(|number| item(number, "health")));
+    let sandbox = joined(news.searched());
+    (news, sandbox)
+}
+
+#[test]
+fn one_link_is_spent_on_an_event_and_the_next_only_if_that_gave_no_text() {
+    let (news, sandbox) = searched();
+    news.state().rejected = vec!["id0"];
+    sandbox
+        .ok("scrape PROJECT --delay 0")
+        .says("1 report was passed over");
+    let statuses = || column(&sandbox.exported(""), "text_status").join(" ");
+    assert_eq!(statuses(), "failed full not-tried full");
+    sandbox.ok("scrape PROJECT --delay 0");
+    assert_eq!(news.server.requests("/rss/articles").len(), 3);
+    sandbox.ok("scrape PROJECT --delay 0 --every-report");
+    assert_eq!(statuses(), "failed full full full");
+}
+
+#[test]
+fn a_limit_counts_the_reports_that_are_tried_instead() {
+    let (news, sandbox) = searched();
+    news.state().rejected = vec!["id0", "id11"];
+    sandbox.ok("scrape PROJECT --delay 0 --limit 3");
+    assert_eq!(news.server.requests("/rss/articles").len(), 3);
+}
+
+#[test]
+fn the_screens_fetch_another_report_only_when_it_is_opened() {
+    let (news, sandbox) = searched();
+    let tui = sandbox.tui("PROJECT");
+    tui.sees("full text")
+        .press("F", "2 reports were passed over");
+    assert_eq!(news.server.requests("/rss/articles").len(), 2);
+    tui.press("l", "Records by rank").settles().send("jj\r");
+    tui.sees("of article 22");
+    assert_eq!(news.server.requests("/rss/articles").len(), 3);
+}
+
+#[test]
+fn the_llm_is_asked_once_and_its_vote_names_the_report_that_it_saw() {
+    let server = Server::start(sensible);
+    let sandbox = joined(asking(&server, NEWS));
+    sandbox
+        .ok("vote PROJECT")
+        .says("2 requests")
+        .says("spares 2 other reports");
+    sandbox.all_ok(&["decide PROJECT include 3", "vote PROJECT"]);
+    assert_eq!(server.requests("/v1/chat/completions").len(), 2);
+
+    let rows = sandbox.exported("");
+    let own = column(&rows[..3], "llm_vote_model_labelled");
+    let seen = own.iter().position(|vote| !vote.is_empty()).unwrap();
+    let said = format!(
+        "{} to record {}, another report of this event",
+        own[seen],
+        seen + 1
+    );
+    for other in (0..3).filter(|&other| other != seen) {
+        assert_eq!(own[other], "");
+        assert_eq!(rows[other]["llm_event_vote_model_labelled"], said);
+    }
+    sandbox.ok("settings PROJECT --show-votes on");
+    sandbox
+        .ok(&format!("show PROJECT {}", (seen + 1) % 3 + 1))
+        .says(&said);
+}
+
+#[test]
+fn a_row_for_each_event_hides_no_decision() {
+    let sandbox = joined(Sandbox::with_project(NEWS));
+    sandbox.all_ok(&[
+        "decide PROJECT exclude 3",
+        "decide PROJECT include 2 --event",
+    ]);
+    let rows = sandbox.exported("--by-event");
+    assert_eq!(column(&rows, "key"), ["2", "3", "4"]);
+    assert_eq!(column(&rows, "event_reports"), ["2", "1", "1"]);
+    assert_eq!(column(&rows, "event_keys"), ["1; 2", "3", "4"]);
+    let before = sandbox.exported("");
+    sandbox.ok("export PROJECT events.csv --by-event");
+    sandbox.ok("export PROJECT events.ris --by-event");
+    assert!(
+        sandbox
+            .read("events.ris")
+            .contains("Reports: 2 (records 1; 2)")
+    );
+    sandbox.ok("import PROJECT events.csv events.ris");
+    assert_eq!(sandbox.exported(""), before);
+
+    let list = sandbox.json("list PROJECT --by-event --only include");
+    assert_eq!(list["records"][0]["report_keys"], json!([1, 2]));
+    sandbox
+        .ok("list PROJECT --by-event")
+        .says("2 of 3")
+        .says("1 of 3");
+
+    sandbox
+        .ok("report PROJECT report.html --by-event")
+        .says("3 records reported one event")
+        .says("1 record was decided with the event")
+        .says("Recall is of events")
+        .says("2 included records");
+    let page = sandbox.read("report.html");
+    assert!(page.contains("3 reports of this event (include: records 1, 2; exclude: record 3)"));
+    assert!(page.contains("Striker signs for Lowmarsh"));
 }

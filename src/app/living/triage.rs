@@ -1,5 +1,6 @@
 //! Advice on which unscreened records need reading, and setting the rest aside when the user says so.
 
+use crate::app::fulltext::scrape;
 use crate::app::project::review::Review;
 use crate::app::project::wording::{exact_percent, percent};
 use crate::app::ranking::RankEngine;
@@ -147,14 +148,14 @@ fn whole_events(review: &Review, mut records: Vec<RecordId>) -> Vec<RecordId> {
     records
 }
 
-/// The kept records with a page that has not been tried, and no full text in any copy or other report.
+/// The kept records with a page that has not been tried, and no full text in any copy, nor any text in another report.
 fn awaiting_text(review: &Review) -> Result<FxHashSet<RecordId>> {
     let mut awaiting = FxHashSet::default();
     if !review.settings.full_text {
         return Ok(awaiting);
     }
     let groups = &review.groups;
-    let mut events_with_text = FxHashSet::default();
+    let mut events_with_text = scrape::events_with_text(review)?;
     for record in review.project.pages_with_status(TextStatus::Full)? {
         events_with_text.insert(review.events.key(groups.kept(record)));
     }

@@ -1,5 +1,6 @@
 //! Writing a project's records, or its search documentation, to a file.
 
+use crate::app::project::event_votes;
 use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
@@ -117,26 +118,39 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
     let votes = review.votes()?;
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers: Vec<_> = ledger.reviewers().into_iter().collect();
-    let selected = Catalogue::default().select(review, ranking, &selection.filter)?;
+    let event_votes = event_votes::all(review, &votes)?;
+    let mut catalogue = Catalogue::default();
+    let selected = catalogue.select(review, ranking, &selection.filter)?;
     let selected: FxHashSet<_> = selected.into_iter().collect();
 
     // A record's rank is its place among all records, selected or not.
-    let mut ranks = Vec::new();
-    let mut records = Vec::new();
-    for (index, record) in in_export_order(review, ranking, ledger)
-        .into_iter()
-        .enumerate()
-    {
-        if selected.contains(&record) {
-            ranks.push(index + 1);
-            records.push(record);
-        }
+    let mut records = in_export_order(review, ranking, ledger);
+    let ranks: FxHashMap<_, _> = records.iter().copied().zip(1..).collect();
+    records.retain(|record| selected.contains(record));
+    let mut folded = None;
+    if selection.filter.by_event {
+        let events = catalogue.fold(review, &records);
+        records.clone_from(&events.records);
+        folded = Some(events);
     }
 
     let mut rows = Vec::with_capacity(records.len());
     for (index, document) in review.documents(&records)?.into_iter().enumerate() {
         let kept = records[index];
         let vote = votes.on(&document);
+        let event_key = review.events.key(kept);
+        let event = ExportedEvent {
+            key: event_key.0,
+            has_other_reports: review.events.size(kept) > 1,
+            is_decided_with_event: ledger.is_decided_with_event(kept),
+            report_keys: folded
+                .as_ref()
+                .map_or_else(Vec::new, |folded| folded.reports(kept)),
+            vote: match vote {
+                Some(_) => None,
+                None => event_votes.get(&event_key).copied(),
+            },
+        };
         let hits = query_hits.remove(&kept).unwrap_or_default();
         let row = |id: RecordId, document, remarks| Exported {
             entry: Entry {
@@ -153,16 +167,13 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
                 }),
                 ..Entry::default()
             },
-            rank: ranks[index],
+            rank: ranks[&kept],
             score: scores.get(&kept).copied(),
             found: added_times
                 .get(&id)
                 .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
             vote: vote.cloned(),
-            event: ExportedEvent {
-                key: review.events.key(kept).0,
-                is_decided_with_event: ledger.is_decided_with_event(kept),
-            },
+            event: event.clone(),
         };
         rows.push(row(kept, document, review.annotations.remarks(kept)));
         if selection.duplicates {
@@ -197,7 +208,11 @@ pub fn records(
         file: path.to_owned(),
         rows: records.len(),
         cut_values,
-        noun: "record",
+        noun: if selection.filter.by_event {
+            "row"
+        } else {
+            "record"
+        },
         is_blind: review.settings.blind,
     })
 }

@@ -1,5 +1,7 @@
 //! Looking up an LLM's vote on a record.
 
+use crate::domain::events::Events;
+use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::text::digest;
 use crate::domain::vote::{Vote, Voter, voted_text};
@@ -46,6 +48,28 @@ impl Votes {
     /// For callers that keep a document's [`vote_digest`] and not its text.
     pub fn on_digest(&self, digest: i64) -> Option<&Vote> {
         self.by_digest.get(&digest)
+    }
+
+    /// The vote that ranks each of these records, given with their digests: its own, or else its event's.
+    pub fn for_ranking(
+        &self,
+        events: &Events,
+        digests: impl Iterator<Item = (RecordId, i64)>,
+    ) -> FxHashMap<RecordId, &Vote> {
+        let mut votes = FxHashMap::default();
+        for (record, digest) in digests {
+            if let Some(vote) = self.on_digest(digest) {
+                votes.insert(record, vote);
+            }
+        }
+        for reports in events.with_several_reports() {
+            if let Some(&vote) = reports.iter().find_map(|report| votes.get(report)) {
+                for &report in reports {
+                    votes.entry(report).or_insert(vote);
+                }
+            }
+        }
+        votes
     }
 
     pub fn is_empty(&self) -> bool {

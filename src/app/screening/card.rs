@@ -2,6 +2,7 @@
 
 use super::events::reports::EventReports;
 use super::shown::Shown;
+use crate::app::project::event_votes;
 use crate::app::project::review::Review;
 use crate::app::project::versions::{FactChange, changes_of};
 use crate::app::project::votes::Votes;
@@ -10,7 +11,7 @@ use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Kind, Record, TextStatus};
 use crate::domain::text::counted;
-use crate::domain::vote::{Vote, voted_text};
+use crate::domain::vote::{EventVote, Vote, voted_text};
 use crate::store::{Note, Recommendation};
 use anyhow::Result;
 use serde::Serialize;
@@ -45,7 +46,11 @@ pub struct Card {
     pub verdicts: Vec<String>,
     pub notes: Vec<Note>,
     pub tags: Vec<String>,
+    /// Another report of its event that has the text which this one lacks.
+    pub report_with_text: Option<RecordId>,
     pub vote: Option<ShownVote>,
+    /// Only where the record has no vote of its own.
+    pub event_vote: Option<EventVote>,
     #[serde(skip)]
     pub shown: Shown,
 }
@@ -165,12 +170,31 @@ fn found_by(review: &Review, kept: RecordId) -> Result<String> {
     Ok(format!("{line}: {}", hits.queries.join("; ")))
 }
 
+fn report_with_text(
+    review: &Review,
+    kept: RecordId,
+    document: &Document,
+) -> Result<Option<RecordId>> {
+    if document.text.body.is_empty() {
+        for other in review.events.others(kept) {
+            if !review.document(other)?.text.body.is_empty() {
+                return Ok(Some(other));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Seen before deciding, a vote would sway the screener.
+fn may_show_votes(review: &Review, kept: RecordId) -> bool {
+    review.settings.show_votes || review.standing(kept).was_read()
+}
+
 fn shown_vote(review: &Review, kept: RecordId, document: &Document) -> Result<Option<ShownVote>> {
     let Some(voter) = &review.settings.voter else {
         return Ok(None);
     };
-    // Seen before deciding, a vote would sway the screener.
-    if !review.settings.show_votes && !review.standing(kept).was_read() {
+    if !may_show_votes(review, kept) {
         return Ok(None);
     }
     let Some(vote) = Votes::read_one(&review.project, voter, document)? else {
@@ -199,6 +223,11 @@ impl Card {
     pub fn new(review: &Review, kept: RecordId) -> Result<Self> {
         let document = review.document(kept)?;
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
+        let vote = shown_vote(review, kept, &document)?;
+        let event_vote = match vote {
+            None if may_show_votes(review, kept) => event_votes::beside(review, kept)?,
+            _ => None,
+        };
         Ok(Self {
             key: kept,
             kind: document.record.kind,
@@ -207,7 +236,9 @@ impl Card {
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
             address: address(&document),
-            vote: shown_vote(review, kept, &document)?,
+            report_with_text: report_with_text(review, kept, &document)?,
+            vote,
+            event_vote,
             text: document.body().to_owned(),
             text_status: has_status.then_some(document.text.status),
             text_detail: document.text.detail,
@@ -263,6 +294,9 @@ impl Card {
         lines.push(("Tags", self.tags.join(", ")));
         if let Some(vote) = &self.vote {
             lines.push(("LLM vote", vote.to_string()));
+        }
+        if let Some(vote) = &self.event_vote {
+            lines.push(("LLM vote", format!("{vote} (model-labelled)")));
         }
         for note in &self.notes {
             let text = note.text.replace('\n', " / ");

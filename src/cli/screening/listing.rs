@@ -16,7 +16,7 @@ use crate::domain::text::counted;
 use crate::present::chart;
 use anyhow::Result;
 use clap::Args;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -88,11 +88,14 @@ impl List {
         }
         let mut rows = session.list(&self.filters.into(), self.sort)?;
         if let Some(example) = self.like {
-            let selected: FxHashSet<_> = rows.iter().map(|row| row.key).collect();
-            let mut similar = RankEngine::synced(&session.review, config)?
+            let mut selected: FxHashMap<_, _> =
+                rows.into_iter().map(|row| (row.key, row)).collect();
+            let similar = RankEngine::synced(&session.review, config)?
                 .most_like(session.review.kept_record(example)?);
-            similar.retain(|record| selected.contains(record));
-            rows = session.rows(&similar)?;
+            rows = similar
+                .iter()
+                .filter_map(|record| selected.remove(record))
+                .collect();
         }
         rows.truncate(self.limit.unwrap_or(usize::MAX));
         out.show_named("records", &rows, || table(&rows, "No record matches."))

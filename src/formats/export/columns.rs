@@ -2,7 +2,7 @@
 
 use super::Exported;
 use super::cell::Cell;
-use super::event::{EVENT_COLUMNS, is_event_column};
+use super::event::{BY_EVENT_COLUMNS, EVENT_COLUMNS, EVENT_VOTE_COLUMN, is_event_column};
 use crate::domain::decision::Standing;
 use crate::domain::fields::{Field, join_items};
 use crate::domain::record::{Record, TextStatus};
@@ -61,6 +61,8 @@ pub struct RecordColumns<'a> {
     /// ASReview refuses a table with a `duplicate_of` column, so it is there only when asked for.
     with_duplicates: bool,
     with_resolutions: bool,
+    is_by_event: bool,
+    with_event_votes: bool,
     facts: Vec<Field>,
     screeners: Vec<&'a str>,
     carried: Vec<&'a str>,
@@ -84,6 +86,7 @@ fn fact_cell(record: &Record, field: Field) -> Cell<'_> {
 impl<'a> RecordColumns<'a> {
     pub fn new(records: &'a [Exported], voter: Option<&'a Voter>, with_duplicates: bool) -> Self {
         let entries = || records.iter().map(|record| &record.entry);
+        let events = || records.iter().map(|record| &record.event);
         let details = || entries().map(|entry| &entry.document.record.details);
         let is_needed = |field: &Field| {
             field.definition().is_always_exported
@@ -106,6 +109,8 @@ impl<'a> RecordColumns<'a> {
             voter,
             with_duplicates,
             with_resolutions,
+            is_by_event: events().any(|event| !event.report_keys.is_empty()),
+            with_event_votes: events().any(|event| event.vote.is_some()),
             facts,
             screeners,
             carried,
@@ -116,11 +121,17 @@ impl<'a> RecordColumns<'a> {
         let mut names = OWN_COLUMNS[..USUAL_COLUMNS].to_vec();
         names.extend(self.facts.iter().map(|field| field.column()));
         names.extend(EVENT_COLUMNS);
+        if self.is_by_event {
+            names.extend(BY_EVENT_COLUMNS);
+        }
         if self.with_duplicates {
             names.push(OWN_COLUMNS[USUAL_COLUMNS]);
         }
         if self.voter.is_some() {
             names.extend(&OWN_COLUMNS[USUAL_COLUMNS + 1..]);
+        }
+        if self.with_event_votes {
+            names.push(EVENT_VOTE_COLUMN);
         }
         if self.with_resolutions {
             names.push(RESOLVED_BY_COLUMN);
@@ -149,12 +160,18 @@ impl<'a> RecordColumns<'a> {
             row.push(fact_cell(record, field));
         }
         row.extend(exported.event.cells());
+        if self.is_by_event {
+            row.extend(exported.event.by_event_cells());
+        }
         if self.with_duplicates {
             let kept = entry.identity.and_then(|identity| identity.duplicate_of);
             row.push(kept.into());
         }
         if let Some(voter) = self.voter {
             row.extend(vote_cells(exported.vote.as_ref(), voter));
+        }
+        if self.with_event_votes {
+            row.push(exported.event.vote.map(|vote| vote.to_string()).into());
         }
         if self.with_resolutions {
             row.push(entry.resolved_by.as_ref().into());

@@ -1,5 +1,6 @@
 //! Exports and backups.
 
+use super::parts::filtering::by_event_switch;
 use super::parts::form_screen::FormScreen;
 use super::parts::saving::{OverwriteCheck, suggested_name};
 use crate::app::collect::search::today;
@@ -40,6 +41,7 @@ fn open(cx: &mut Context) -> Result<()> {
 /// Exports what `filter` lets through. Its decision can be changed in the form.
 pub fn open_form(mut filter: Filter, cx: &mut Context) {
     let shown_decision = std::mem::take(&mut filter.decisions).first().copied();
+    let is_by_event = std::mem::take(&mut filter.by_event);
     let title = if filter == Filter::default() {
         "Export".to_owned()
     } else {
@@ -65,6 +67,7 @@ pub fn open_form(mut filter: Filter, cx: &mut Context) {
         Contents::iter(),
         &Contents::Records,
     ));
+    let by_event = form.add(by_event_switch(is_by_event));
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new(title, form, move |form, cx| {
         let path = form.get(&file)?;
@@ -72,6 +75,7 @@ pub fn open_form(mut filter: Filter, cx: &mut Context) {
         let existing = overwriting.check(&path)?;
         let filter = Filter {
             decisions: form.get(&decision)?.into_iter().collect(),
+            by_event: form.get(&by_event)?,
             ..filter.clone()
         };
         let selection = Selection {

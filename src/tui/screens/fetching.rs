@@ -2,14 +2,16 @@
 
 use super::parts::page::Page;
 use crate::app::collect::enrich::enrich;
-use crate::app::fulltext::scrape;
+use crate::app::fulltext::scrape::{self, Reports};
 use crate::tui::context::{Context, Entry, Opener};
 use crate::tui::keys::{Command, Group};
 use crate::tui::workers::Saved;
 use anyhow::{Result, ensure};
 
 const FETCH_ALL: Command =
-    Command::new("fetch-all", "F", "Fetch every article's text").in_group(Group::Collect);
+    Command::new("fetch-all", "F", "Fetch every event's text").in_group(Group::Collect);
+const FETCH_EVERY_REPORT: Command =
+    Command::new("fetch-every-report", "", "Fetch every report's text").in_group(Group::Collect);
 const RETRY: Command =
     Command::new("retry-failed", "", "Retry failed pages and the model").in_group(Group::Collect);
 const ENRICH: Command =
@@ -17,22 +19,23 @@ const ENRICH: Command =
 
 pub const ENTRY: Entry = Entry {
     openers: &[
-        Opener::new(FETCH_ALL, fetch_all),
+        Opener::new(FETCH_ALL, |cx| fetch_all(Reports::OneForEachEvent, cx)),
+        Opener::new(FETCH_EVERY_REPORT, |cx| fetch_all(Reports::Every, cx)),
         Opener::new(RETRY, retry),
         Opener::new(ENRICH, ask_to_enrich),
     ],
     commands: &[],
 };
 
-fn fetch_all(cx: &mut Context) -> Result<()> {
+fn fetch_all(reports: Reports, cx: &mut Context) -> Result<()> {
     ensure!(
         cx.snapshot.settings.full_text,
         "full text is switched off; switch it on in the settings first"
     );
     if let Some(workers) = cx.workers() {
-        workers.scraper.fetch_everything();
+        workers.scraper.fetch_everything(reports);
     }
-    cx.say("Fetching every text, best-ranked first. Google may stop this after about 80 links.");
+    cx.say("Fetching the texts, best-ranked first. Google may stop this after about 80 links.");
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use super::parts::form_screen::FormScreen;
 use super::parts::page::{Findings, Page};
 use super::parts::window::WindowFields;
+use crate::app::fulltext::scrape::Reports;
 use crate::app::living::overview::{ProjectRow, overview};
 use crate::app::living::route::{self, Batch, DEFAULT_OPENALEX_MAX, DEFAULT_RECALL};
 use crate::app::living::update::update_all;
@@ -51,7 +52,7 @@ pub fn open_folder(folder: &Path, cx: &mut Context) -> Result<()> {
 
 fn run_updates(paths: Vec<PathBuf>, cx: &mut Context) {
     Page::of_job("Update", cx, move |config, job| {
-        let lines: Vec<_> = update_all(&paths, config, job)
+        let lines: Vec<_> = update_all(&paths, Reports::OneForEachEvent, config, job)
             .iter()
             .map(ToString::to_string)
             .collect();

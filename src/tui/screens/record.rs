@@ -37,6 +37,9 @@ pub fn open(record: RecordId, place: DecidedIn, cx: &mut Context) {
         loading: Pending::default(),
     };
     screen.load(cx);
+    if let Some(workers) = cx.workers() {
+        workers.scraper.fetch_opened(record);
+    }
     cx.open(screen);
 }
 

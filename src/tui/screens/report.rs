@@ -1,9 +1,10 @@
 //! What the report will say, and writing it.
 
 use super::export;
+use super::parts::filtering::by_event_switch;
 use super::parts::form_screen::FormScreen;
 use super::parts::saving::{OverwriteCheck, suggested_name};
-use crate::app::output::report::{self, Report};
+use crate::app::output::report::{self, Lists, Report};
 use crate::domain::text::printable;
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest};
 use crate::tui::keys::common::MOVES;
@@ -52,12 +53,18 @@ fn write_form(cx: &mut Context) -> Result<()> {
             .optional()
             .hint("Leave it empty to see the summary without writing a file"),
     );
+    let by_event = form.add(by_event_switch(false));
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new("Report", form, move |form, cx| {
         if let Some(path) = form.get(&file)? {
             let existing = overwriting.check(&path)?;
+            let lists = if form.get(&by_event)? {
+                Lists::ByEvent
+            } else {
+                Lists::ByRecord
+            };
             cx.run_project_job("Writing the report", move |review, config, _| {
-                report::write(review, config, &path, existing)?;
+                report::write(review, config, lists, &path, existing)?;
                 Ok(format!("Wrote {}.", path.display()))
             });
         }

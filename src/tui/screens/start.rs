@@ -57,10 +57,7 @@ pub fn open(cx: &mut Context) -> Result<()> {
 
 pub fn open_demo(cx: &mut Context) -> Result<()> {
     let demo = Demo::start(&cx.config)?;
-    let searches = demo.searches.clone();
-    cx.open_demo(demo)?;
-    scan::run(searches, cx);
-    Ok(())
+    cx.open_demo(demo)
 }
 
 fn open_form(cx: &mut Context) -> Result<()> {

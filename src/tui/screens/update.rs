@@ -2,6 +2,7 @@
 
 use super::parts::page::{Findings, Page};
 use super::records;
+use crate::app::fulltext::scrape::Reports;
 use crate::app::living::update::update;
 use crate::app::screening::browse::Filter;
 use crate::tui::context::{Context, Entry, Opener};
@@ -19,7 +20,7 @@ pub const ENTRY: Entry = Entry {
 
 fn open(cx: &mut Context) -> Result<()> {
     Page::of_project_job("Update", cx, |review, config, job| {
-        let updated = update(review, config, job)?;
+        let updated = update(review, Reports::OneForEachEvent, config, job)?;
         let findings = Findings::new(&updated);
         if updated.new == 0 {
             return Ok(findings);

@@ -98,7 +98,7 @@ fn show_cost(endpoint: Endpoint, scope: Scope, cx: &mut Context) {
             None,
         )?;
         let text = format!(
-            "{plan}\n\nEach record's title and text go to that address. A vote never decides a record."
+            "{plan}\n\nEach record's title and text go to that address, one for each event. A vote never decides a record."
         );
         Ok(Findings::new(text).offering("send", move |cx| {
             send(plan, endpoint, scope, cx);

@@ -2,7 +2,7 @@
 
 use super::message::Message;
 use super::thread::Background;
-use crate::app::fulltext::scrape::{self, Scraper};
+use crate::app::fulltext::scrape::{self, Demand, Reach, Reports, Scraper, Wanted};
 use crate::app::project::failures;
 use crate::app::project::job::{Cancelled, lower_priority};
 use crate::app::project::review::Review;
@@ -14,7 +14,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 
 /// How far down the queue to go. Google allows few links, so none is spent on records that may never come up.
-const AHEAD: usize = 8;
+const AHEAD: Reach = Reach::Cards(8);
 /// How long to leave it when another process is scraping, and when Google is not answering.
 const BUSY_PAUSE: Duration = Duration::from_secs(3);
 const STOPPED_PAUSE: Duration = Duration::from_secs(30);
@@ -26,6 +26,10 @@ struct FetchRequest {
     first: Vec<RecordId>,
     /// How often every text has been asked for.
     requests_for_all: u32,
+    /// Which reports the last of those requests was for.
+    reports: Reports,
+    /// The record that was last opened from a list.
+    opened: Option<RecordId>,
 }
 
 #[derive(Clone)]
@@ -39,8 +43,16 @@ impl ScraperHandle {
         });
     }
 
-    pub fn fetch_everything(&self) {
-        self.0.send_modify(|request| request.requests_for_all += 1);
+    pub fn fetch_everything(&self, reports: Reports) {
+        self.0.send_modify(|request| {
+            request.requests_for_all += 1;
+            request.reports = reports;
+        });
+    }
+
+    /// Fetches this very record's page, even if its event has a text.
+    pub fn fetch_opened(&self, record: RecordId) {
+        self.0.send_modify(|request| request.opened = Some(record));
     }
 }
 
@@ -53,17 +65,21 @@ pub(super) fn start(background: &Background) -> ScraperHandle {
     ScraperHandle(sender)
 }
 
-/// `ahead` is `None` for every record.
-fn wanted(
-    review: &mut Review,
-    request: &FetchRequest,
-    ahead: Option<usize>,
-) -> Result<Vec<RecordId>> {
+fn wanted(review: &mut Review, request: &FetchRequest, reach: Reach) -> Result<Wanted> {
     review.refresh()?;
     if !review.settings.full_text {
-        return Ok(Vec::new());
+        return Ok(Wanted::default());
     }
-    scrape::wanted(review, &request.ranking, &request.first, ahead)
+    let demand = Demand {
+        opened: request.opened,
+        first: &request.first,
+        reach,
+        reports: match reach {
+            Reach::Everything => request.reports,
+            _ => Reports::OneForEachEvent,
+        },
+    };
+    scrape::wanted(review, &request.ranking, &demand)
 }
 
 /// A new list for a run that is under way, if the screener has moved on.
@@ -71,12 +87,12 @@ fn newer_order(
     review: &mut Review,
     requests: &mut watch::Receiver<FetchRequest>,
     takes_all: bool,
-) -> Result<Option<Vec<RecordId>>> {
+) -> Result<Option<Wanted>> {
     if !requests.has_changed().unwrap_or(false) {
         return Ok(None);
     }
     let request = requests.borrow_and_update().clone();
-    let order = wanted(review, &request, Some(AHEAD))?;
+    let order = wanted(review, &request, AHEAD)?;
     // A run through everything keeps its list, unless full text has been switched off.
     Ok(if takes_all && review.settings.full_text {
         None
@@ -98,10 +114,9 @@ async fn serve(
         let order = wanted(
             &mut review,
             &request,
-            if takes_all { None } else { Some(AHEAD) },
+            if takes_all { Reach::Everything } else { AHEAD },
         )?;
-        if order.is_empty() {
-            runs_through_all = request.requests_for_all;
+        if order.pages.is_empty() && !takes_all {
             continue;
         }
         let mut latest = requests.clone();

@@ -1,10 +1,11 @@
 //! Resolving Google's links and fetching articles, in the order in which they are wanted.
 
+mod fallbacks;
 mod order;
 mod round;
 mod summary;
 
-pub use order::wanted;
+pub use order::{Demand, Reach, Reports, Wanted, events_with_text, wanted};
 pub use summary::ScrapeSummary;
 
 use crate::app::fulltext::page::read_page;
@@ -12,7 +13,7 @@ use crate::app::project::config::Config;
 use crate::app::project::indexing::index_changes;
 use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
-use crate::domain::ids::RecordId;
+use crate::app::screening::events::grouping::bring_up_to_date;
 use crate::domain::record::{FullText, TextStatus};
 use crate::net::news::News;
 use crate::net::publisher::Publishers;
@@ -35,11 +36,11 @@ pub enum AfterRefusal {
     TryNow,
 }
 
-/// Fetches these records' pages, in this order.
+/// Fetches the pages, and groups the news again by the texts that came.
 pub fn fetch_all(
-    review: &Review,
+    review: &mut Review,
     config: &Config,
-    order: Vec<RecordId>,
+    order: Wanted,
     after_refusal: AfterRefusal,
     job: &Job,
 ) -> Result<ScrapeSummary> {
@@ -47,7 +48,9 @@ pub fn fetch_all(
         after_refusal,
         ..Scraper::new(review.path(), config)?
     };
-    job.block_on(scraper.run(order, || Ok(None), job))
+    let summary = job.block_on(scraper.run(order, || Ok(None), job))?;
+    bring_up_to_date(review, config, job)?;
+    Ok(summary)
 }
 
 /// Lets the pages that failed be tried again.
@@ -88,8 +91,8 @@ impl Scraper {
     /// Works until nothing that is wanted is left. `reorder` gives a new list whenever the screener has moved on.
     pub async fn run(
         &self,
-        order: Vec<RecordId>,
-        mut reorder: impl FnMut() -> Result<Option<Vec<RecordId>>>,
+        order: Wanted,
+        mut reorder: impl FnMut() -> Result<Option<Wanted>>,
         job: &Job,
     ) -> Result<ScrapeSummary> {
         let project = &self.project;
@@ -100,11 +103,11 @@ impl Scraper {
         {
             round.respect_pause(until);
         }
-        round.plan(&order)?;
+        round.plan(order)?;
         let mut running = FuturesUnordered::new();
         loop {
             if let Some(order) = reorder()? {
-                round.plan(&order)?;
+                round.plan(order)?;
             }
             while let Some(request) = round.next_request()? {
                 running.push(self.send(request));

@@ -4,6 +4,8 @@
 //! publisher's address, and the page is fetched. Google is sent one request at a time, as is each publisher.
 
 use super::ScrapeSummary;
+use super::fallbacks::Fallbacks;
+use super::order::Wanted;
 use crate::app::project::job::Job;
 use crate::app::project::wording::local_time;
 use crate::domain::ids::RecordId;
@@ -68,6 +70,7 @@ pub(super) struct Round<'a> {
     signed: Vec<SignedLink>,
     addresses: VecDeque<Address>,
     begun: FxHashSet<RecordId>,
+    fallbacks: Fallbacks,
     /// Links that an exchange left unanswered once.
     asked_again: FxHashSet<RecordId>,
     busy_hosts: FxHashSet<String>,
@@ -87,6 +90,7 @@ impl<'a> Round<'a> {
             signed: Vec::new(),
             addresses: VecDeque::new(),
             begun: FxHashSet::default(),
+            fallbacks: Fallbacks::default(),
             asked_again: FxHashSet::default(),
             busy_hosts: FxHashSet::default(),
             fetched: FxHashMap::default(),
@@ -103,11 +107,14 @@ impl<'a> Round<'a> {
     }
 
     /// Replaces the work that has not begun.
-    pub fn plan(&mut self, order: &[RecordId]) -> Result<()> {
+    pub fn plan(&mut self, wanted: Wanted) -> Result<()> {
         self.unsigned.clear();
         self.addresses
             .retain(|address| self.begun.contains(&address.record));
         let mut signatures = self.project.signatures()?;
+        let mut under_way = self.begun.clone();
+        under_way.extend(signatures.keys());
+        let order = self.fallbacks.plan(wanted, &under_way);
         // Google rations signatures, so one is used whether or not its record is still wanted.
         let mut also_signed: Vec<RecordId> = signatures.keys().copied().collect();
         also_signed.retain(|record| !order.contains(record));
@@ -158,6 +165,7 @@ impl<'a> Round<'a> {
 
     pub fn into_summary(mut self) -> ScrapeSummary {
         self.summary.waiting = self.unsigned.len() + self.signed.len();
+        self.summary.passed_over = self.fallbacks.passed_over;
         if self.summary.waiting == 0 {
             self.summary.stopped = None;
         }
@@ -297,6 +305,7 @@ impl Round<'_> {
     fn store_document(&mut self, record: RecordId, found: Document) -> Result<()> {
         let status = found.text.status.label();
         *self.summary.statuses.entry(status).or_default() += 1;
+        let has_text = !found.text.body.is_empty();
         self.project.change_record(record, |document| {
             document.record.fill_from(&found.record);
             // A text that the screener pasted in meanwhile stands.
@@ -304,6 +313,26 @@ impl Round<'_> {
                 document.text = found.text;
             }
         })?;
+        if has_text {
+            self.fallbacks.note_text_of(record);
+            Ok(())
+        } else {
+            self.fall_back_from(record)
+        }
+    }
+
+    fn fall_back_from(&mut self, record: RecordId) -> Result<()> {
+        if let Some(next) = self.fallbacks.next_after(record)
+            && let Some(document) = self.project.document(next)?
+            && document.awaits_text()
+            && !self.begun.contains(&next)
+        {
+            let links_before = self.unsigned.len();
+            self.enqueue(next, document, None);
+            // Its event has had its turn, so it goes before the links that wait.
+            self.unsigned
+                .rotate_right(self.unsigned.len() - links_before);
+        }
         Ok(())
     }
 

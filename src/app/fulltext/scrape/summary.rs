@@ -10,6 +10,8 @@ pub struct ScrapeSummary {
     pub resolved: usize,
     /// How many pages ended with each status, by its label.
     pub statuses: BTreeMap<&'static str, usize>,
+    /// Reports that were not fetched, since another report of their event has a text.
+    pub passed_over: usize,
     /// Links that wait for Google.
     pub waiting: usize,
     /// Why they wait.
@@ -19,6 +21,16 @@ pub struct ScrapeSummary {
 impl ScrapeSummary {
     pub(super) fn pages_tried(&self) -> usize {
         self.statuses.values().sum()
+    }
+
+    pub fn passed_over_sentence(&self) -> Option<String> {
+        match self.passed_over {
+            0 => None,
+            1 => Some("1 report was passed over, since its event has a text.".to_owned()),
+            count => Some(format!(
+                "{count} reports were passed over, since their events have a text."
+            )),
+        }
     }
 }
 
@@ -33,6 +45,9 @@ impl fmt::Display for ScrapeSummary {
             separator = ',';
         }
         write!(f, ".")?;
+        if let Some(passed_over) = self.passed_over_sentence() {
+            write!(f, " {passed_over}")?;
+        }
         if let Some(why) = &self.stopped {
             write!(f, " {} left. {why}", counted(self.waiting, "link"))?;
         }

@@ -2,8 +2,11 @@
 
 use super::batch::Batch;
 use crate::app::collect::intake::{Intake, service_key};
+use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::job::Job;
+use crate::app::project::review::Review;
+use crate::app::screening::events::grouping::bring_up_to_date;
 use crate::domain::record::Document;
 use crate::domain::search::{Outcome, Source};
 use crate::learn::routing::Offer;
@@ -45,6 +48,11 @@ pub(super) fn deliver(path: &Path, batch: &Batch, offers: &[Offer]) -> Result<us
         intake.index_changes(&project, &mut result, &Job::silent())?;
         Ok(result.new_unique)
     })
+}
+
+pub(super) fn group_news(path: &Path, config: &Config) -> Result<()> {
+    let job = Job::silent();
+    bring_up_to_date(&mut Review::open(path, config, &job)?, config, &job)
 }
 
 fn reasons_for(offer: &Offer) -> String {

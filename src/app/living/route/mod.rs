@@ -10,11 +10,12 @@ pub use batch::Batch;
 use crate::app::project::config::Config;
 use crate::app::project::job::{Job, Task};
 use crate::app::ranking::embedding::{Vectoriser, shared_cache, words_alone};
+use crate::domain::record::Kind;
 use crate::domain::settings::DEFAULT_MODEL;
 use crate::domain::text::counted;
 use crate::learn::routing::Router;
 use anyhow::Result;
-use deliver::deliver;
+use deliver::{deliver, group_news};
 use profile::Profiler;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -210,6 +211,10 @@ pub fn route(
         )?)
     };
 
+    let has_news = batch
+        .documents
+        .iter()
+        .any(|document| document.record.kind == Kind::News);
     let serve = |(path, profile): (&PathBuf, Result<usize>)| {
         let mut served = Served::new(path);
         if let Err(error) = &profile {
@@ -219,6 +224,12 @@ pub fn route(
             && let Some(router) = &router
         {
             served.offer(router, profile, path, batch, options);
+        }
+        if served.delivery.delivered > 0
+            && has_news
+            && let Err(error) = group_news(path, config)
+        {
+            served.fail(&error.context("the records were delivered, but not grouped by event"));
         }
         step()?;
         Ok(served)

@@ -3,18 +3,20 @@
 mod due;
 
 use crate::app::collect::search::{self, SearchSummary};
-use crate::app::fulltext::scrape::{self, ScrapeSummary};
+use crate::app::fulltext::scrape::{self, Demand, Reach, Reports, ScrapeSummary};
 use crate::app::project::config::Config;
 use crate::app::project::job::{Cancelled, Job};
 use crate::app::project::review::Review;
 use crate::app::project::{failures, files};
 use crate::app::ranking::{Ranking, embed_and_rank};
 use crate::app::screening::browse::{ListRow, few_rows, new_records};
+use crate::app::screening::events::grouping::bring_up_to_date;
 use crate::domain::search::Outcome;
 use crate::domain::text::counted;
 use crate::store::{Project, Stage};
 use anyhow::{Result, bail};
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -77,22 +79,30 @@ impl std::fmt::Display for Updated {
                 " The search before this one is dated {day}, which is after today: check the computer's clock."
             )?;
         }
-        if let Some(scrape) = &self.scrape
-            && let Some(why) = &scrape.stopped
-        {
-            write!(f, " {why}")?;
+        if let Some(scrape) = &self.scrape {
+            for sentence in scrape.passed_over_sentence().iter().chain(&scrape.stopped) {
+                write!(f, " {sentence}")?;
+            }
         }
         for row in &self.likeliest {
             write!(f, "\n  {}", row.title)?;
             if !row.outlet.is_empty() {
                 write!(f, " ({})", row.outlet)?;
             }
+            if row.reports > 1 {
+                write!(f, ", one of {} reports", row.reports)?;
+            }
         }
         write!(f, "{}", self.search.changes)
     }
 }
 
-pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated> {
+pub fn update(
+    review: &mut Review,
+    reports: Reports,
+    config: &Config,
+    job: &Job,
+) -> Result<Updated> {
     let project = Project::reopen_patiently(review.project.path())?;
     let _lease = project.lease(Stage::Update)?;
     let history = project.searches()?;
@@ -104,13 +114,14 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
         bail!("the project has no saved search; run a search first, or route new records to it");
     }
     let search = search::run(review, config, &searches, job)?;
-    review.refresh()?;
-    let scrape = fetch_texts(review, config, job)?;
+    bring_up_to_date(review, config, job)?;
+    let scrape = fetch_texts(review, reports, config, job)?;
     let (_, ranking) = embed_and_rank(review, config, job)?;
     let new = new_records(review)?;
+    let mut events_shown = FxHashSet::default();
     let likeliest = ranking
         .queue(review)
-        .filter(|record| new.contains(record))
+        .filter(|record| new.contains(record) && events_shown.insert(review.events.key(*record)))
         .take(LIKELIEST_SHOWN);
     let likeliest = few_rows(review, likeliest)?;
     Ok(Updated {
@@ -123,15 +134,27 @@ pub fn update(review: &mut Review, config: &Config, job: &Job) -> Result<Updated
 }
 
 /// `None` where full text is off, or another process is fetching it.
-fn fetch_texts(review: &Review, config: &Config, job: &Job) -> Result<Option<ScrapeSummary>> {
+fn fetch_texts(
+    review: &mut Review,
+    reports: Reports,
+    config: &Config,
+    job: &Job,
+) -> Result<Option<ScrapeSummary>> {
     if !review.settings.full_text {
         return Ok(None);
     }
     let ranking = Ranking::current(review, config)?;
     let new = new_records(review)?;
-    let mut order = scrape::wanted(review, &ranking, &[], Some(usize::MAX))?;
+    let demand = Demand {
+        reach: Reach::WholeQueue,
+        reports,
+        ..Demand::default()
+    };
+    let mut order = scrape::wanted(review, &ranking, &demand)?;
     // Whatever an earlier update could not fetch comes after what is new.
-    order.sort_by_key(|&record| !new.contains(&review.groups.kept(record)));
+    order
+        .pages
+        .sort_by_key(|page| !new.contains(&review.groups.kept(page.record)));
     match scrape::fetch_all(review, config, order, scrape::AfterRefusal::Wait, job) {
         Ok(summary) => Ok(Some(summary)),
         Err(error) if failures::is_running_elsewhere(&error) => {
@@ -162,7 +185,12 @@ impl std::fmt::Display for ProjectUpdate {
 }
 
 /// A project that fails stops no other.
-pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<ProjectUpdate> {
+pub fn update_all(
+    projects: &[PathBuf],
+    reports: Reports,
+    config: &Config,
+    job: &Job,
+) -> Vec<ProjectUpdate> {
     let mut updates = Vec::new();
     for path in projects {
         let mut outcome = ProjectUpdate {
@@ -171,7 +199,7 @@ pub fn update_all(projects: &[PathBuf], config: &Config, job: &Job) -> Vec<Proje
             error: None,
         };
         match Review::open(path, config, job)
-            .and_then(|mut review| update(&mut review, config, job))
+            .and_then(|mut review| update(&mut review, reports, config, job))
         {
             Ok(updated) => outcome.updated = Some(updated),
             Err(error) if error.is::<Cancelled>() => break,

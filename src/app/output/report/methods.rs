@@ -22,6 +22,7 @@ pub(super) fn paragraph(
         env!("CARGO_PKG_VERSION"),
         counted(counts.records, "record")
     ));
+    sentences.extend(grouping_sentence(review));
     sentences.extend(screening::sentences(review)?);
     if counts.set_aside > 0 {
         sentences.push(format!(
@@ -32,9 +33,28 @@ pub(super) fn paragraph(
     if counts.unscreened > 0 {
         sentences.push(stopping_sentence(status));
     }
+    if review.events.repeats() > 0 {
+        sentences.push("Recall is of events, not of reports.".to_owned());
+    }
     let included = counted(counts.included, "included record");
     sentences.push(format!("The result is {included}."));
     Ok(sentences.join(" "))
+}
+
+fn grouping_sentence(review: &Review) -> Option<String> {
+    let events = review.events.with_several_reports().count();
+    if events == 0 {
+        return None;
+    }
+    Some(format!(
+        "News was grouped by event: {} reported {}, and each still counts as a record in the flow.",
+        counted(events + review.events.repeats(), "record"),
+        if events == 1 {
+            "one event".to_owned()
+        } else {
+            format!("{events} events between them")
+        }
+    ))
 }
 
 fn stopping_sentence(status: &Status) -> String {

@@ -1,11 +1,13 @@
 //! The scan's report: what it says. `page` lays it out.
 
 mod flow;
+mod lists;
 mod methods;
 mod page;
 mod screening;
 
 pub use flow::Flow;
+pub use lists::Lists;
 
 use crate::app::output::yields::{Yield, yields};
 use crate::app::project::config::Config;
@@ -14,19 +16,18 @@ use crate::app::project::review::Review;
 use crate::app::project::versions::{FactChange, changes_of};
 use crate::app::project::wording::percent;
 use crate::app::ranking::{embedding, evenly_spaced};
-use crate::app::screening::card;
 use crate::app::screening::status::Status;
 use crate::domain::decision::Standing;
-use crate::domain::fields::Field;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Agreement;
-use crate::domain::record::{Document, Record};
+use crate::domain::record::Document;
 use crate::domain::search::SearchEntry;
 use crate::domain::vote::Voter;
 use crate::embed::Model;
 use crate::learn::metrics::Measures;
 use crate::learn::plane::{self, Position};
 use anyhow::Result;
+use lists::{Listed, listed};
 use serde::Serialize;
 use std::path::Path;
 
@@ -34,13 +35,6 @@ use std::path::Path;
 const PLOTTED: usize = 1_500;
 /// How many records are read in one transaction.
 const BATCH: usize = 2_000;
-
-struct Listed {
-    record: Record,
-    address: String,
-    /// An include's tags and notes, or why an undecided record is listed.
-    remark: String,
-}
 
 #[derive(Serialize)]
 pub struct Report {
@@ -73,6 +67,10 @@ pub struct Report {
 
 impl Report {
     pub fn new(review: &Review) -> Result<Self> {
+        Self::with_lists(review, Lists::ByRecord)
+    }
+
+    fn with_lists(review: &Review, lists: Lists) -> Result<Self> {
         let ledger = &review.ledger;
         let searches = review.project.searches()?;
         let flow = Flow::new(review, &searches)?;
@@ -86,8 +84,8 @@ impl Report {
             yields: yields(review)?,
             name: files::project_name(review.project.path()),
             criteria: review.settings.criteria.clone(),
-            includes: listed(review, &[Standing::Include])?,
-            undecided: listed(review, &[Standing::Maybe, Standing::Conflict])?,
+            includes: listed(review, lists, &[Standing::Include])?,
+            undecided: listed(review, lists, &[Standing::Maybe, Standing::Conflict])?,
             voter: review.settings.voter.clone(),
             plane: Vec::new(),
             flow,
@@ -98,7 +96,13 @@ impl Report {
     }
 }
 
-pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) -> Result<Report> {
+pub fn write(
+    review: &Review,
+    config: &Config,
+    lists: Lists,
+    path: &Path,
+    existing: Existing,
+) -> Result<Report> {
     let ending = path.extension().unwrap_or_default();
     if !ending.eq_ignore_ascii_case("html") && !ending.eq_ignore_ascii_case("htm") {
         anyhow::bail!(
@@ -109,7 +113,7 @@ pub fn write(review: &Review, config: &Config, path: &Path, existing: Existing) 
     files::check_target(path, existing)?;
     let report = Report {
         plane: plane(review, config)?,
-        ..Report::new(review)?
+        ..Report::with_lists(review, lists)?
     };
     files::write_text(path, existing, &page::render(&report).into_string())?;
     Ok(report)
@@ -162,37 +166,6 @@ fn votes_were_used(review: &Review) -> Result<bool> {
     Ok(rankings
         .values()
         .any(|used| used.voter.as_ref() == Some(&voter.model)))
-}
-
-/// The records with any of these standings, newest first.
-fn listed(review: &Review, standings: &[Standing]) -> Result<Vec<Listed>> {
-    let mut records = review.records.clone();
-    records.retain(|&record| standings.contains(&review.standing(record)));
-    let votes = review.votes()?;
-    let mut all = Vec::new();
-    for (&record, document) in records.iter().zip(review.documents(&records)?) {
-        let mut parts = Vec::new();
-        if review.standing(record) != Standing::Include {
-            parts.push(review.ledger.verdicts(record).join(", "));
-        }
-        let retraction = document.record.get(Field::Retraction);
-        if !retraction.is_empty() {
-            parts.push(retraction.into_owned());
-        }
-        let remarks = review.annotations.remarks(record);
-        parts.extend(remarks.tags);
-        parts.extend(remarks.notes);
-        if let Some(vote) = votes.on(&document) {
-            parts.push(format!("LLM vote (model-labelled): {}", vote.answer));
-        }
-        all.push(Listed {
-            address: card::address(&document),
-            record: document.record,
-            remark: parts.join(" · "),
-        });
-    }
-    all.sort_by_key(|item| std::cmp::Reverse(item.record.date));
-    Ok(all)
 }
 
 /// The includes and a sample of the rest, on two principal components of their embeddings.

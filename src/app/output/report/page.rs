@@ -1,6 +1,7 @@
 //! The report as one HTML page. The template escapes every value, and the page forbids scripts besides.
 
-use super::{Listed, Report};
+use super::Report;
+use super::lists::Listed;
 use crate::app::output::yields::Yield;
 use crate::app::project::versions::FactChange;
 use crate::app::project::wording::{local_day, local_time, percent};
@@ -85,7 +86,7 @@ fn screening(report: &Report) -> Markup {
         @if let Some(found) = report.measures {
             (status.chart().to_svg())
             table.narrow {
-                caption { "Within the " (status.gain.total) " records screened one by one, in the order of reading" }
+                caption { "Within the " (status.gain.total) " " (status.counts.unit()) "s screened one by one, in the order of reading" }
                 tr { th { "WSS@95" } td { (format!("{:.2}", found.wss_95)) } }
                 tr { th { "TNR@95" } td { (format!("{:.2}", found.tnr_95)) } }
                 tr { th { "Recall at 50% of what was screened" } td { (percent(found.recall_at_50)) } }
@@ -97,7 +98,7 @@ fn screening(report: &Report) -> Markup {
         p {
             b { "Stopping. " } (status.recall_line()) " " (status.advice())
             @if status.counts.unscreened > 0 {
-                " The last " (status.gain.total - status.gain.found_at.last().unwrap_or(&0)) " records read held no include; p = "
+                " The last " (status.gain.total - status.gain.found_at.last().unwrap_or(&0)) " " (status.counts.unit()) "s read held no include; p = "
                 (format!("{:.3}", status.stopping.p_value)) "."
             }
         }
@@ -152,7 +153,9 @@ struct Bar {
 fn count_by(includes: &[Listed], name_of: impl Fn(&Record) -> String) -> Vec<Bar> {
     let mut counts = BTreeMap::new();
     for include in includes {
-        *counts.entry(name_of(&include.record)).or_default() += 1;
+        for report in std::iter::once(include).chain(&include.others) {
+            *counts.entry(name_of(&report.record)).or_default() += 1;
+        }
     }
     counts
         .into_iter()
@@ -201,14 +204,24 @@ fn bars(bars: Vec<Bar>) -> Markup {
 }
 
 fn records(items: &[Listed]) -> Markup {
-    let is_web = |address: &str| address.starts_with("https://") || address.starts_with("http://");
     html! {
         @if items.is_empty() { p { "None yet." } }
-        ol { @for Listed { record, address, remark } in items { li {
-            b dir="auto" { (record.heading()) }
-            div { (source_line(record)) }
-            div.quiet { @if is_web(address) { a href=(address) rel="noreferrer" { (address) } } @else { (address) } }
-            @if !remark.is_empty() { div.quiet { (remark) } }
+        ol { @for item in items { li {
+            b dir="auto" { (item.record.heading()) }
+            div { (source_line(&item.record)) }
+            div.quiet { (linked(&item.address, &item.address)) }
+            @if !item.remark.is_empty() { div.quiet { (item.remark) } }
+            @if !item.about_event.is_empty() { div { (item.about_event) } }
+            @if !item.others.is_empty() { ul.quiet { @for other in &item.others { li dir="auto" {
+                (linked(other.record.heading(), &other.address)) " · " (source_line(&other.record))
+                @if !other.remark.is_empty() { " · " (other.remark) }
+            } } } }
         } } }
     }
+}
+
+/// Only a web address becomes a link.
+fn linked(text: &str, address: &str) -> Markup {
+    let is_web = address.starts_with("https://") || address.starts_with("http://");
+    html! { @if is_web { a href=(address) rel="noreferrer" { (text) } } @else { (text) } }
 }

@@ -21,6 +21,8 @@ struct Screening<'a> {
     screened_again: usize,
     by_pair: BTreeMap<[&'a str; 2], ScreenedTwice>,
     in_bulk: usize,
+    /// The records that were decided from their headlines, along with another report.
+    with_event: usize,
     /// The records whose only decisions came from files.
     imported: usize,
     resolved: usize,
@@ -75,6 +77,7 @@ impl<'a> Screening<'a> {
             } else if log.iter().any(is_imported) {
                 screening.imported += 1;
             }
+            screening.with_event += usize::from(review.ledger.is_decided_with_event(record));
             if let Some(ranked_by) = firsts.first().and_then(|first| rankings.get(&first.action)) {
                 screening.add_draw(ranked_by);
             }
@@ -203,6 +206,12 @@ pub(super) fn sentences(review: &Review) -> Result<Vec<String>> {
         sentences.push(format!(
             "{} decided in bulk, not one by one.",
             records_were(screening.in_bulk)
+        ));
+    }
+    if screening.with_event > 0 {
+        sentences.push(format!(
+            "{} decided with the event, from headline, outlet and date, while another report of it was read.",
+            records_were(screening.with_event)
         ));
     }
     if screening.imported > 0 {

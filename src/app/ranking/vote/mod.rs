@@ -1,14 +1,15 @@
 //! Getting an LLM's votes.
 
+mod scope;
 mod tally;
 
+pub use scope::Scope;
 pub use tally::Tally;
 
 use super::Ranking;
 use crate::app::project::job::{Job, Task};
 use crate::app::project::review::Review;
 use crate::app::project::votes::Votes;
-use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::text::{counted, digest};
 use crate::domain::vote::{Voter, voted_text};
@@ -19,29 +20,14 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::fmt;
-use strum::{Display, EnumIter, EnumString};
 
 pub const DEFAULT_AT_ONCE: usize = 4;
-const TRIAL_SIZE: usize = 10;
 const CHARS_IN_A_TOKEN: usize = 4;
 const USUAL_ANSWER_TOKENS: usize = MAX_ANSWER_TOKENS / 3;
 /// How many records are in memory at once while planning.
 const BATCH: usize = 2_000;
 /// So many failures in a row mean that the endpoint is down.
 const MAX_FAILURES_IN_A_ROW: usize = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, EnumIter)]
-pub enum Scope {
-    /// Ten records, screened ones if there are any. Its votes do not move the queue.
-    #[strum(serialize = "try ten records")]
-    Trial,
-    /// All that were screened. Its votes do not move the queue either.
-    #[strum(serialize = "try those screened")]
-    Screened,
-    /// The includes, from which the ranker learns how far to trust the votes, and then the queue.
-    #[strum(serialize = "the whole queue")]
-    Queue,
-}
 
 #[derive(Debug, thiserror::Error)]
 #[error("the prompt does not say what is relevant; write the criteria, or the prompt's own parts")]
@@ -68,6 +54,8 @@ pub struct VotePlan {
     pub requests: usize,
     pub tokens: usize,
     pub already_voted: usize,
+    /// The reports that are not sent, since another report of their event is.
+    pub other_reports: usize,
     pub endpoint: String,
 }
 
@@ -79,7 +67,12 @@ impl fmt::Display for VotePlan {
             f,
             "{requests}, about {} tokens, to {model} at {}. {} voted on already.",
             self.tokens, self.endpoint, self.already_voted
-        )
+        )?;
+        if self.other_reports > 0 {
+            let others = counted(self.other_reports, "other report");
+            write!(f, " An event is asked about once, which spares {others}.")?;
+        }
+        Ok(())
     }
 }
 
@@ -108,9 +101,10 @@ pub fn plan(
         requests: 0,
         tokens: 0,
         already_voted: 0,
+        other_reports: 0,
         endpoint: endpoint.url.origin().ascii_serialization(),
     };
-    for batch in records_in(scope, review, ranking).chunks(BATCH) {
+    for batch in scope.records(review, ranking, &votes)?.chunks(BATCH) {
         for (&record, document) in batch.iter().zip(review.documents(batch)?) {
             let text = voted_text(&document);
             let text_digest = digest(&text);
@@ -118,6 +112,7 @@ pub fn plan(
                 record,
                 text_digest,
             });
+            plan.other_reports += review.events.size(record) - 1;
             if votes.on_digest(text_digest).is_some() || planned.contains(&text_digest) {
                 plan.already_voted += 1;
             } else if limit.is_none_or(|limit| plan.requests < limit) {
@@ -130,22 +125,6 @@ pub fn plan(
         }
     }
     Ok(plan)
-}
-
-fn records_in(scope: Scope, review: &Review, ranking: &Ranking) -> Vec<RecordId> {
-    let includes = review.with_standing(Standing::Include);
-    let excludes = review.with_standing(Standing::Exclude);
-    let queue = ranking.queue(review);
-    match scope {
-        Scope::Trial => includes
-            .take(TRIAL_SIZE / 2)
-            .chain(excludes)
-            .chain(queue)
-            .take(TRIAL_SIZE)
-            .collect(),
-        Scope::Screened => includes.chain(excludes).collect(),
-        Scope::Queue => includes.chain(queue).collect(),
-    }
 }
 
 pub fn run(

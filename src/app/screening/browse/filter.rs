@@ -23,6 +23,8 @@ pub struct Filter {
     pub words: String,
     /// Only what the latest run brought.
     pub new: bool,
+    /// One row for the reports of an event that pass and stand alike.
+    pub by_event: bool,
 }
 
 impl Filter {
@@ -84,6 +86,9 @@ impl fmt::Display for Filter {
         }
         if let Some(status) = self.text_status {
             parts.push(format!("text: {}", status.label()));
+        }
+        if self.by_event {
+            parts.push("by event".to_owned());
         }
         f.write_str(&parts.join(", "))
     }

@@ -1,8 +1,10 @@
 //! Lists of records, and the filters that narrow them.
 
 mod filter;
+mod folding;
 
 pub use filter::Filter;
+pub use folding::Folded;
 
 use super::shown::Shown;
 use crate::app::project::review::Review;
@@ -42,6 +44,9 @@ pub struct ListRow {
     /// The key of its event, and how many reports that has.
     pub event: RecordId,
     pub reports: usize,
+    /// In a list by event, the records that the row stands for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub report_keys: Vec<RecordId>,
     #[serde(skip)]
     pub shown: Shown,
 }
@@ -58,6 +63,7 @@ impl ListRow {
             title: title_or_placeholder(listing.title),
             event: review.events.key(key),
             reports: review.events.size(key),
+            report_keys: Vec::new(),
             shown: Shown::now(review, key),
         }
     }
@@ -202,7 +208,33 @@ impl Catalogue {
         Ok(records)
     }
 
-    pub(super) fn sort(&self, records: &mut [RecordId], sort: Sort, review: &Review) {
+    /// One row for each event among records that were selected.
+    pub fn fold(&self, review: &Review, selected: &[RecordId]) -> Folded {
+        Folded::new(review, &self.listings, selected)
+    }
+
+    pub(super) fn list(
+        &mut self,
+        review: &Review,
+        ranking: &Ranking,
+        filter: &Filter,
+        sort: Sort,
+    ) -> Result<Vec<ListRow>> {
+        let mut records = self.select(review, ranking, filter)?;
+        if !filter.by_event {
+            self.sort(&mut records, sort, review);
+            return self.rows(review, &records);
+        }
+        let mut folded = self.fold(review, &records);
+        self.sort(&mut folded.records, sort, review);
+        let mut rows = self.rows(review, &folded.records)?;
+        for row in &mut rows {
+            row.report_keys = folded.reports(row.key);
+        }
+        Ok(rows)
+    }
+
+    fn sort(&self, records: &mut [RecordId], sort: Sort, review: &Review) {
         let listing = |record: &RecordId| self.listings.get(record);
         match sort {
             Sort::Rank => records

@@ -97,9 +97,8 @@ impl ScreeningSession {
     }
 
     pub fn list(&mut self, filter: &Filter, sort: Sort) -> Result<Vec<ListRow>> {
-        let mut records = self.catalogue.select(&self.review, &self.ranking, filter)?;
-        self.catalogue.sort(&mut records, sort, &self.review);
-        self.rows(&records)
+        self.catalogue
+            .list(&self.review, &self.ranking, filter, sort)
     }
 
     pub fn rows(&mut self, records: &[RecordId]) -> Result<Vec<ListRow>> {

@@ -102,6 +102,7 @@ fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
     if !record.link.is_empty() {
         parts.push(format!("Google News link: {}", record.link));
     }
+    parts.extend(exported.event.provenance());
     if let (Some(vote), Some(voter)) = (&exported.vote, voter) {
         let said = format!(
             "{} (model-labelled by {}; prompt: {})",

@@ -5,7 +5,8 @@ use crate::app::screening::browse::Filter;
 use crate::domain::decision::Standing;
 use crate::domain::record::TextStatus;
 use crate::tui::context::Context;
-use crate::tui::widgets::form::{Form, input};
+use crate::tui::widgets::form::Form;
+use crate::tui::widgets::form::input::{self, Input};
 use strum::IntoEnumIterator;
 
 const DATE_HINT: &str = "2026, 2026-03 or 2026-03-09";
@@ -25,6 +26,11 @@ pub fn search_form(
         show(form.get(&words)?, cx);
         Ok(())
     }));
+}
+
+pub fn by_event_switch(is_on: bool) -> Input<bool> {
+    input::switch("By event", is_on)
+        .hint("One row for each event, or for each decision where its reports differ")
 }
 
 pub fn filter_form(old: Filter, cx: &mut Context, show: impl Fn(Filter, &mut Context) + 'static) {
@@ -54,6 +60,7 @@ pub fn filter_form(old: Filter, cx: &mut Context, show: impl Fn(Filter, &mut Con
     let new = form.add(
         input::switch("Only new", old.new).hint("What the latest search, update or import brought"),
     );
+    let by_event = form.add(by_event_switch(old.by_event));
     cx.open(FormScreen::new("Filter", form, move |form, cx| {
         let filter = Filter {
             decisions: form.get(&decision)?.into_iter().collect(),
@@ -64,6 +71,7 @@ pub fn filter_form(old: Filter, cx: &mut Context, show: impl Fn(Filter, &mut Con
             to: form.get(&to)?,
             text_status: form.get(&text_status)?,
             new: form.get(&new)?,
+            by_event: form.get(&by_event)?,
             ..old.clone()
         };
         show(filter, cx);

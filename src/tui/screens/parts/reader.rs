@@ -161,6 +161,13 @@ impl Reader {
 
     /// What to say where the text is missing or incomplete.
     fn about_text(&self, cx: &Context) -> String {
+        if let Some(other) = self.card.report_with_text
+            && self.place == DecidedIn::Queue
+        {
+            return format!(
+                "Record {other} has this event's text, so no more is fetched unless you open a report."
+            );
+        }
         match (self.card.text_status, &cx.activity.fetch_failure) {
             (Some(TextStatus::Full), _) => String::new(),
             (None, _) if !self.card.text.is_empty() => String::new(),
