@@ -77,7 +77,8 @@ impl Built {
             events: review.stamp.events,
             ..self.stamp_of_ranking(review)
         };
-        regrouped == review.stamp
+        // A vote counts for its whole event, so regrouping changes the evidence.
+        regrouped == review.stamp && review.settings.voter.is_none()
     }
 }
 
@@ -211,6 +212,11 @@ impl RankEngine {
     fn evidence(&self, review: &Review) -> Result<Vec<Evidence>> {
         let query_hits = review.query_hits(None)?;
         let votes = review.votes()?;
+        let digests = self
+            .summaries
+            .iter()
+            .map(|(&record, summary)| (record, summary.vote_digest));
+        let votes = votes.for_ranking(&review.events, digests);
         let mut evidence = Vec::with_capacity(self.rows.len());
         for record in &self.rows {
             let summary = &self.summaries[record];
@@ -218,9 +224,7 @@ impl RankEngine {
                 vector: summary
                     .embedding_digest
                     .and_then(|text| self.vectors.get(&text).cloned()),
-                vote: votes
-                    .on_digest(summary.vote_digest)
-                    .and_then(|vote| vote.answer.is_yes()),
+                vote: votes.get(record).and_then(|vote| vote.answer.is_yes()),
                 search_rank: query_hits.get(record).and_then(|hits| hits.rank()),
             });
         }
