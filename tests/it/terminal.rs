@@ -61,9 +61,10 @@ fn the_demo_needs_no_network_and_says_why_the_model_is_missing() {
     let sandbox = Sandbox::new();
     let tui = sandbox.tui("demo");
     tui.sees("Fictional news")
+        .sees("Also reported as")
         .sees("full text")
         .sees("Words alone rank")
-        .press("i", "Included, saved")
+        .press("i", "reports, saved")
         .press("p", "Ranking on words alone, because");
     tui.quit();
 }
