@@ -63,6 +63,10 @@ impl RowEvents {
 
     /// The report at which an event comes up.
     pub(super) fn best_report(&self, event: usize, scores: &[f32]) -> usize {
+        // This is asked for every row, and most projects have no repeats.
+        if self.first.is_empty() {
+            return event;
+        }
         self.reports(event)
             .min_by(|&a, &b| better_first(scores, a, b))
             .unwrap_or(event)
