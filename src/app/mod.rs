@@ -7,6 +7,7 @@ pub mod output;
 
 pub mod fulltext;
 pub mod screening;
+pub mod technologies;
 
 pub mod ranking;
 

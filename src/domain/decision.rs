@@ -91,6 +91,7 @@ pub struct Decision {
     EnumIter,
     IntoStaticStr,
     Serialize,
+    Deserialize,
 )]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]

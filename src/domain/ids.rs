@@ -1,12 +1,12 @@
 //! Row identifiers, typed so that one kind cannot be passed for another.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(pub i64);
 
         impl fmt::Display for $name {
@@ -28,4 +28,8 @@ id!(
 id!(
     /// One query, in one edition, in one run.
     SearchId
+);
+id!(
+    /// A technology of one project. It outlasts renaming, and is never reused.
+    TechnologyId
 );

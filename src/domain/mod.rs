@@ -12,5 +12,6 @@ pub mod ledger;
 pub mod record;
 pub mod search;
 pub mod settings;
+pub mod technology;
 pub mod text;
 pub mod vote;

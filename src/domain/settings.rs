@@ -1,5 +1,6 @@
 //! A project's settings. They travel with its file, so no address or key belongs here.
 
+use super::technology::Scheme;
 use super::vote::{Prompt, Voter};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
@@ -95,6 +96,7 @@ pub struct Settings {
     pub voter: Option<Voter>,
     /// Show a record's vote before it is decided.
     pub show_votes: bool,
+    pub technologies: Scheme,
 }
 
 impl Default for Settings {
@@ -116,6 +118,7 @@ impl Default for Settings {
             prompt: Prompt::default(),
             voter: None,
             show_votes: false,
+            technologies: Scheme::default(),
         }
     }
 }

@@ -113,6 +113,7 @@ impl Project {
                      OR EXISTS (SELECT 1 FROM tags WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM duplicate_events WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM event_edits WHERE action = a.id)
+                     OR EXISTS (SELECT 1 FROM technology_edits WHERE action = a.id)
                      OR EXISTS (SELECT 1 FROM supplied_texts WHERE action = a.id))
                    ORDER BY id DESC LIMIT 1";
         self.optional_value(sql, [reviewer])
@@ -156,6 +157,11 @@ impl Project {
         let has_event_edits = "SELECT EXISTS (SELECT 1 FROM event_edits WHERE action = ?)";
         if self.value(has_event_edits, [action])? {
             self.bump(Counter::Events)?;
+        }
+        let has_technology_edits =
+            "SELECT EXISTS (SELECT 1 FROM technology_edits WHERE action = ?)";
+        if self.value(has_technology_edits, [action])? {
+            self.bump(Counter::Technologies)?;
         }
         self.bump(Counter::Undos)
     }

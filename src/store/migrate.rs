@@ -25,6 +25,7 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_records.sql"),
             include_str!("migrations/002_imports.sql"),
             include_str!("migrations/002_events.sql"),
+            include_str!("migrations/002_technologies.sql"),
         ],
         finish: |project| {
             project.unite_screeners()?;

@@ -31,6 +31,7 @@ mod signatures;
 mod steps;
 mod supplied_texts;
 mod take_back;
+mod technologies;
 mod values;
 mod vectors;
 mod versions;

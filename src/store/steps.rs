@@ -81,6 +81,19 @@ const WORK_QUERIES: &[WorkQuery] = &[
         read: |_| Ok(Work::Text),
     },
     WorkQuery {
+        columns: "e.record AS record, e.edit AS edit,
+                  (SELECT edit ->> 'name' FROM technology_edits WHERE technology = e.technology AND id <= e.id
+                   AND edit ->> 'edit' = 'name' ORDER BY id DESC) AS name",
+        join: "JOIN technology_edits e ON e.action = a.id",
+        ending: "ORDER BY e.id",
+        read: |row| {
+            Ok(Work::Technology {
+                technology: row.get("name")?,
+                edit: row.json("edit")?,
+            })
+        },
+    },
+    WorkQuery {
         columns: "NULL AS record, blind",
         join: "",
         ending: "AND kind = 'blinding'",

@@ -110,6 +110,7 @@ impl Project {
                     WHERE verdict IS NOT NULL AND origin != ? AND (import IS NULL OR undone_at IS NULL)
              EXCEPT SELECT record FROM notes
              EXCEPT SELECT record FROM tags
+             EXCEPT SELECT record FROM technology_edits
              EXCEPT SELECT record FROM supplied_texts
              EXCEPT SELECT record FROM brought_parts
              EXCEPT SELECT older FROM {pair_verdicts}

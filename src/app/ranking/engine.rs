@@ -68,6 +68,7 @@ impl Built {
             actions: review.stamp.actions,
             undos: review.stamp.undos,
             remarks: review.stamp.remarks,
+            technologies: review.stamp.technologies,
             ..self.stamp
         }
     }

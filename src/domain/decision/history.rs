@@ -2,6 +2,7 @@
 
 use super::{Origin, Verdict};
 use crate::domain::ids::RecordId;
+use crate::domain::technology::Edit;
 use jiff::Timestamp;
 use serde::Serialize;
 use std::fmt;
@@ -40,6 +41,12 @@ pub enum Work {
         added: bool,
     },
     Text,
+    Technology {
+        /// What it was called at the time.
+        technology: String,
+        #[serde(flatten)]
+        edit: Edit,
+    },
     Duplicates {
         other: RecordId,
         linked: bool,
@@ -77,6 +84,7 @@ impl fmt::Display for Work {
                 joined_to: Some(other),
             } => write!(f, "event joined with that of {other}"),
             Self::Event { joined_to: None } => f.write_str("taken out of its event"),
+            Self::Technology { technology, edit } => write!(f, "{technology}: {edit}"),
             Self::Text => f.write_str("text supplied"),
             Self::Duplicates {
                 other,

@@ -22,10 +22,12 @@ use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::domain::record::Document;
 use crate::domain::settings::Settings;
+use crate::domain::technology::Technologies;
 use crate::store::Project;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::Path;
 
 const DOCUMENTS_PER_TRANSACTION: usize = 2_000;
@@ -47,6 +49,8 @@ pub struct Review {
     /// The resolutions that a blind project keeps out of `ledger`.
     pub hidden_resolutions: Ledger,
     pub annotations: Annotations,
+    /// Read when they are first needed.
+    technologies: OnceCell<Technologies>,
     newest_record: RecordId,
     next_action: i64,
 }
@@ -107,6 +111,17 @@ impl Review {
             self.project.decisions_from(0)?,
             &self.groups,
         )))
+    }
+
+    /// In a blind project, as this screener's own work leaves them.
+    pub fn technologies(&self) -> Result<&Technologies> {
+        if let Some(table) = self.technologies.get() {
+            return Ok(table);
+        }
+        let log = self.project.technology_edits(self.only_own())?;
+        Ok(self
+            .technologies
+            .get_or_init(|| Technologies::new(log, &self.groups)))
     }
 
     pub fn standing(&self, record: RecordId) -> Standing {

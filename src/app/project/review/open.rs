@@ -12,6 +12,7 @@ use crate::domain::ledger::Ledger;
 use crate::domain::settings::Settings;
 use crate::store::Project;
 use anyhow::{Context, Result};
+use std::cell::OnceCell;
 use std::path::Path;
 
 impl Review {
@@ -50,6 +51,7 @@ impl Review {
             ledger: Ledger::default(),
             hidden_resolutions: Ledger::default(),
             annotations: Annotations::default(),
+            technologies: OnceCell::new(),
             newest_record: RecordId(0),
             next_action: 0,
         };

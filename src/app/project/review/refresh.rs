@@ -43,6 +43,9 @@ impl Review {
         if must_read_all_work || now.remarks != before.remarks {
             self.annotations = Annotations::load(&self.project, &self.groups, self.only_own())?;
         }
+        if must_read_all_work || now.technologies != before.technologies {
+            self.technologies.take();
+        }
         self.stamp = now;
         Ok(())
     }
@@ -95,6 +98,7 @@ impl Review {
         Ok(now.actions != before.actions
             || now.undos != before.undos
             || now.remarks != before.remarks
+            || now.technologies != before.technologies
             || now.links != before.links
             || now.settings != before.settings)
     }

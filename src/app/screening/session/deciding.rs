@@ -120,7 +120,20 @@ impl ScreeningSession {
 
     /// Returns once the decision is on disk.
     pub fn decide(&mut self, new: &NewDecision) -> Result<Decided> {
-        let mut decided = self.act(|session| session.write_decision(new))?;
+        Ok(self.decide_and(new, |_, _| Ok(()))?.0)
+    }
+
+    /// `more` adds other work to the decision's action.
+    pub(in crate::app) fn decide_and<T>(
+        &mut self,
+        new: &NewDecision,
+        more: impl Fn(&Review, i64) -> Result<T>,
+    ) -> Result<(Decided, T)> {
+        let (mut decided, result) = self.act(|session| {
+            let action = session.begin_decision(new)?;
+            let decided = session.write_decision(new, action)?;
+            Ok((decided, more(&session.review, action)?))
+        })?;
         for shown in new.records.iter().chain(&new.with_event) {
             if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {
                 self.still_maybe.push(shown.record);
@@ -132,10 +145,26 @@ impl ScreeningSession {
                 _ => {}
             }
         }
-        Ok(decided)
+        Ok((decided, result))
     }
 
-    fn write_decision(&self, new: &NewDecision) -> Result<Decided> {
+    fn begin_decision(&self, new: &NewDecision) -> Result<i64> {
+        let review = &self.review;
+        let origin = self.origin_of(new);
+        let action = Action {
+            ranked_by: if origin == Origin::Queue {
+                self.ranking.ranked_by.as_ref()
+            } else {
+                None
+            },
+            newest_record: self.ranking.newest,
+            on_headlines: self.ranking.on_headlines,
+            ..Action::new(&review.reviewer, origin)
+        };
+        Ok(review.project.begin_action(&action)?)
+    }
+
+    fn write_decision(&self, new: &NewDecision, action: i64) -> Result<Decided> {
         let review = &self.review;
         let origin = self.origin_of(new);
         let ledger = match origin {
@@ -168,17 +197,6 @@ impl ScreeningSession {
                 });
             }
         }
-        let action = Action {
-            ranked_by: if origin == Origin::Queue {
-                self.ranking.ranked_by.as_ref()
-            } else {
-                None
-            },
-            newest_record: self.ranking.newest,
-            on_headlines: self.ranking.on_headlines,
-            ..Action::new(&review.reviewer, origin)
-        };
-        let action = review.project.begin_action(&action)?;
         for &shown in &new.with_event {
             if shown.is_unchanged(review) {
                 decided.with_event.push(shown.record);

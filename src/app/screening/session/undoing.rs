@@ -9,6 +9,9 @@ use anyhow::Result;
 use serde::Serialize;
 use std::fmt;
 
+/// An undo names at most this many of the things that it took back.
+const PARTS_NAMED: usize = 4;
+
 /// What an undo or a redo did.
 #[derive(Clone, Debug, Serialize)]
 pub struct Reversed {
@@ -25,6 +28,12 @@ impl Reversed {
         let mut place = DecidedIn::Queue;
         let mut read = self.records.clone();
         for step in &self.steps {
+            // Attaching can be part of a verdict.
+            if matches!(step.work, Work::Technology { .. })
+                && matches!(self.steps[0].work, Work::Decision { .. })
+            {
+                continue;
+            }
             let Work::Decision {
                 origin, with_event, ..
             } = step.work
@@ -68,6 +77,7 @@ impl Reversed {
                 Work::Event { joined_to: None } => {
                     return format!("taking {} out of an event", key_or_count(&self.records));
                 }
+                Work::Technology { technology, edit } => format!("{technology} ({edit})"),
                 Work::Text => "the text".to_owned(),
                 Work::Blinding { .. } => continue,
             };
@@ -77,6 +87,13 @@ impl Reversed {
         }
         if parts.is_empty() {
             parts.push("skip".to_owned());
+        }
+        if parts.len() > PARTS_NAMED {
+            parts.truncate(PARTS_NAMED);
+            parts.push("and more".to_owned());
+        }
+        if self.records.is_empty() {
+            return parts.join(", ");
         }
         format!("{} for {}", parts.join(", "), key_or_count(&self.records))
     }

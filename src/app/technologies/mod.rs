@@ -1,0 +1,7 @@
+//! The table of technologies, from suggestions to what changed since the last round.
+
+pub mod editing;
+pub mod editor;
+pub mod fields;
+pub mod profile;
+pub mod values;
