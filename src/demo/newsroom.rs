@@ -1,7 +1,9 @@
 //! Writes the fictional articles, the same ones every time.
 
 use super::events::{Event, Product, Script};
-use super::topics::{CLOSINGS, FIRMS, OUTLETS, PEOPLE, TOPICS, TOWNS, Topic};
+use super::topics::{
+    BYSTANDER, CLOSINGS, FIRMS, OUTLETS, PEOPLE, REMARKS, TOPICS, TOWNS, Topic, VILLAGE,
+};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -10,7 +12,9 @@ const SEED: u64 = 7;
 const BACKGROUND_SENTENCES: usize = 3;
 /// So many outlets report an event on each day, until all have.
 const REPORTS_A_DAY: usize = 3;
-const MIDDLE_SENTENCES: usize = 4;
+const MIDDLE_SENTENCES: usize = 3;
+const REMARKS_QUOTED: usize = 2;
+const BYSTANDER_AGES: std::ops::Range<u8> = 19..90;
 /// Within the window that a search has by default.
 const DAYS_OLD: std::ops::Range<i64> = 1..170;
 /// One article in so many is syndicated, so that there are duplicates to find.
@@ -71,6 +75,18 @@ fn capitalised(text: &str) -> String {
     }
 }
 
+fn remark(template: &str, rng: &mut StdRng) -> String {
+    let bystander = fill(BYSTANDER, &[], rng);
+    let village = fill(VILLAGE, &[], rng);
+    let age = rng.random_range(BYSTANDER_AGES).to_string();
+    let names = [
+        ("<bystander>", bystander.as_str()),
+        ("<village>", &village),
+        ("<age>", &age),
+    ];
+    fill(template, &names, rng)
+}
+
 fn write(topic: &Topic, rng: &mut StdRng) -> Article {
     let lists = [
         ("<thing>", topic.things),
@@ -80,14 +96,18 @@ fn write(topic: &Topic, rng: &mut StdRng) -> Article {
         ("<person>", PEOPLE),
     ];
     let names = lists.map(|(slot, choices)| (slot, one_of(choices, rng)));
-    let mut sentences = vec![&topic.sentences[0]];
-    sentences.extend(topic.sentences[1..].choose_multiple(rng, MIDDLE_SENTENCES));
-    sentences.extend(CLOSINGS.choose(rng));
+    let mut paragraphs = vec![fill(topic.sentences[0], &names, rng)];
+    for template in REMARKS.choose_multiple(rng, REMARKS_QUOTED) {
+        paragraphs.push(remark(template, rng));
+    }
+    for sentence in topic.sentences[1..]
+        .choose_multiple(rng, MIDDLE_SENTENCES)
+        .chain(CLOSINGS.choose(rng))
+    {
+        paragraphs.push(fill(sentence, &names, rng));
+    }
     Article {
-        paragraphs: sentences
-            .iter()
-            .map(|sentence| fill(sentence, &names, rng))
-            .collect(),
+        paragraphs,
         headline: fill(
             topic.headlines.choose(rng).copied().unwrap_or_default(),
             &names,

@@ -10,12 +10,13 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use tiny_http::{Request, Response};
 
-const RESULTS: usize = 80;
+const RESULTS: usize = 90;
 /// A result's position is left to chance within this range, and each matching word moves it up so far.
 const CHANCE_RANGE: i64 = 100;
 const GAIN_PER_WORD: i64 = 20;
 /// Widely reported news ranks higher.
-const GAIN_PER_REPORT: i64 = 4;
+const GAIN_PER_REPORT: i64 = 2;
+const GAIN_IF_REPORTED_AGAIN: i64 = 30;
 const PARAGRAPHS_BEFORE_PAYWALL: usize = 2;
 const NOTICE: &str = "This article is fictional. It was made up for Lookout's demo.";
 
@@ -31,9 +32,11 @@ impl Server {
                 .map_err(anyhow::Error::msg)
                 .context("the demo could not listen on loopback")?,
         );
+        let articles = articles(&Script::read()?);
         let site = Site {
             address: format!("http://{}", listener.server_addr()),
-            articles: articles(&Script::read()?),
+            searchable: articles.iter().map(searchable_text).collect(),
+            articles,
             opened: Timestamp::now(),
         };
         let server = Self {
@@ -58,7 +61,24 @@ impl Drop for Server {
 struct Site {
     address: String,
     articles: Vec<Article>,
+    /// For each article, the text that queries are matched against.
+    searchable: Vec<String>,
     opened: Timestamp,
+}
+
+fn searchable_text(article: &Article) -> String {
+    folded(&format!(
+        "{} {}",
+        article.headline,
+        article.paragraphs.join(" ")
+    ))
+}
+
+fn prominence(article: &Article) -> i64 {
+    match article.coverage {
+        1 => 0,
+        reports => GAIN_IF_REPORTED_AGAIN + GAIN_PER_REPORT * reports as i64,
+    }
 }
 
 fn parameter(encoded: &str, wanted: &str) -> Option<String> {
@@ -109,28 +129,18 @@ impl Site {
             .filter(|word| !word.contains(':'))
             .map(folded)
             .collect();
-        let matching_words = |article: &Article| {
-            let text = folded(&format!(
-                "{} {}",
-                article.headline,
-                article.paragraphs.join(" ")
-            ));
+        let matching_words = |number: usize| {
+            let text = &self.searchable[number];
             wanted
                 .iter()
                 .filter(|word| text.contains(word.as_str()))
                 .count() as i64
         };
-        let mut found: Vec<_> = self
-            .articles
-            .iter()
-            .enumerate()
-            .filter(|(_, article)| matching_words(article) > 0)
-            .collect();
-        found.sort_by_cached_key(|(number, article)| {
+        let mut found: Vec<_> = self.articles.iter().enumerate().collect();
+        found.retain(|&(number, _)| matching_words(number) > 0);
+        found.sort_by_cached_key(|&(number, article)| {
             let chance = digest(&format!("{number}{wanted:?}")).rem_euclid(CHANCE_RANGE);
-            chance
-                - GAIN_PER_WORD * matching_words(article)
-                - GAIN_PER_REPORT * article.coverage as i64
+            chance - GAIN_PER_WORD * matching_words(number) - prominence(article)
         });
         html! { rss version="2.0" { channel { @for (number, article) in found.into_iter().take(RESULTS) { item {
             title { (article.headline) " - " (article.outlet) }

@@ -27,6 +27,15 @@ pub const TOWNS: &str = "Lowmarsh|Tarnby|Wexcombe|Northfell|Dunmere|Ashwick Vale
 pub const FIRMS: &str = "Velmora|Quillion Labs|Tessaly|Orrin & Vane|Brightfen|Nimbary|Halcyra|Pexworth|Sundrel|Ivorra|Maribeck|Ostrelle";
 pub const PEOPLE: &str = "Ansa Merriwether|Tobin Okoro-Vale|Priya Lindqvall|Hew Castellane|Marit Oyelaran|Dov Ashgrove|Ilse Tarrow|Kenji Brandle|Noor Pellam|Wren Oske";
 
+/// A passer-by's remark, which suits any topic. It keeps articles on one topic from reading as reports of one event.
+pub const REMARKS: &[&str] = &[
+    "\"{Nobody saw that coming|It was bound to happen sooner or later|I shall believe it when I see it|My neighbours talk of little else|Ask me again after Christmas|You could have knocked me down with a feather},\" {said|remarked|shrugged} <bystander>, <age>, a {retired piano tuner|bus driver|florist|geography teacher|locksmith|dog groomer|student|baker} from <village>.",
+    "<bystander>, <age>, who {runs a bookshop|keeps goats|mends bicycles|sells cheese|coaches rowing|restores clocks} {in|near|outside} <village>, {heard about it over breakfast|had mixed feelings|wrote in to complain|has followed every twist|was pleasantly surprised|remains unconvinced}.",
+    "{Opinion|Gossip|Debate|Interest} {ran high|was muted|went on past midnight|soon spread} at the <village> {allotments|library|market|bowling club|ferry terminal|launderette}, {according to|reports|writes} <bystander>, <age>.",
+];
+pub const BYSTANDER: &str = "{Ada|Bram|Cleo|Emeka|Farah|Gus|Hana|Ivo|Juno|Lars|Mina|Otto|Petra|Rafi|Suki|Theo} {Ald|Birk|Cold|Dray|Fair|Gold|Hart|Kings|Loch|Mar}{acre|bury|croft|hurst|more|shaw|stead|worth}";
+pub const VILLAGE: &str = "{Amber|Bram|Crow|Elder|Fox|Gorse|Heron|Mill|Nettle|Otter|Rush|Thorn}{beck|combe|den|fold|gill|ham|mere|thorpe}";
+
 pub const CLOSINGS: &[&str] = &[
     "{More details are|A further announcement is|A fuller account is} expected {next month|in the spring|before the end of the year|within weeks}.",
     "{Residents|Readers|Local groups} in <town> {gave the news a cautious welcome|were divided|have asked for more information}.",
