@@ -15,6 +15,7 @@ mod project;
 mod ranking;
 mod remedy;
 mod screening;
+mod technologies;
 
 pub use print::Exit;
 
@@ -108,6 +109,9 @@ enum Command {
     Events(screening::Events),
     /// List doubtful duplicates, and link or separate records
     Duplicates(screening::Duplicates),
+    /// Keep the table of technologies: add, edit, merge, list
+    #[command(subcommand, visible_alias = "technologies")]
+    Technology(technologies::Technology),
     /// Write records or the search documentation as RIS, CSV, TSV, XLSX or JSON Lines
     Export(output::Export),
     /// Write the scan's report as one HTML file
@@ -215,6 +219,7 @@ impl Command {
             Self::Conflicts(command) => command.run(config, out),
             Self::Events(command) => command.run(config, out),
             Self::Duplicates(command) => command.run(config, out),
+            Self::Technology(command) => command.run(config, out),
             Self::Export(command) => command.run(config, out),
             Self::Report(command) => command.run(config, out),
             Self::Backup(command) => command.run(config, out),

@@ -80,11 +80,14 @@ pub fn table<T: Tabular>(rows: &[T], when_empty: &str) -> String {
     if rows.is_empty() {
         return when_empty.into();
     }
-    let width = match crossterm::terminal::size() {
+    table::lines(rows, line_width()).join("\n")
+}
+
+pub fn line_width() -> usize {
+    match crossterm::terminal::size() {
         Ok((columns, _)) if std::io::stdout().is_terminal() => columns.into(),
         _ => PIPE_WIDTH,
-    };
-    table::lines(rows, width).join("\n")
+    }
 }
 
 impl Printer {

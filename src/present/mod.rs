@@ -4,3 +4,4 @@ pub mod chart;
 pub mod meter;
 mod rows;
 pub mod table;
+pub mod technologies;

@@ -54,6 +54,8 @@ impl Column {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Text(String),
+    /// Names the rows below it.
+    Heading(String),
     Number(i64),
     Decision(Standing),
 }
@@ -73,7 +75,7 @@ impl Cell {
 
     fn content(&self) -> String {
         match self {
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Heading(text) => text.clone(),
             Self::Number(number) => number.to_string(),
             Self::Decision(Standing::Unscreened) => "-".to_owned(),
             Self::Decision(standing) => standing.to_string(),
@@ -128,6 +130,8 @@ pub fn widths(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<
     };
     let mut widths = vec![0; columns.len()];
     let mut room = line_width;
+    let has_main = columns.iter().any(|column| column.role == Role::Main);
+    let reserved = if has_main { GAP + NARROWEST_MAIN } else { 0 };
     for role in [Role::Needed, Role::Optional, Role::Main] {
         for (at, column) in columns
             .iter()
@@ -147,7 +151,7 @@ pub fn widths(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<
             widths[at] = match role {
                 Role::Main => content.max(column.title.width()).min(room),
                 _ if content == 0 => continue,
-                Role::Optional if room < width + GAP + NARROWEST_MAIN => continue,
+                Role::Optional if room < width + reserved => continue,
                 _ => width,
             };
             room = room.saturating_sub(widths[at] + GAP);
@@ -165,11 +169,14 @@ pub fn header(columns: &[Column]) -> Vec<Cell> {
 
 /// The header and each row, as lines of at most `line_width` cells.
 pub fn lines<T: Tabular>(rows: &[T], line_width: usize) -> Vec<String> {
-    let columns = T::columns();
     let rows: Vec<_> = rows.iter().map(T::cells).collect();
-    let widths = widths(&columns, &rows, line_width);
+    cell_lines(&T::columns(), &rows, line_width)
+}
+
+pub fn cell_lines(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<String> {
+    let widths = widths(columns, rows, line_width);
     let mut lines = Vec::new();
-    for row in [header(&columns)].iter().chain(&rows) {
+    for row in [header(columns)].iter().chain(rows) {
         let mut line = String::new();
         for (cell, &width) in row.iter().zip(&widths) {
             if width > 0 {

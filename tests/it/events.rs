@@ -95,7 +95,7 @@ fn a_card_shows_the_report_with_text_and_one_key_decides_all_that_it_shows() {
 fn headlines_that_were_not_in_sight_are_not_decided() {
     let sandbox = project(14, 14);
     let tui = sandbox.tui("PROJECT");
-    tui.sees("Event · 14 reports").sees("] more");
+    tui.sees("Event · 14 reports").sees("> more");
     let screen = tui.settles().screen();
     let in_sight: Vec<_> = WORDS
         .iter()
@@ -109,7 +109,7 @@ fn headlines_that_were_not_in_sight_are_not_decided() {
     assert!(in_sight.iter().all(|word| titles.concat().contains(**word)));
 
     tui.press("u", "Undone")
-        .press("]", "exclude all 14")
+        .press(">", "exclude all 14")
         .press("e", "Nothing is left");
     assert_eq!(sandbox.counts(), [0, 14, 0, 0]);
 }

@@ -3,5 +3,7 @@
 pub mod editing;
 pub mod editor;
 pub mod fields;
+pub mod overview;
 pub mod profile;
+pub mod progress;
 pub mod values;

@@ -143,6 +143,10 @@ impl Profile {
         Ok(profiles)
     }
 
+    pub fn is_flagged(&self) -> bool {
+        self.values.iter().any(|value| value.flag.is_some())
+    }
+
     /// Empty where the field has no value.
     pub fn text(&self, field: &str) -> &str {
         let value = self.values.iter().find(|value| value.field == field);

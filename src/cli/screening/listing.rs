@@ -7,11 +7,13 @@ use crate::app::screening::duplicates::Likeness;
 use crate::app::screening::session::ScreeningSession;
 use crate::app::screening::status;
 use crate::app::screening::{conflicts, duplicates, tags};
+use crate::app::technologies::progress::TechnologyProgress;
 use crate::cli::options::{Filters, key, named};
 use crate::cli::print::{Exit, Printer, lines, table};
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Agreement;
+use crate::domain::technology::Scheme;
 use crate::domain::text::counted;
 use crate::present::chart;
 use anyhow::Result;
@@ -32,10 +34,11 @@ struct StatusWithText {
     #[serde(flatten)]
     status: status::Status,
     with_text: usize,
+    technologies: TechnologyProgress,
 }
 
 impl StatusWithText {
-    fn text(&self) -> String {
+    fn text(&self, scheme: &Scheme) -> String {
         let status = &self.status;
         let counts = status.counts;
         let records = counted(counts.records, "unique record");
@@ -46,6 +49,9 @@ impl StatusWithText {
             status.recall_line(),
             status.advice(),
         ];
+        if self.technologies.known > 0 {
+            parts.push(self.technologies.sentence(scheme));
+        }
         if !status.gain.found_at.is_empty() {
             parts.push(chart::text(&status.chart(), CHART_HEIGHT));
         }
@@ -59,8 +65,9 @@ impl Status {
         let status = StatusWithText {
             status: status::Status::new(&review, 0)?,
             with_text: review.records_with_text()?.len(),
+            technologies: TechnologyProgress::new(&review)?,
         };
-        out.show_as(&status, || status.text())
+        out.show_as(&status, || status.text(&review.settings.technologies))
     }
 }
 

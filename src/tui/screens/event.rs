@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 
 pub const REPORTS: Command = Command::new(
     "event-reports",
-    "O",
+    "N",
     "Open the reports of this record's event",
 );
 pub const JOIN: Command = Command::new(

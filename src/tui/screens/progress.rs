@@ -60,7 +60,7 @@ fn pace(cx: &Context) -> String {
     let Some(pace) = status.decisions_per_hour else {
         return String::new();
     };
-    let rest = rough_duration(SECONDS_IN_AN_HOUR * status.counts.unscreened as f64 / pace);
+    let rest = rough_duration(SECONDS_IN_AN_HOUR * status.counts.cards_left as f64 / pace);
     format!("{pace} an hour; {rest} for the rest")
 }
 

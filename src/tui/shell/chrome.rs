@@ -4,6 +4,7 @@ use super::input::Shell;
 use super::registry::{NEXT_TAB, NEXT_VIEW, PREVIOUS_VIEW};
 use crate::app::project::files;
 use crate::domain::decision::Standing;
+use crate::domain::text::counted;
 use crate::present::meter::bar;
 use crate::present::table::fit;
 use crate::tui::context::{FooterKey, Layer};
@@ -132,7 +133,11 @@ fn counts(shell: &Shell, bar_width: usize) -> Vec<Span<'static>> {
             spans.push(Span::styled(" · ", theme.quiet));
         }
     }
-    spans.push(Span::raw(format!("{} left", counts.unscreened)));
+    spans.push(Span::raw(if counts.cards_left < counts.unscreened {
+        format!("{} left", counted(counts.cards_left, "card"))
+    } else {
+        format!("{} left", counts.unscreened)
+    }));
     spans
 }
 

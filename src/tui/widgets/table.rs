@@ -88,6 +88,8 @@ impl<T> Table<T> {
             self.rows().len(),
             inside(area).height.saturating_sub(self.header_height()),
         );
+        // The row above may be its heading.
+        self.scroll.reveal(self.cursor.saturating_sub(1));
         self.scroll.reveal(self.cursor);
     }
 
@@ -143,6 +145,7 @@ fn line(cells: &[Cell], widths: &[usize], canvas: &Canvas) -> Line<'static> {
     for (cell, &width) in cells.iter().zip(widths) {
         let style = match cell {
             Cell::Decision(standing) => canvas.theme.decision(*standing),
+            Cell::Heading(_) => canvas.theme.strong,
             _ => Style::new(),
         };
         if width > 0 {

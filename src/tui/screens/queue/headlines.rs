@@ -20,9 +20,9 @@ use std::ops::Range;
 use std::time::Instant;
 use unicode_width::UnicodeWidthStr;
 
-pub const NEXT_PAGE: Command = Command::new("more-headlines", "]", "The event's next headlines");
+pub const NEXT_PAGE: Command = Command::new("more-headlines", ">", "The event's next headlines");
 pub const PREVIOUS_PAGE: Command =
-    Command::new("earlier-headlines", "[", "The event's previous headlines");
+    Command::new("earlier-headlines", "<", "The event's previous headlines");
 
 /// A card with no text to read needs only its heading.
 const SHORTEST_CARD: u16 = 7;
