@@ -116,6 +116,16 @@ impl Served {
         }
     }
 
+    fn group_delivered_news(&mut self, path: &Path, batch: &Batch, config: &Config) {
+        let mut kinds = batch.documents.iter().map(|document| document.record.kind);
+        if self.delivery.delivered > 0
+            && kinds.any(|kind| kind == Kind::News)
+            && let Err(error) = group_news(path, config)
+        {
+            self.fail(&error.context("the records were delivered, but not grouped by event"));
+        }
+    }
+
     fn fail(&mut self, error: &anyhow::Error) {
         self.delivery.error = Some(format!("{error:#}"));
     }
@@ -211,10 +221,6 @@ pub fn route(
         )?)
     };
 
-    let has_news = batch
-        .documents
-        .iter()
-        .any(|document| document.record.kind == Kind::News);
     let serve = |(path, profile): (&PathBuf, Result<usize>)| {
         let mut served = Served::new(path);
         if let Err(error) = &profile {
@@ -224,12 +230,7 @@ pub fn route(
             && let Some(router) = &router
         {
             served.offer(router, profile, path, batch, options);
-        }
-        if served.delivery.delivered > 0
-            && has_news
-            && let Err(error) = group_news(path, config)
-        {
-            served.fail(&error.context("the records were delivered, but not grouped by event"));
+            served.group_delivered_news(path, batch, config);
         }
         step()?;
         Ok(served)
