@@ -189,8 +189,9 @@ fn report(shape: Shape, number: usize) -> Record {
         ..Record::default()
     };
     if shape == Shape::Texts {
-        let opening = retelling(topic, 40, of_event, own);
-        record.summary = format!("{opening} {}", corpus::prose(topic, 300, own));
+        let names = retelling(topic, 10, of_event, own).to_uppercase();
+        let opening = retelling(topic, 30, of_event, own);
+        record.summary = format!("{names} {opening} {}", corpus::prose(topic, 300, own));
     }
     record
 }

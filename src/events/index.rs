@@ -8,6 +8,8 @@ use super::words::{Form, Term, Word};
 use super::{Pair, Profile};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 /// How many reports one thread takes at a time.
 const REPORTS_PER_TASK: usize = 1_000;
@@ -40,6 +42,16 @@ impl Index {
         }
         Self { part, usages }
     }
+
+    /// The places of each of the report's rarest words that another report has too.
+    fn rarest(&self, profile: &Profile) -> Vec<&[u32]> {
+        let words = (self.part)(profile).iter();
+        let mut lists: Vec<&[u32]> = words.map(|word| &*self.usages[&word.term].places).collect();
+        lists.retain(|places| places.len() > 1);
+        lists.sort_by_key(|places| places.len());
+        lists.truncate(WORDS_LOOKED_UP);
+        lists
+    }
 }
 
 pub(super) struct Collection<'a> {
@@ -52,6 +64,8 @@ pub(super) struct Collection<'a> {
     days: Vec<Option<i32>>,
     headlines: Index,
     openings: Index,
+    /// Each report's likeness to other weeks, once it has been asked for.
+    likenesses: Vec<OnceLock<f32>>,
 }
 
 /// A report that shares words with the one that is looked up.
@@ -80,6 +94,7 @@ impl<'a> Collection<'a> {
             places,
             headlines,
             openings,
+            likenesses: vec![OnceLock::new(); profiles.len()],
         }
     }
 
@@ -111,16 +126,8 @@ impl<'a> Collection<'a> {
     /// `weights` is room for a sum at each place. It is all zero before and after.
     fn neighbours(&self, report: usize, index: &Index, weights: &mut [f32]) -> Vec<Neighbour> {
         let own = self.places[report];
-        let words = (index.part)(self.profiles[report]);
-        let mut lists: Vec<&[u32]> = words
-            .iter()
-            .map(|word| &*index.usages[&word.term].places)
-            .collect();
-        lists.retain(|places| places.len() > 1);
-        lists.sort_by_key(|places| places.len());
-        lists.truncate(WORDS_LOOKED_UP);
         let mut met = Vec::new();
-        for places in lists {
+        for places in index.rarest(self.profiles[report]) {
             let rarity = (self.profiles.len() as f32 / places.len() as f32).ln_1p();
             let at = places.partition_point(|&place| place < own);
             let before = &places[at.saturating_sub(NEIGHBOURS_IN_TIME)..at];
@@ -173,6 +180,46 @@ impl<'a> Collection<'a> {
             }
         }
         count as f32
+    }
+
+    /// How alike the report's opening is to those of other weeks: its second highest likeness, since one may be a
+    /// late report of the same event. It is high for texts that follow a formula, or that go over a running topic.
+    pub fn likeness_to_other_weeks(&self, report: usize) -> f32 {
+        *self.likenesses[report].get_or_init(|| {
+            let profile = self.profiles[report];
+            let mut likenesses = Vec::new();
+            for other in self.alike_in_other_weeks(report) {
+                likenesses.push(profile.likeness_of_openings(self.profiles[other]));
+            }
+            likenesses.sort_by(|a, b| b.total_cmp(a));
+            likenesses.get(1).copied().unwrap_or(0.0)
+        })
+    }
+
+    /// The dated reports of other weeks whose openings have the most of this one's rare words.
+    fn alike_in_other_weeks(&self, report: usize) -> Vec<usize> {
+        let Some(day) = self.days[self.places[report] as usize] else {
+            return Vec::new();
+        };
+        let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
+        for places in self.openings.rarest(self.profiles[report]) {
+            let first_from =
+                |day: i32| places.partition_point(|&place| self.days[place as usize] < Some(day));
+            let earlier = &places[first_from(i32::MIN)..first_from(day - DAYS_OF_ONE_WEEK)];
+            let later = &places[first_from(day + DAYS_OF_ONE_WEEK + 1)..];
+            let before = earlier.iter().rev().take(NEIGHBOURS_IN_TIME);
+            for &place in before.chain(later.iter().take(NEIGHBOURS_IN_TIME)) {
+                *counts.entry(place).or_default() += 1;
+            }
+        }
+        let mut met = Vec::from_iter(counts);
+        if met.len() > CANDIDATES {
+            met.select_nth_unstable_by_key(CANDIDATES, |&(place, count)| (Reverse(count), place));
+            met.truncate(CANDIDATES);
+        }
+        met.iter()
+            .map(|&(place, _)| self.by_date[place as usize])
+            .collect()
     }
 }
 

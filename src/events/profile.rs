@@ -88,7 +88,7 @@ impl Profile {
         self.headline.iter().any(|word| word.term == term)
     }
 
-    pub(super) fn opening_word(&self, term: Term) -> Option<Word> {
+    fn opening_word(&self, term: Term) -> Option<Word> {
         let at = self
             .opening
             .binary_search_by_key(&term, |word| word.term)
@@ -98,6 +98,32 @@ impl Profile {
 
     pub(super) fn mentions(&self, term: Term) -> bool {
         self.headline_has(term) || self.opening_word(term).is_some()
+    }
+
+    /// From 0, with no word in common, to 1.
+    pub(super) fn likeness_of_openings(&self, other: &Self) -> f32 {
+        let shared = self
+            .opening
+            .iter()
+            .filter(|word| other.opening_word(word.term).is_some());
+        likeness(shared.count(), self.opening.len(), other.opening.len())
+    }
+
+    /// Of the names and numbers in the openings. Each counts one more, so that a single shared name is not a full match.
+    pub(super) fn likeness_of_names(&self, other: &Self) -> f32 {
+        let shared = self
+            .names()
+            .filter(|&name| other.opening_word(name.term) == Some(name));
+        likeness(
+            shared.count(),
+            self.names().count() + 1,
+            other.names().count() + 1,
+        )
+    }
+
+    fn names(&self) -> impl Iterator<Item = Word> {
+        let words = self.opening.iter().copied();
+        words.filter(|word| word.form != Form::LowerCase)
     }
 
     pub(super) fn has_exact_date(&self) -> bool {
@@ -128,7 +154,7 @@ fn first_distinct(words: &[Word]) -> Vec<Word> {
     distinct
 }
 
-/// A word that is anywhere in lower case is given so, which leaves the names and numbers.
+/// The form of each word is a name, a number, or else lower case. Only the text's capitals show names.
 fn opening(title: &[Word], text: &[Word]) -> Vec<Word> {
     if text.is_empty() {
         return Vec::new();
@@ -136,12 +162,21 @@ fn opening(title: &[Word], text: &[Word]) -> Vec<Word> {
     let all = [title, text].concat();
     let mut opening = first_distinct(&all);
     opening.sort_unstable_by_key(|word| word.term);
-    for word in all {
-        if word.form == Form::LowerCase
-            && let Ok(at) = opening.binary_search_by_key(&word.term, |known| known.term)
-        {
-            opening[at] = word;
+    for word in &mut opening {
+        if word.form != Form::Number {
+            let is_in_text = text.iter().any(|other| other.term == word.term);
+            let in_lower_case = Word {
+                form: Form::LowerCase,
+                ..*word
+            };
+            let is_name = is_in_text && !all.contains(&in_lower_case);
+            word.form = if is_name { Form::Name } else { Form::LowerCase };
         }
     }
     opening
+}
+
+/// The root of the cosine of two sets of these sizes.
+fn likeness(shared: usize, a: usize, b: usize) -> f32 {
+    (shared as f32 / ((a * b).max(1) as f32).sqrt()).sqrt()
 }

@@ -2,10 +2,11 @@
 
 use super::index::Collection;
 use super::tuning::{
-    HEADLINES, HEADLINES_BY_WORDS, LEAST_DAYS_BETWEEN_TEXTS, ONE_DETAIL_APART, SAME_OUTLET,
-    SYNONYM_COSINE, TEXTS, TEXTS_BY_WORDS,
+    DAYS_OF_ONE_WEEK, EACH_DAY_PAST_A_WEEK, HEADLINE_WITHOUT_A_DAY, HEADLINES, HEADLINES_BY_WORDS,
+    LEAST_DAYS_BETWEEN_TEXTS, ONE_DETAIL_APART, SAME_OUTLET, SYNONYM_COSINE, TEXTS, TEXTS_BY_WORDS,
+    USUAL_LIKENESS,
 };
-use super::words::{Form, Term, Word};
+use super::words::{Term, Word};
 use super::{Pair, Profile};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -52,13 +53,13 @@ impl Scorer<'_> {
         self.score_above(pair, f32::NEG_INFINITY)
     }
 
-    /// Exact if it is above `floor`. That spares most pairs the costly count of recurrences.
+    /// Exact if it is above `floor`. That spares most pairs the costly look at other weeks.
     pub fn score_above(&self, pair: Pair, floor: f32) -> f32 {
         let a = self.profile(pair.a);
         let b = self.profile(pair.b);
         let mut has_synonym = false;
         let mut score = if self.is_by_texts(pair) {
-            score_texts(a, b, self.cosine(pair, Vectors::for_texts))
+            self.score_texts(pair, self.cosine(pair, Vectors::for_texts), floor)
         } else {
             let cosine = self.cosine(pair, Vectors::for_headlines);
             has_synonym = cosine.is_some_and(|cosine| cosine >= SYNONYM_COSINE);
@@ -94,44 +95,43 @@ impl Scorer<'_> {
         };
         let terms = a.headline.iter().map(|word| word.term);
         let shared: Vec<Term> = terms.filter(|&term| b.headline_has(term)).collect();
-        let score = weights.base
+        let mut score = weights.base
             + weights.meaning * cosine.unwrap_or(0.0)
             + weights.shared * (shared.len() as f32).ln_1p()
             + weights.days * (a.days_from(b) as f32).ln_1p();
+        if !a.has_exact_date() || !b.has_exact_date() {
+            score += HEADLINE_WITHOUT_A_DAY;
+        }
         if score <= floor {
             return score;
         }
         score + weights.recurrence * self.collection.recurrence(pair, &shared).ln_1p()
     }
-}
 
-fn score_texts(a: &Profile, b: &Profile, cosine: Option<f32>) -> f32 {
-    let weights = if cosine.is_some() {
-        TEXTS
-    } else {
-        TEXTS_BY_WORDS
-    };
-    let is_name = |word: &Word| word.form != Form::LowerCase;
-    let names_in = |profile: &Profile| profile.opening.iter().filter(|word| is_name(word)).count();
-    let mut shared_words = 0;
-    let mut shared_names = 0;
-    for word in &a.opening {
-        if let Some(other) = b.opening_word(word.term) {
-            shared_words += 1;
-            shared_names += usize::from(is_name(word) && is_name(&other));
+    fn score_texts(&self, pair: Pair, cosine: Option<f32>, floor: f32) -> f32 {
+        let a = self.profile(pair.a);
+        let b = self.profile(pair.b);
+        let weights = if cosine.is_some() {
+            TEXTS
+        } else {
+            TEXTS_BY_WORDS
+        };
+        let days = a.days_from(b).max(LEAST_DAYS_BETWEEN_TEXTS);
+        let score = weights.base
+            + weights.meaning * cosine.unwrap_or(0.0)
+            + weights.words * a.likeness_of_openings(b)
+            + weights.names * a.likeness_of_names(b)
+            + weights.days * (days as f32).ln_1p()
+            + EACH_DAY_PAST_A_WEEK * (days - DAYS_OF_ONE_WEEK).max(0) as f32;
+        if score <= floor {
+            return score;
         }
+        let likeness = f32::midpoint(
+            self.collection.likeness_to_other_weeks(pair.a),
+            self.collection.likeness_to_other_weeks(pair.b),
+        );
+        score + weights.recurrence * (likeness - USUAL_LIKENESS).max(0.0)
     }
-    let days = a.days_from(b).max(LEAST_DAYS_BETWEEN_TEXTS);
-    weights.base
-        + weights.meaning * cosine.unwrap_or(0.0)
-        + weights.words * overlap(shared_words, a.opening.len(), b.opening.len()).sqrt()
-        + weights.names * overlap(shared_names, names_in(a), names_in(b)).sqrt()
-        + weights.days * (days as f32).ln_1p()
-}
-
-/// The cosine of two sets of these sizes.
-fn overlap(shared: usize, a: usize, b: usize) -> f32 {
-    shared as f32 / ((a * b).max(1) as f32).sqrt()
 }
 
 /// As "week 12" and "week 13" are.

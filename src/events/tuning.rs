@@ -6,7 +6,7 @@
 //! `docs/benchmarks.md` has the figures.
 
 /// Raise this with any change to the rules or to `Profile`, so that projects are grouped again.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;
 
 /// What two headlines score. Above zero they report one event.
 pub(super) struct HeadlineWeights {
@@ -46,28 +46,39 @@ pub(super) struct TextWeights {
     /// Likewise for their names and numbers.
     pub names: f32,
     pub days: f32,
+    /// For how far their likeness to texts of other weeks passes `USUAL_LIKENESS`.
+    pub recurrence: f32,
 }
 
 pub(super) const TEXTS: TextWeights = TextWeights {
-    base: -11.1,
+    base: -10.5,
     meaning: 11.2,
     words: 4.8,
     names: 9.1,
     days: -2.44,
+    recurrence: -35.0,
 };
 
 pub(super) const TEXTS_BY_WORDS: TextWeights = TextWeights {
-    base: -12.5,
+    base: -11.5,
     meaning: 0.0,
     words: 18.6,
     names: 13.7,
     days: -2.46,
+    recurrence: -45.0,
 };
+
+/// The median among the BASIL articles. The weights for passing it were chosen on newswire texts (Reuters-21578 and
+/// the India police set), so that few texts would match one of another week even if dates were ignored.
+pub(super) const USUAL_LIKENESS: f32 = 0.42;
+
+/// With this, the feeds keep their precision when their dates are removed.
+pub(super) const HEADLINE_WITHOUT_A_DAY: f32 = -0.6;
 
 /// An outlet seldom reports one event twice.
 pub(super) const SAME_OUTLET: f32 = -4.3;
 
-// The labelled sets have few of the pairs that the next five guard against. These were set by judgement, and checked
+// The labelled sets have few of the pairs that the next six guard against. These were set by judgement, and checked
 // for what they cost in recall.
 
 /// The most that two headlines can score if they differ in one detail, or are numbered differently.
@@ -78,8 +89,10 @@ pub(super) const SYNONYM_COSINE: f32 = 0.96;
 pub(super) const POSSIBLE_NAMES_DIFFER: f32 = -1.5;
 /// A word is a name if headlines show it as one this many times as often as in lower case.
 pub(super) const NAME_TO_LOWER_CASE: u32 = 4;
+/// For texts, which can be alike enough to outweigh the logarithm of any gap, as monthly figures are.
+pub(super) const EACH_DAY_PAST_A_WEEK: f32 = -0.2;
 /// Texts count as at least this many days apart: one day can bring two events of a kind, which read alike.
-pub(super) const LEAST_DAYS_BETWEEN_TEXTS: i32 = 3;
+pub(super) const LEAST_DAYS_BETWEEN_TEXTS: i32 = 4;
 
 /// Reports without an exact date count as at least this many days apart.
 pub(super) const DAYS_IF_UNKNOWN: i32 = 4;

@@ -156,3 +156,30 @@ fn nothing_is_written_when_nothing_is_new() {
     sandbox.ok("events PROJECT");
     assert!(before == std::fs::read(sandbox.path(crate::support::PROJECT)).unwrap());
 }
+
+#[test]
+fn texts_that_follow_a_formula_stay_apart() {
+    let mut rows = String::new();
+    let subjects = [
+        "Kidney dialysis pumps",
+        "Infant cot monitors",
+        "Surgical hip screws",
+        "Insulin pen needles",
+    ];
+    let faults = [
+        "leaking seals",
+        "silent alarms",
+        "brittle threads",
+        "blocked tips",
+    ];
+    for (at, (subject, fault)) in subjects.iter().zip(faults).enumerate() {
+        let date = ["2026-01-05", "2026-02-09", "2026-03-02", "2026-03-02"][at];
+        rows += &format!(
+            "{subject} have {fault},Outlet {at},{date},news,The Medicines Board in Saltby has issued a Class 2 recall \
+             under the Devices Act. Hospitals and pharmacies should stop using affected stock at once and return it \
+             to their supplier. Patients with concerns can call the Yellow Line on 0100.\n"
+        );
+    }
+    let sandbox = by_words(&rows);
+    assert_eq!(events(&sandbox), [0, 1, 2, 3]);
+}
