@@ -111,10 +111,15 @@ fn the_same_words_months_later_are_another_event() {
 
 #[test]
 fn papers_are_not_grouped() {
-    let sandbox = by_words(&format!(
-        "{CLEARANCE}{}",
-        LATECOMER.replace("news", "paper")
-    ));
+    let sandbox = by_words(CLEARANCE);
+    sandbox.write(
+        "papers.csv",
+        format!(
+            "title,journal,date,type,abstract\n{}",
+            LATECOMER.replace("news", "paper")
+        ),
+    );
+    sandbox.ok("import PROJECT papers.csv");
     assert_eq!(events(&sandbox), [0, 0, 0, 3, 4, 5]);
 }
 
@@ -149,12 +154,18 @@ fn a_record_that_becomes_a_copy_leaves_its_event_and_comes_back() {
 }
 
 #[test]
-fn nothing_is_written_when_nothing_is_new() {
+fn only_what_is_new_is_written() {
     let sandbox = by_words(CLEARANCE);
     events(&sandbox);
-    let before = std::fs::read(sandbox.path(crate::support::PROJECT)).unwrap();
-    sandbox.ok("events PROJECT");
-    assert!(before == std::fs::read(sandbox.path(crate::support::PROJECT)).unwrap());
+    for table in ["event_members", "event_profiles"] {
+        let guard = format!(
+            "CREATE TRIGGER guard_{table} BEFORE INSERT ON {table} WHEN new.record <= 5
+             BEGIN SELECT raise(ABORT, 'written again'); END"
+        );
+        sandbox.database().execute_batch(&guard).unwrap();
+    }
+    add(&sandbox, "later.csv", LATECOMER);
+    assert_eq!(events(&sandbox), [0, 0, 0, 3, 4, 0]);
 }
 
 #[test]
