@@ -14,6 +14,7 @@ mod print;
 mod project;
 mod ranking;
 mod remedy;
+mod rounds;
 mod screening;
 mod technologies;
 
@@ -120,6 +121,10 @@ enum Command {
     Backup(project::Backup),
     /// Run the saved searches again and rank what is new
     Update(living::Update),
+    /// Close a round of the scan, or list the closed ones
+    Round(rounds::Round),
+    /// Say what has changed since the last round
+    Changes(rounds::Changes),
     /// Say which unscreened records need reading
     Triage(living::Triage),
     /// Offer new records to many projects
@@ -224,6 +229,8 @@ impl Command {
             Self::Report(command) => command.run(config, out),
             Self::Backup(command) => command.run(config, out),
             Self::Update(command) => command.run(config, out),
+            Self::Round(command) => command.run(config, out),
+            Self::Changes(command) => command.run(config, out),
             Self::Triage(command) => command.run(config, out),
             Self::Route(command) => command.run(config, out),
             Self::Projects(command) => command.run(config, out),

@@ -174,7 +174,7 @@ pub struct Filters {
     /// full, partial, blocked, needs-javascript, not-an-article, failed or not-tried
     #[arg(long, value_name = "STATUS", value_parser = named::<TextStatus>)]
     text_status: Option<TextStatus>,
-    /// Brought by the latest search, update or import
+    /// Added since the last round, or else since the last update began
     #[arg(long)]
     new: bool,
     /// One row for each event, or for each decision where its reports differ

@@ -10,6 +10,7 @@ pub mod ids;
 mod kind;
 pub mod ledger;
 pub mod record;
+pub mod round;
 pub mod search;
 pub mod settings;
 pub mod technology;

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod meter;
+mod rounds;
 mod rows;
 pub mod table;
 pub mod technologies;

@@ -26,6 +26,7 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_imports.sql"),
             include_str!("migrations/002_events.sql"),
             include_str!("migrations/002_technologies.sql"),
+            include_str!("migrations/002_rounds.sql"),
         ],
         finish: |project| {
             project.unite_screeners()?;

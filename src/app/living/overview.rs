@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct ProjectRow {
     pub project: PathBuf,
-    /// Brought by the latest run, and not screened yet.
+    /// Added since the last round or update, and not screened yet.
     pub new: usize,
     #[serde(flatten)]
     pub counts: Counts,

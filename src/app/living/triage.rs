@@ -1,7 +1,7 @@
 //! Advice on which unscreened records need reading, and setting the rest aside when the user says so.
 
 use crate::app::fulltext::scrape;
-use crate::app::project::review::Review;
+use crate::app::project::review::{Review, Since};
 use crate::app::project::wording::{exact_percent, percent};
 use crate::app::ranking::RankEngine;
 use crate::app::screening::session::{DecidedIn, ScreeningSession};
@@ -10,6 +10,7 @@ use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
 use crate::domain::settings::Ranker;
 use crate::domain::text::counted;
+use crate::learn::Label;
 use crate::learn::triage::{MIN_EXAMPLES, Share, triage};
 use anyhow::{Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,7 +24,11 @@ const READ_TO_KNOW_A_QUERY: usize = 5;
 #[derive(Clone, Debug, Serialize)]
 pub struct Advice {
     pub target: f64,
+    /// Only the records that are new since then are judged.
+    pub since: Since,
     pub unscreened: usize,
+    /// Unscreened records from before that, which stay in the queue.
+    pub left_unread: usize,
     pub already_set_aside: usize,
     pub threshold: Option<Threshold>,
 }
@@ -55,6 +60,14 @@ impl std::fmt::Display for Advice {
             found.to_read,
             counted(self.unscreened, "unscreened record")
         )?;
+        if self.left_unread > 0 {
+            writeln!(
+                f,
+                "Only what was added {} is judged. Still in the queue from before: {}.",
+                self.since,
+                counted(self.left_unread, "unread record")
+            )?;
+        }
         if self.already_set_aside > 0 {
             writeln!(
                 f,
@@ -92,8 +105,10 @@ fn write_share(f: &mut std::fmt::Formatter<'_>, name: &str, share: Share) -> std
 }
 
 pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advice> {
-    let candidates: Vec<usize> = review
-        .with_standing(Standing::Unscreened)
+    let period = review.new_period()?;
+    let unscreened = || review.with_standing(Standing::Unscreened);
+    let candidates: Vec<usize> = unscreened()
+        .filter(|&record| period.has(record))
         .filter_map(|record| engine.row_of(record))
         .collect();
     let already_set_aside = review.with_standing(Standing::SetAside).count();
@@ -105,11 +120,13 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
     };
     let mut advice = Advice {
         target,
+        since: period.since.clone(),
         unscreened: candidates.len(),
+        left_unread: unscreened().filter(|&record| !period.has(record)).count(),
         already_set_aside,
         threshold: None,
     };
-    let decisions = engine.decisions(review);
+    let decisions = decisions_to_calibrate_on(review, engine);
     let Some(found) = triage(engine.features(), ranker, &decisions, &candidates, target) else {
         return Ok(advice);
     };
@@ -130,6 +147,19 @@ pub fn advise(review: &Review, engine: &RankEngine, target: f64) -> Result<Advic
         could_set_aside,
     });
     Ok(advice)
+}
+
+/// Those of the closed rounds, if they are enough. The open round's includes so far are its easiest.
+fn decisions_to_calibrate_on(review: &Review, engine: &RankEngine) -> Vec<Label> {
+    let all = engine.decisions(review);
+    let mut earlier = all.clone();
+    earlier.retain(|label| review.round_of(engine.rows()[label.row]).is_some());
+    let includes = earlier.iter().filter(|label| label.include).count();
+    if includes.min(earlier.len() - includes) >= MIN_EXAMPLES {
+        earlier
+    } else {
+        all
+    }
 }
 
 /// Those of `records` whose events have no report that was read, and none that stays in the queue.

@@ -1,9 +1,12 @@
 //! The table of technologies, from suggestions to what changed since the last round.
 
+pub mod changes;
 pub mod editing;
 pub mod editor;
 pub mod fields;
 pub mod overview;
 pub mod profile;
 pub mod progress;
+pub mod rounds;
 pub mod values;
+pub mod watch;

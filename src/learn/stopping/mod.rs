@@ -9,7 +9,7 @@ use super::tuning::stopping::{
     INCLUDES_TO_WARN, LOOKS, STRETCHES, THINNING_POWER,
 };
 use crate::domain::settings::StopRule;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 /// Keeps a quotient such as 19 / 0.95 from being rounded down to the whole number below.
@@ -34,7 +34,7 @@ pub struct Sample {
     pub unread: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
     pub can_stop: bool,
     /// The best estimate, which decides nothing, and the recall that holds with the rule's confidence.

@@ -1,5 +1,6 @@
 //! The screens, one to a file. To add one, declare its file and put its `ENTRY` in the list.
 
+pub mod changes;
 pub mod conflicts;
 pub mod criteria;
 pub mod duplicates;
@@ -17,6 +18,7 @@ pub mod ranking;
 pub mod record;
 pub mod records;
 pub mod report;
+pub mod rounds;
 pub mod scan;
 pub mod searches;
 pub mod settings;
@@ -48,6 +50,8 @@ pub const ENTRIES: &[Entry] = &[
     duplicates::ENTRY,
     conflicts::ENTRY,
     history::ENTRY,
+    changes::ENTRY,
+    rounds::ENTRY,
     progress::ENTRY,
     ranking::ENTRY,
     votes::ENTRY,

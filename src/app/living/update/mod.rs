@@ -1,6 +1,7 @@
 //! Running a project's saved searches again, and taking what is new through to the queue.
 
 mod due;
+mod watched;
 
 use crate::app::collect::search::{self, SearchSummary};
 use crate::app::fulltext::scrape::{self, Demand, Reach, Reports, ScrapeSummary};
@@ -11,26 +12,37 @@ use crate::app::project::{failures, files};
 use crate::app::ranking::{Ranking, embed_and_rank};
 use crate::app::screening::browse::{ListRow, few_rows, new_records};
 use crate::app::screening::events::grouping::bring_up_to_date;
+use crate::app::technologies::changes::Changes;
 use crate::domain::search::Outcome;
 use crate::domain::text::counted;
 use crate::store::{Project, Stage};
 use anyhow::{Result, bail};
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 
 const LIKELIEST_SHOWN: usize = 5;
+const CHANGES_SHOWN: usize = 20;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Updated {
     pub search: SearchSummary,
     pub scrape: Option<ScrapeSummary>,
+    /// The records that this update added.
+    pub added: usize,
+    /// Those added since the last round; with none closed, the same.
     pub new: usize,
+    #[serde(serialize_with = "by_kind")]
+    pub changes: Changes,
     pub likeliest: Vec<ListRow>,
     /// The date of the search before this one, where that is after today.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub misdated: Option<Date>,
+}
+
+fn by_kind<S: Serializer>(changes: &Changes, serializer: S) -> Result<S::Ok, S::Error> {
+    changes.by_kind().serialize(serializer)
 }
 
 impl Updated {
@@ -45,12 +57,18 @@ impl Updated {
 
 impl std::fmt::Display for Updated {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if !self.changes.all.is_empty() {
+            writeln!(f, "{}", self.changes.digest(CHANGES_SHOWN))?;
+        }
         write!(
             f,
             "{} from {}.",
-            counted(self.new, "new record"),
+            counted(self.added, "new record"),
             counted(self.search.searches.len(), "query")
         )?;
+        if self.new > self.added {
+            write!(f, " That makes {} {}.", self.new, self.changes.since)?;
+        }
         if let Some(first) = self
             .search
             .searches
@@ -109,10 +127,13 @@ pub fn update(
     let today = search::today();
     let last_search = history.iter().rfind(|entry| !entry.source.is_import());
     let misdated = last_search.map(due::day_of).filter(|&day| day > today);
-    let searches = due::due_searches(&history, today);
+    let searches = watched::with_watches(review, &history, due::due_searches(&history, today))?;
     if searches.is_empty() {
-        bail!("the project has no saved search; run a search first, or route new records to it");
+        bail!(
+            "the project has no saved search; run a search first, watch a technology, or route new records to it"
+        );
     }
+    let start = project.begin_update()?;
     let search = search::run(review, config, &searches, job)?;
     bring_up_to_date(review, config, job)?;
     let scrape = fetch_texts(review, reports, config, job)?;
@@ -127,7 +148,12 @@ pub fn update(
     Ok(Updated {
         search,
         scrape,
+        added: new
+            .iter()
+            .filter(|&&record| record > start.newest_record)
+            .count(),
         new: new.len(),
+        changes: Changes::since(review, None)?,
         likeliest,
         misdated,
     })

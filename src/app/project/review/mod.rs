@@ -5,11 +5,13 @@ mod open;
 mod query_hits;
 mod reading;
 mod refresh;
+mod rounds;
 
 pub use crate::store::Stamp;
 pub use annotations::Annotations;
 pub use query_hits::position_of_page;
 pub use reading::Reading;
+pub use rounds::{Period, Since};
 
 use crate::app::project::job::Job;
 use crate::app::project::votes::Votes;
@@ -21,6 +23,7 @@ use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
 use crate::domain::record::Document;
+use crate::domain::round::Round;
 use crate::domain::settings::Settings;
 use crate::domain::technology::Technologies;
 use crate::store::Project;
@@ -49,6 +52,8 @@ pub struct Review {
     /// The resolutions that a blind project keeps out of `ledger`.
     pub hidden_resolutions: Ledger,
     pub annotations: Annotations,
+    /// The closed ones, oldest first.
+    pub rounds: Vec<Round>,
     /// Read when they are first needed.
     technologies: OnceCell<Technologies>,
     newest_record: RecordId,

@@ -51,6 +51,7 @@ impl Review {
             ledger: Ledger::default(),
             hidden_resolutions: Ledger::default(),
             annotations: Annotations::default(),
+            rounds: Vec::new(),
             technologies: OnceCell::new(),
             newest_record: RecordId(0),
             next_action: 0,

@@ -46,6 +46,9 @@ impl Review {
         if must_read_all_work || now.technologies != before.technologies {
             self.technologies.take();
         }
+        if now.rounds != before.rounds {
+            self.rounds = self.project.rounds()?;
+        }
         self.stamp = now;
         Ok(())
     }

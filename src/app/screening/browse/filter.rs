@@ -21,7 +21,7 @@ pub struct Filter {
     pub text_status: Option<TextStatus>,
     /// Words to find in the records, their notes or their tags.
     pub words: String,
-    /// Only what the latest run brought.
+    /// Only what was added since the last round, or else since the last update began.
     pub new: bool,
     /// One row for the reports of an event that pass and stand alike.
     pub by_event: bool,

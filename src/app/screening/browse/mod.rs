@@ -7,7 +7,7 @@ pub use filter::Filter;
 pub use folding::Folded;
 
 use super::shown::Shown;
-use crate::app::project::review::Review;
+use crate::app::project::review::{Review, Since};
 use crate::app::ranking::Ranking;
 use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
@@ -81,17 +81,17 @@ pub(super) fn contains(text: &str, lower_case_part: &str) -> bool {
     lower_case_part.is_empty() || text.to_lowercase().contains(lower_case_part)
 }
 
-/// The records that no run before the latest one had brought.
+/// The records added since the last round or update. Before either, those of the latest search or import.
 pub fn new_records(review: &Review) -> Result<FxHashSet<RecordId>> {
-    let Some(first) = review.project.first_record_of_last_run()? else {
-        return Ok(FxHashSet::default());
-    };
-    Ok(review
-        .records
-        .iter()
-        .copied()
-        .filter(|&record| record >= first)
-        .collect())
+    let period = review.new_period()?;
+    let records = review.records.iter().copied();
+    if period.since != Since::Start {
+        return Ok(records.filter(|&record| period.has(record)).collect());
+    }
+    Ok(match review.project.first_record_of_last_run()? {
+        Some(first) => records.filter(|&record| record >= first).collect(),
+        None => FxHashSet::default(),
+    })
 }
 
 /// The rows of a few records, read one by one.

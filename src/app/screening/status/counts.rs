@@ -4,9 +4,9 @@ use crate::app::project::review::Review;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
     pub records: usize,
     pub duplicates: usize,

@@ -3,6 +3,7 @@
 //! All of it is worked out from the events as they are now, so joining and splitting correct it.
 
 use super::counts::Counts;
+use super::round::{OpenRound, RoundProgress};
 use crate::app::project::review::{Reading, Review};
 use crate::domain::decision::{Origin, Standing};
 use crate::domain::ids::RecordId;
@@ -23,6 +24,7 @@ struct Step<'a> {
     /// It is the event's first include, maybe or conflict.
     is_find: bool,
     is_first_include: bool,
+    is_in_open_round: bool,
 }
 
 impl Step<'_> {
@@ -40,12 +42,14 @@ impl Step<'_> {
 
 pub(super) struct Draws<'a> {
     review: &'a Review,
+    round: OpenRound,
     steps: Vec<Step<'a>>,
     read_events: FxHashSet<RecordId>,
 }
 
 impl<'a> Draws<'a> {
     pub fn new(review: &'a Review) -> Self {
+        let round = OpenRound::new(review);
         let mut read_events = FxHashSet::default();
         let mut found = FxHashSet::default();
         let mut included = FxHashSet::default();
@@ -57,25 +61,44 @@ impl<'a> Draws<'a> {
                 opens_event: read_events.insert(event),
                 is_find: reading.standing != Standing::Exclude && found.insert(event),
                 is_first_include: reading.standing == Standing::Include && included.insert(event),
+                is_in_open_round: round.has_reading(event, reading.first.action),
             });
         }
         Self {
             review,
+            round,
             steps,
             read_events,
         }
     }
 
+    /// `None` until a round is closed.
+    pub fn round_progress(&self) -> Option<RoundProgress> {
+        let last = self.review.rounds.last()?;
+        Some(RoundProgress::new(self.review, last, &self.read_events))
+    }
+
+    fn in_open_round(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.steps.iter().filter(|step| step.is_in_open_round)
+    }
+
     /// Only draws from the queue count for stopping. A find that was picked by hand, came late or was decided
     /// with another event counts against it, as a draw that found something.
-    pub fn sample(&self, counts: &Counts) -> Sample {
+    pub fn sample(&self, counts: &Counts, round: Option<&RoundProgress>) -> Sample {
         let newest_event = self.newest_event();
         let mut sample = Sample {
             found: counts.included_events,
             unread: counts.cards_left,
             ..Sample::default()
         };
-        for step in &self.steps {
+        if let Some(round) = round {
+            sample.found = self
+                .in_open_round()
+                .filter(|step| step.is_first_include)
+                .count();
+            sample.unread = round.cards_left;
+        }
+        for step in self.in_open_round() {
             if step.is_draw() || (step.is_find && step.is_from_card()) {
                 let first = step.reading.first;
                 sample.drawn.push(step.is_find);
@@ -90,19 +113,22 @@ impl<'a> Draws<'a> {
         sample
     }
 
-    /// The event that joined the queue last. Its key is its oldest report, so more on an old event is not new.
+    /// The event that joined the round last, by its oldest report in the round, so more on an old event is not new.
     fn newest_event(&self) -> RecordId {
         let review = self.review;
         let is_unread_event = |record: RecordId| {
             let mut reports = review.events.reports(record);
-            review.events.key(record) == record
-                && !self.read_events.contains(&record)
+            let event = review.events.key(record);
+            self.round.arrival(event) == Some(record)
+                && !self.read_events.contains(&event)
                 && reports.any(|report| review.standing(report) == Standing::Unscreened)
         };
         let mut records = review.records.iter().copied();
         let newest_unread = records.rfind(|&record| is_unread_event(record));
-        let drawn = self.steps.iter().filter(|step| step.is_draw());
-        let newest_drawn = drawn.map(|step| step.reading.event).max();
+        let drawn = self.in_open_round().filter(|step| step.is_draw());
+        let newest_drawn = drawn
+            .filter_map(|step| self.round.arrival(step.reading.event))
+            .max();
         newest_unread.max(newest_drawn).unwrap_or_default()
     }
 

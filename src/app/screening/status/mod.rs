@@ -2,8 +2,10 @@
 
 mod counts;
 mod draws;
+mod round;
 
 pub use counts::Counts;
+pub use round::RoundProgress;
 
 use crate::app::project::review::Review;
 use crate::app::project::wording::{exact_percent, percent};
@@ -25,7 +27,9 @@ pub struct Status {
     pub counts: Counts,
     /// A card is one decision, however many reports it has.
     pub decisions_per_hour: Option<f64>,
+    /// Once a round is closed, this concerns only what was added since.
     pub stopping: Assessment,
+    pub round: Option<RoundProgress>,
     pub rule: StopRule,
     /// Recall is of what was retrieved, so the advice names what was not.
     pub search_gaps: Gaps,
@@ -40,18 +44,33 @@ impl Status {
     pub fn new(review: &Review, skipped: usize) -> anyhow::Result<Self> {
         let counts = Counts::new(review, review.ledger.standings());
         let draws = Draws::new(review);
-        let mut stopping = draws.sample(&counts).assess(review.settings.stop);
-        // What was skipped is the likelier to be relevant, and a latecomer may be other news. No draw speaks for them.
-        stopping.can_stop &= skipped == 0 && counts.latecomer_cards == 0 && counts.records > 0;
-        Ok(Self {
+        let round = draws.round_progress();
+        let mut status = Self {
             counts,
             search_gaps: Gaps::of(&review.project.searches()?),
             decisions_per_hour: draws.pace(),
-            stopping,
+            stopping: draws
+                .sample(&counts, round.as_ref())
+                .assess(review.settings.stop),
+            round,
             rule: review.settings.stop,
             skipped,
             gain: draws.gain(),
-        })
+        };
+        let records = status
+            .round
+            .as_ref()
+            .map_or(counts.records, |round| round.records);
+        // What was skipped is the likelier to be relevant, and a latecomer may be other news. No draw speaks for them.
+        status.stopping.can_stop &= skipped == 0 && status.latecomer_cards() == 0 && records > 0;
+        Ok(status)
+    }
+
+    fn latecomer_cards(&self) -> usize {
+        match &self.round {
+            Some(round) => round.latecomer_cards,
+            None => self.counts.latecomer_cards,
+        }
     }
 
     pub fn chart(&self) -> GainChart {
@@ -64,7 +83,10 @@ impl Status {
 
     pub fn recall_line(&self) -> String {
         let Some((likely, least)) = self.stopping.recall.zip(self.stopping.recall_at_least) else {
-            return "Recall can be estimated once there is an include.".into();
+            return match self.round {
+                Some(_) => "Recall can be estimated once this round has an include.".into(),
+                None => "Recall can be estimated once there is an include.".into(),
+            };
         };
         // Little or nothing rules out yet that every unread record is an include, so no figure would mean anything.
         let says_nothing = likely <= least || likely < LEAST_ESTIMATE;
@@ -85,15 +107,39 @@ impl Status {
         )
     }
 
-    fn recall_name(&self) -> &'static str {
-        if self.counts.has_events() {
-            "recall of events"
+    fn recall_name(&self) -> String {
+        let unit = if self.counts.has_events() {
+            " of events"
         } else {
-            "recall"
-        }
+            ""
+        };
+        let scope = if self.round.is_some() {
+            " in this round"
+        } else {
+            ""
+        };
+        format!("recall{unit}{scope}")
     }
 
     pub fn advice(&self) -> String {
+        let Some(round) = &self.round else {
+            return self.advice_on_stopping();
+        };
+        let after = &round.after;
+        let advice = if round.records == 0 {
+            format!("No record has been added since \"{after}\": update, search or import.")
+        } else if round.unscreened == 0 {
+            format!(
+                "Nothing added since \"{after}\" is left in the queue.{}",
+                self.caveats()
+            )
+        } else {
+            self.advice_on_stopping()
+        };
+        advice + &round.scope()
+    }
+
+    fn advice_on_stopping(&self) -> String {
         let name = self.recall_name();
         let recall = exact_percent(self.rule.recall);
         let confidence = exact_percent(self.rule.confidence);
@@ -106,10 +152,10 @@ impl Status {
             format!(
                 "You can stop: {name} is at least {recall}, with {confidence} confidence.{caveats}"
             )
-        } else if self.counts.latecomer_cards > 0 {
+        } else if self.latecomer_cards() > 0 {
             format!(
                 "Keep screening. No advice to stop is given while reports wait on {} already read.",
-                counted(self.counts.latecomer_cards, "event")
+                counted(self.latecomer_cards(), "event")
             )
         } else if self.stopping.no_better_than_chance {
             "Warning: the ranking is doing no better than chance, so plan to read everything."
