@@ -24,6 +24,7 @@ mod navigation;
 mod properties;
 mod ranking;
 mod reimport;
+mod rounds;
 mod scrape;
 mod screening;
 mod screens;

@@ -1,9 +1,9 @@
-//! Commands that change technologies. `lookout undo` takes each back.
+//! Commands that change technologies. `lookout undo` takes back each but watching.
 
 use crate::app::project::config::Config;
 use crate::app::screening::session::ScreeningSession;
 use crate::app::technologies::editing::{self, NewEvidence, NewValue};
-use crate::app::technologies::{editor, fields};
+use crate::app::technologies::{editor, fields, watch};
 use crate::cli::options::key;
 use crate::cli::print::{Exit, Printer};
 use crate::domain::ids::{RecordId, TechnologyId};
@@ -190,5 +190,26 @@ pub struct Remove {
 impl Remove {
     pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
         self.named.change(config, out, editing::remove)
+    }
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[command(flatten)]
+    named: Named,
+    /// Stop watching it
+    #[arg(long)]
+    off: bool,
+}
+
+impl Watch {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        self.named.change(config, out, |session, id| {
+            if self.off {
+                watch::unwatch(&session.review, id)
+            } else {
+                watch::watch(&session.review, id)
+            }
+        })
     }
 }

@@ -31,6 +31,8 @@ pub enum Technology {
     Split(editing::Split),
     /// Take it out of the table; its records stay
     Remove(editing::Remove),
+    /// Have each update search the news for its names
+    Watch(editing::Watch),
     /// List or change the fields, and the word for a technology
     Fields(fields::Fields),
 }
@@ -48,6 +50,7 @@ impl Technology {
             Self::Merge(command) => command.run(config, out),
             Self::Split(command) => command.run(config, out),
             Self::Remove(command) => command.run(config, out),
+            Self::Watch(command) => command.run(config, out),
             Self::Fields(command) => command.run(config, out),
         }
     }

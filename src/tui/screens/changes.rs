@@ -20,7 +20,7 @@ const LIST: Command =
 
 pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(LIST, open).under("Technologies", "Changes")],
-    commands: record_list::COMMANDS,
+    commands: &record_list::COMMANDS,
 };
 
 pub fn open(cx: &mut Context) -> Result<()> {
