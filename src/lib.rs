@@ -19,6 +19,7 @@ pub mod formats;
 pub mod learn;
 pub mod net;
 pub mod store;
+pub mod suggest;
 
 // Vocabulary
 pub mod domain;

@@ -11,13 +11,14 @@ const MAY_IMPORT: &[(&str, &[&str])] = &[
     ("learn", &["domain"]),
     ("dedup", &["domain"]),
     ("events", &["domain"]),
+    ("suggest", &["domain"]),
     ("formats", &["domain"]),
     ("net", &["domain"]),
     ("embed", &["domain"]),
     (
         "app",
         &[
-            "domain", "store", "learn", "dedup", "events", "formats", "net", "embed",
+            "domain", "store", "learn", "dedup", "events", "suggest", "formats", "net", "embed",
         ],
     ),
     ("demo", &["domain", "formats", "app"]),

@@ -7,6 +7,8 @@ use crate::app::project::review::Review;
 use crate::app::project::versions::{FactChange, changes_of};
 use crate::app::project::votes::Votes;
 use crate::app::project::wording::local_day;
+use crate::app::technologies::suggestions::ties::Ties;
+use crate::app::technologies::suggestions::{Mention, Suggester};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Kind, Record, TextStatus};
@@ -17,6 +19,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 const COPIES_SHOWN: usize = 30;
+const TECHNOLOGIES_SHOWN: usize = 4;
 const AUTHORS_SHOWN: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -39,6 +42,9 @@ pub struct Card {
     pub changes: Vec<FactChange>,
     pub copies: Vec<ShownCopy>,
     pub event: EventReports,
+    pub technologies: Vec<Mention>,
+    #[serde(flatten)]
+    pub ties: Ties,
     pub found_by: String,
     pub decision: Standing,
     pub reason: String,
@@ -220,7 +226,7 @@ fn verdicts(review: &Review, kept: RecordId) -> Vec<String> {
 }
 
 impl Card {
-    pub fn new(review: &Review, kept: RecordId) -> Result<Self> {
+    pub fn new(review: &Review, suggester: &Suggester, kept: RecordId) -> Result<Self> {
         let document = review.document(kept)?;
         let has_status = document.record.has_page() || document.text.status != TextStatus::NotTried;
         let vote = shown_vote(review, kept, &document)?;
@@ -236,6 +242,8 @@ impl Card {
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
             address: address(&document),
+            technologies: suggester.mentions(review, kept)?,
+            ties: Ties::new(review, kept, &document)?,
             report_with_text: report_with_text(review, kept, &document)?,
             vote,
             event_vote,
@@ -285,6 +293,14 @@ impl Card {
             ("Changed", changes.join("; ")),
             ("Also in", copies.join("; ")),
         ];
+        for mention in self.technologies.iter().take(TECHNOLOGIES_SHOWN) {
+            lines.push(("Technology", mention.to_string()));
+        }
+        if self.technologies.len() > TECHNOLOGIES_SHOWN {
+            let more = self.technologies.len() - TECHNOLOGIES_SHOWN;
+            lines.push(("Technology", format!("and {more} more")));
+        }
+        lines.extend(self.ties.lines());
         if self.decision != Standing::Unscreened {
             lines.push((
                 "Decision",

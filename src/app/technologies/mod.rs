@@ -8,5 +8,7 @@ pub mod overview;
 pub mod profile;
 pub mod progress;
 pub mod rounds;
+pub mod suggestions;
+pub mod tidying;
 pub mod values;
 pub mod watch;

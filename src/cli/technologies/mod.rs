@@ -3,6 +3,7 @@
 mod editing;
 mod fields;
 mod listing;
+mod suggest;
 
 use super::print::{Exit, Printer};
 use crate::app::project::config::Config;
@@ -15,6 +16,8 @@ pub enum Technology {
     List(listing::List),
     /// Show one, with each value's source and history, and its evidence
     Show(listing::Show),
+    /// Suggest names, developers and stages from records; or themes, or look-alikes
+    Suggest(suggest::Suggest),
     /// Make it if it is new, and attach records to it
     Add(editing::Add),
     /// Give a field a value; an empty one clears it
@@ -42,6 +45,7 @@ impl Technology {
         match self {
             Self::List(command) => command.run(config, out),
             Self::Show(command) => command.run(config, out),
+            Self::Suggest(command) => command.run(config, out),
             Self::Add(command) => command.run(config, out),
             Self::Set(command) => command.run(config, out),
             Self::Rename(command) => command.run(config, out),

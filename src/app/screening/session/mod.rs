@@ -20,6 +20,7 @@ use crate::app::project::failures;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
+use crate::app::technologies::suggestions::Suggester;
 use crate::domain::ids::RecordId;
 use anyhow::Result;
 use serde::Serialize;
@@ -44,6 +45,7 @@ pub struct ScreeningSession {
     pub review: Review,
     pub ranking: Arc<Ranking>,
     pub queue_kind: QueueKind,
+    pub suggester: Suggester,
     pub(super) catalogue: Catalogue,
     skips: Vec<Skip>,
     undone_skips: Vec<Skip>,
@@ -61,6 +63,7 @@ impl ScreeningSession {
             ranking: Arc::new(Ranking::saved(&review)?),
             review,
             queue_kind: QueueKind::default(),
+            suggester: Suggester::default(),
             catalogue: Catalogue::default(),
             skips: Vec::new(),
             undone_skips: Vec::new(),
@@ -80,9 +83,13 @@ impl ScreeningSession {
     }
 
     pub fn card(&self, record: RecordId) -> Result<Card> {
-        self.review
-            .project
-            .read(|| Card::new(&self.review, self.review.kept_record(record)?))
+        self.review.project.read(|| {
+            Card::new(
+                &self.review,
+                &self.suggester,
+                self.review.kept_record(record)?,
+            )
+        })
     }
 
     /// Among the conflicts a card gives everyone's verdicts and reasons, in a blind project too.
