@@ -209,6 +209,7 @@ fn stopping_concerns_the_open_round_and_names_what_was_left_unread() {
     sandbox.write("more.csv", unlabelled(13));
     sandbox.all_ok(&["import PROJECT more.csv", "decide PROJECT include 4"]);
     assert!(stopping()["recall"].is_null());
+    assert!(sandbox.json("show PROJECT")["record"]["key"].as_u64() > Some(10));
     sandbox
         .ok("status PROJECT")
         .says("3 records added since \"March\"");

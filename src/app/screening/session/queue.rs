@@ -82,7 +82,7 @@ impl ScreeningSession {
     }
 
     /// One record for each card. First where the screener left off, then more on events that they have read,
-    /// then the ranking's order, then what they put off.
+    /// then the open round and earlier ones in the ranking's order, then what they put off.
     fn waiting(&self, showing: Option<RecordId>, count: usize) -> Result<Vec<RecordId>> {
         let review = &self.review;
         let event_of = |record| review.events.key(review.groups.kept(record));
@@ -98,10 +98,13 @@ impl ScreeningSession {
             .filter(|&&record| is_waiting(record))
             .map(|&record| event_of(record))
             .collect();
+        let round = review.open_round();
+        let ranked = || self.ranking.order(review);
         let first = left_at
             .into_iter()
             .chain(latecomers(review))
-            .chain(self.ranking.order(review))
+            .chain(ranked().filter(|&record| round.has(record)))
+            .chain(ranked().filter(|&record| !round.has(record)))
             .filter(|&record| !later_events.contains(&event_of(record)));
 
         // The events that are on a card already, this screener's or another's.
