@@ -34,7 +34,7 @@ fn set_values(editor: &Editor<'_>, id: TechnologyId, values: &[NewValue]) -> Res
         if editor.set(id, field, &value.text, value.source)? {
             said.push(match value.text.trim() {
                 "" => format!("{} cleared", field.name),
-                text => format!("{}: {text}", field.name),
+                text => format!("{} is {text}", field.name),
             });
         }
     }
@@ -71,55 +71,63 @@ pub fn decide_and_attach(
     })
 }
 
-pub fn set(
-    session: &mut ScreeningSession,
-    id: TechnologyId,
-    values: &[NewValue],
-) -> Result<String> {
-    edit(session, |editor| {
-        let name = &editor.existing(id)?.name;
-        let said = set_values(editor, id, values)?;
-        if said.is_empty() {
-            return Ok(format!("{name} says that already."));
-        }
-        Ok(format!("{name}, {}.", said.join("; ")))
-    })
+/// Changes to a technology's names and values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Revision {
+    pub name: Option<String>,
+    pub names_to_add: Vec<String>,
+    pub names_to_remove: Vec<String>,
+    pub values: Vec<NewValue>,
 }
 
-pub fn rename(session: &mut ScreeningSession, id: TechnologyId, name: &str) -> Result<String> {
-    edit(session, |editor| {
-        let old = &editor.existing(id)?.name;
-        editor.rename(id, name)?;
-        Ok(format!("{old} is now called {}.", checked_name(name)?))
-    })
-}
-
-pub fn change_other_names(
+pub fn revise(
     session: &mut ScreeningSession,
     id: TechnologyId,
-    add: &[String],
-    remove: &[String],
+    revision: &Revision,
 ) -> Result<String> {
     edit(session, |editor| {
         let technology = editor.existing(id)?;
-        for name in remove {
-            if !technology
-                .other_names
-                .iter()
-                .any(|other| name_key(other) == name_key(name))
-            {
+        let mut said = Vec::new();
+        for name in &revision.names_to_remove {
+            let mut others = technology.other_names.iter();
+            if !others.any(|other| name_key(other) == name_key(name)) {
                 bail!(
                     "\"{name}\" is not among the other names of {}",
                     technology.name
                 );
             }
             editor.write(id, &Edit::RemoveOtherName { name: name.clone() })?;
+            said.push(format!("no longer called {name}"));
         }
-        for name in add {
+        if let Some(name) = &revision.name {
+            editor.rename(id, name)?;
+            said.push(format!("now called {}", checked_name(name)?));
+        }
+        for name in &revision.names_to_add {
             editor.add_other_name(id, name)?;
+            said.push(format!("also called {}", checked_name(name)?));
         }
-        Ok(format!("The other names of {} are saved.", technology.name))
+        said.extend(set_values(editor, id, &revision.values)?);
+        if said.is_empty() {
+            said.push("nothing has changed".to_owned());
+        }
+        Ok(format!("{}: {}.", technology.name, said.join("; ")))
     })
+}
+
+pub fn set(
+    session: &mut ScreeningSession,
+    id: TechnologyId,
+    values: &[NewValue],
+) -> Result<String> {
+    revise(
+        session,
+        id,
+        &Revision {
+            values: values.to_vec(),
+            ..Revision::default()
+        },
+    )
 }
 
 pub fn detach(

@@ -37,10 +37,11 @@ pub enum FieldChange {
     },
 }
 
-pub fn change(review: &mut Review, change: &FieldChange) -> Result<()> {
+/// Makes all the changes, or none.
+pub fn change(review: &mut Review, changes: &[FieldChange]) -> Result<()> {
     let mut outcome = Ok(());
     review.change_settings(
-        |settings| match changed(settings.technologies.clone(), change) {
+        |settings| match changed(settings.technologies.clone(), changes) {
             Ok(scheme) => settings.technologies = scheme,
             Err(error) => outcome = Err(error),
         },
@@ -70,39 +71,46 @@ fn find_mut<'a>(scheme: &'a mut Scheme, name: &str) -> Result<&'a mut Technology
     Ok(&mut scheme.all_fields[place])
 }
 
-fn changed(mut scheme: Scheme, change: &FieldChange) -> Result<Scheme> {
+pub fn changed(mut scheme: Scheme, changes: &[FieldChange]) -> Result<Scheme> {
+    for change in changes {
+        apply(&mut scheme, change)?;
+    }
+    Ok(scheme)
+}
+
+fn apply(scheme: &mut Scheme, change: &FieldChange) -> Result<()> {
     match change {
         FieldChange::Add {
             name,
             kind,
             choices,
-        } => add(&mut scheme, name, *kind, choices)?,
+        } => add(scheme, name, *kind, choices)?,
         FieldChange::Rename { name, to } => {
             let to = if name_key(name) == name_key(to) {
                 checked_name(to)?
             } else {
-                free_name(&scheme, to)?
+                free_name(scheme, to)?
             };
-            find_mut(&mut scheme, name)?.name = to;
+            find_mut(scheme, name)?.name = to;
         }
         FieldChange::SetChoices { name, choices } => {
-            let field = find_mut(&mut scheme, name)?;
+            let field = find_mut(scheme, name)?;
             field.choices = checked_choices(field.kind, choices)?;
         }
         FieldChange::Remove { name } => {
-            let field = find_mut(&mut scheme, name)?;
+            let field = find_mut(scheme, name)?;
             if field.id == THEME {
                 bail!("the table is grouped by {name}, so that can be renamed but not removed");
             }
             field.is_removed = true;
         }
-        FieldChange::Copy(other) => copy(&mut scheme, other),
+        FieldChange::Copy(other) => copy(scheme, other),
         FieldChange::Word { word, plural } => {
             scheme.word = checked_name(word)?;
             scheme.plural = checked_name(plural)?;
         }
     }
-    Ok(scheme)
+    Ok(())
 }
 
 fn free_name(scheme: &Scheme, typed: &str) -> Result<String> {

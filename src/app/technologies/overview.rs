@@ -149,7 +149,7 @@ impl InUse {
 }
 
 /// The included reports of a record's event, other than itself.
-pub fn included_with(review: &Review, kept: RecordId) -> impl Iterator<Item = RecordId> {
+fn included_with(review: &Review, kept: RecordId) -> impl Iterator<Item = RecordId> {
     let others = review.events.others(kept);
     others.filter(|&other| review.standing(other) == Standing::Include)
 }

@@ -2,7 +2,7 @@
 
 use crate::app::project::config::Config;
 use crate::app::screening::session::ScreeningSession;
-use crate::app::technologies::editing::{self, NewEvidence, NewValue};
+use crate::app::technologies::editing::{self, NewEvidence, NewValue, Revision};
 use crate::app::technologies::{editor, fields, watch};
 use crate::cli::options::key;
 use crate::cli::print::{Exit, Printer};
@@ -104,8 +104,12 @@ pub struct Rename {
 
 impl Rename {
     pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let revision = Revision {
+            name: Some(self.new_name),
+            ..Revision::default()
+        };
         self.named.change(config, out, |session, id| {
-            editing::rename(session, id, &self.new_name)
+            editing::revise(session, id, &revision)
         })
     }
 }
@@ -125,8 +129,13 @@ pub struct Names {
 
 impl Names {
     pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let revision = Revision {
+            names_to_add: self.add,
+            names_to_remove: self.remove,
+            ..Revision::default()
+        };
         self.named.change(config, out, |session, id| {
-            editing::change_other_names(session, id, &self.add, &self.remove)
+            editing::revise(session, id, &revision)
         })
     }
 }

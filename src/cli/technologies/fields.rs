@@ -45,7 +45,7 @@ impl Fields {
         let change = self.change(config)?;
         let mut review = out.review(&self.project, config)?;
         if let Some(change) = change {
-            fields::change(&mut review, &change)?;
+            fields::change(&mut review, &[change])?;
         }
         let scheme = &review.settings.technologies;
         let fields: Vec<_> = scheme.fields().cloned().collect();

@@ -5,7 +5,10 @@ mod project;
 mod screen;
 
 pub use activity::Activity;
-pub use screen::{Entry, Flow, FooterKey, Layer, Opener, Scope, Screen, Subject, TabPlace, Typing};
+pub use screen::{
+    Entry, Flow, FooterKey, Layer, Opener, Scope, Screen, Subject, TECHNOLOGIES_TAB, TabPlace,
+    Typing,
+};
 
 use super::keys::{Command, Keymap};
 use super::theme::Theme;

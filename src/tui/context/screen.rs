@@ -111,6 +111,9 @@ pub enum Scope {
     NoProject,
 }
 
+/// The header shows this tab under the project's own word.
+pub const TECHNOLOGIES_TAB: &str = "Technologies";
+
 /// Where a screen stands in the header.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TabPlace {

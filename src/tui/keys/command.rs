@@ -10,6 +10,7 @@ pub enum Group {
     Collect,
     Screen,
     Review,
+    Technologies,
     Rank,
     #[strum(to_string = "Keep up to date")]
     Update,

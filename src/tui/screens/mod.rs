@@ -1,6 +1,7 @@
 //! The screens, one to a file. To add one, declare its file and put its `ENTRY` in the list.
 
 pub mod changes;
+pub mod attach;
 pub mod conflicts;
 pub mod criteria;
 pub mod duplicates;
@@ -24,7 +25,12 @@ pub mod searches;
 pub mod settings;
 pub mod start;
 pub mod tags;
+pub mod technologies;
+pub mod technology;
+pub mod technology_fields;
+pub mod tidying;
 pub mod triage;
+pub mod unattached;
 pub mod undo;
 pub mod update;
 pub mod votes;
@@ -50,8 +56,14 @@ pub const ENTRIES: &[Entry] = &[
     duplicates::ENTRY,
     conflicts::ENTRY,
     history::ENTRY,
+    technologies::ENTRY,
+    technology::ENTRY,
+    attach::ENTRY,
+    unattached::ENTRY,
+    tidying::ENTRY,
     changes::ENTRY,
     rounds::ENTRY,
+    technology_fields::ENTRY,
     progress::ENTRY,
     ranking::ENTRY,
     votes::ENTRY,

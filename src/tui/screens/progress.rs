@@ -51,6 +51,12 @@ fn summary(width: u16, cx: &Context) -> Lines {
         plain(&size, width),
         plain(&status.recall_line(), width),
         wrapped(&status.advice(), width, cx.theme.strong),
+        plain(
+            &cx.snapshot
+                .technologies
+                .sentence(&cx.snapshot.settings.technologies),
+            width,
+        ),
     ]
     .concat()
 }

@@ -6,6 +6,7 @@
 mod headlines;
 mod view;
 
+use super::attach::{self, ATTACH};
 use super::parts::reader::{self, Reader};
 use super::parts::{annotating, deciding};
 use super::{duplicates, event, record, records};
@@ -37,7 +38,7 @@ pub const ENTRY: Entry = Entry {
     openers: &[Opener::new(QUEUE, open).under("Screen", "Queue")],
     commands: &[
         deciding::COMMANDS,
-        &[SKIP, OPEN, event::REPORTS, NEXT_PAGE, PREVIOUS_PAGE],
+        &[ATTACH, SKIP, OPEN, event::REPORTS, NEXT_PAGE, PREVIOUS_PAGE],
         reader::COMMANDS,
         &[records::LIKE, duplicates::COPIES, LAST_RECORD, MAYBES],
         MOVES,
@@ -223,6 +224,10 @@ impl Queue {
                     Ok(Saved::saying("Skipped; it comes back at the end."))
                 });
             }
+            ATTACH => {
+                let covered = self.headlines.covered();
+                attach::open(&reader.card, reader.shown, covered, reader.place, cx);
+            }
             command if command.guarded == Guarded::Verdict => {
                 let mut decision =
                     deciding::decision_for(press, vec![reader.shown], reader.place, cx)?;
@@ -256,22 +261,23 @@ impl Screen for Queue {
         if self.current.is_none() {
             return FooterKey::of(&[UNDO]);
         }
-        let mut keys = FooterKey::of(deciding::COMMANDS);
+        let mut keys = FooterKey::of(&[deciding::INCLUDE, deciding::EXCLUDE]);
         for key in &mut keys {
-            if key.command != deciding::MAYBE {
-                key.label += &self.headlines.reach();
-            }
+            key.label += &self.headlines.reach();
         }
+        keys.extend(FooterKey::of(&[ATTACH]));
         if self.headlines.event_size() > 1 {
             keys.push(FooterKey::new(OPEN, "reports"));
         }
-        keys.extend(FooterKey::of(&[
-            SKIP,
+        let others = [
+            deciding::MAYBE,
             UNDO,
+            SKIP,
             annotating::NOTE,
             annotating::TAGS,
             reader::WHY,
-        ]));
+        ];
+        keys.extend(FooterKey::of(&others));
         keys
     }
 

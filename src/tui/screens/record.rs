@@ -1,5 +1,6 @@
 //! One record, picked from a list.
 
+use super::attach::{self, ATTACH};
 use super::duplicates;
 use super::parts::deciding::{self, CLEAR};
 use super::parts::reader::{self, Reader};
@@ -22,7 +23,7 @@ pub const ENTRY: Entry = Entry {
     openers: &[],
     commands: &[
         deciding::COMMANDS,
-        &[CLEAR],
+        &[ATTACH, CLEAR],
         reader::COMMANDS,
         &[duplicates::COPIES],
         MOVES,
@@ -104,6 +105,7 @@ impl Screen for RecordScreen {
             return Ok(Flow::Stay);
         };
         match press.command {
+            ATTACH => attach::open(&reader.card, reader.shown, Vec::new(), self.place, cx),
             command if command.guarded == Guarded::Verdict => {
                 deciding::save(
                     deciding::decision_for(press, vec![reader.shown], self.place, cx)?,
@@ -118,6 +120,10 @@ impl Screen for RecordScreen {
     }
 
     fn update(&mut self, event: &Event, cx: &mut Context) -> Flow {
+        // It was included and attached, and a second verdict would not know of that one.
+        if matches!(event, Event::Decided(records) if records.contains(&self.record)) {
+            return Flow::Close;
+        }
         match (self.loading.take_outcome(), &mut self.reader) {
             (Some(Err(_)), _) => return Flow::Close,
             (Some(Ok(card)), Some(reader)) => reader.renew(self.record, card),

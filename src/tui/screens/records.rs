@@ -1,5 +1,6 @@
 //! The list of records: searching, filtering, ordering and deciding in bulk.
 
+use super::attach::{self, ATTACH};
 use super::parts::filtering;
 use super::parts::page::{Findings, Page};
 use super::parts::record_list::{self, MARK, MARK_ALL, RecordList};
@@ -30,6 +31,7 @@ pub const ENTRY: Entry = Entry {
         record_list::COMMANDS[0],
         record_list::COMMANDS[1],
         &[
+            ATTACH,
             SEARCH,
             FILTER,
             SORT,
@@ -69,8 +71,9 @@ fn show(filter: Filter, sort: Sort, cx: &mut Context) {
 }
 
 fn search(filter: Filter, sort: Sort, cx: &mut Context) -> Result<()> {
-    filtering::search_form(
+    filtering::words_form(
         "Search the records",
+        "Starts of words, \"a phrase\", a OR b, -not. Empty shows all.",
         &filter.words.clone(),
         cx,
         move |words, cx| {
@@ -150,6 +153,11 @@ impl Screen for Records {
             (OPEN, Some(record)) => record::open(record, DecidedIn::List, cx),
             (event::REPORTS, Some(record)) => event::open(record, cx),
             (event::JOIN, _) => event::join(self.list.take_marked(), cx),
+            (ATTACH, _) => {
+                if let Some(card) = self.list.card() {
+                    attach::open(card, card.shown, Vec::new(), DecidedIn::List, cx);
+                }
+            }
             (LIKE, Some(record)) => open_like(record, cx),
             (duplicates::COPIES, Some(record)) => duplicates::open_copies(record, cx),
             _ => self.list.run(press, cx)?,

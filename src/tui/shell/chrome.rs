@@ -7,10 +7,13 @@ use crate::domain::decision::Standing;
 use crate::domain::text::counted;
 use crate::present::meter::bar;
 use crate::present::table::fit;
+use crate::present::table::fit;
+use crate::tui::context::TECHNOLOGIES_TAB;
 use crate::tui::context::{FooterKey, Layer};
 use crate::tui::keys::common::{BACK, HELP, PALETTE};
 use crate::tui::widgets::canvas::{Canvas, WIDE, take_bottom, take_top};
 use crate::tui::widgets::text::{Lines, clipped, plain, spread, wrapped};
+use crate::tui::workers::Snapshot;
 use crate::tui::workers::{Notice, Tone};
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::Style;
@@ -18,6 +21,7 @@ use ratatui::text::{Line, Span};
 
 const SMALLEST: Size = Size::new(40, 12);
 const NOTICE_LINES: usize = 4;
+const WIDEST_TAB: usize = 16;
 const KEY_GAP: &str = "  ";
 
 pub fn is_readable(area: Rect) -> bool {
@@ -151,9 +155,21 @@ fn tabs(shell: &Shell) -> Line<'static> {
         } else {
             Style::new()
         };
-        line.push_span(Span::styled(format!(" {} ", tab.name), style));
+        let name = tab_name(tab.name, &shell.cx.snapshot);
+        line.push_span(Span::styled(format!(" {name} "), style));
     }
     line
+}
+
+fn tab_name(name: &str, snapshot: &Snapshot) -> String {
+    if name != TECHNOLOGIES_TAB {
+        return name.to_owned();
+    }
+    let heading = fit(&snapshot.settings.technologies.heading(), WIDEST_TAB);
+    match snapshot.technologies.known {
+        0 => heading,
+        known => format!("{heading} {known}"),
+    }
 }
 
 /// The views of the present tab, if it has several.

@@ -5,6 +5,7 @@ pub mod card;
 pub mod compare;
 pub mod form;
 pub mod highlight;
+pub mod profile;
 pub mod scroll;
 pub mod table;
 pub mod text;

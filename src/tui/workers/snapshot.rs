@@ -5,6 +5,8 @@ use crate::app::output::yields::query_terms;
 use crate::app::screening::session::ScreeningSession;
 use crate::app::screening::status::Status;
 use crate::app::screening::tags;
+use crate::app::technologies::overview::InUse;
+use crate::app::technologies::progress::TechnologyProgress;
 use crate::domain::date::Window;
 use crate::domain::search::SearchEntry;
 use crate::domain::settings::Settings;
@@ -23,6 +25,8 @@ pub struct Snapshot {
     /// From the first day that any query has covered to the last.
     pub searched_days: Option<Window>,
     pub tags: Vec<String>,
+    pub technologies: TechnologyProgress,
+    pub in_use: InUse,
 }
 
 impl Snapshot {
@@ -42,6 +46,8 @@ impl Snapshot {
             searched_days: search::days_covered(&history),
             last_searches: search::last_run(history),
             tags: tags::in_use(review),
+            technologies: TechnologyProgress::new(review)?,
+            in_use: InUse::new(review)?,
         })
     }
 }

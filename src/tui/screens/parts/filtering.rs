@@ -11,17 +11,15 @@ use strum::IntoEnumIterator;
 
 const DATE_HINT: &str = "2026, 2026-03 or 2026-03-09";
 
-pub fn search_form(
+pub fn words_form(
     title: &str,
+    hint: &str,
     words: &str,
     cx: &mut Context,
     show: impl Fn(String, &mut Context) + 'static,
 ) {
     let mut form = Form::default();
-    let words = form.add(
-        input::line("Words", words)
-            .hint("Starts of words, \"a phrase\", a OR b, -not. Empty shows all."),
-    );
+    let words = form.add(input::line("Words", words).hint(hint));
     cx.open(FormScreen::new(title, form, move |form, cx| {
         show(form.get(&words)?, cx);
         Ok(())

@@ -214,7 +214,14 @@ fn draw_side(queue: &Queue, mut side: Rect, canvas: &mut Canvas, cx: &Context) {
         &criteria,
         take_top(&mut side, panel_height(&criteria)),
     );
-    let recall = plain(&cx.snapshot.status.recall_line(), width);
+    let snapshot = &cx.snapshot;
+    let mut recall = plain(&snapshot.status.recall_line(), width);
+    recall.extend(plain(
+        &snapshot
+            .technologies
+            .sentence(&snapshot.settings.technologies),
+        width,
+    ));
     canvas.panel_of(
         &Panel::side("Progress"),
         &recall,
