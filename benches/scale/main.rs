@@ -9,6 +9,7 @@ mod peers;
 mod routing;
 mod screens;
 mod sizes;
+mod technologies;
 
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use crate::measure::{BINARY, Figure, environment, milliseconds, percentile};
 use anyhow::{Context, Result};
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
@@ -17,9 +17,16 @@ struct Screen {
     emulator: vt100::Parser,
     output: Receiver<Vec<u8>>,
     keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
 }
 
 impl Screen {
+    fn quit(mut self) -> Result<()> {
+        self.keyboard.write_all(CONTROL_C)?;
+        self.child.wait()?;
+        Ok(())
+    }
+
     fn text(&mut self) -> String {
         for bytes in self.output.try_iter() {
             self.emulator.process(&bytes);
@@ -48,7 +55,8 @@ fn record(screen: &str) -> Option<String> {
     Some(rest.split_once(" ─")?.0.to_owned())
 }
 
-pub fn run(folder: &Path) -> Result<Vec<Figure>> {
+/// Also returns the milliseconds to the first record.
+fn open(folder: &Path) -> Result<(Screen, f64)> {
     let terminal = native_pty_system().openpty(PtySize::default())?;
     let mut command = CommandBuilder::new(BINARY);
     command.arg("p");
@@ -56,22 +64,41 @@ pub fn run(folder: &Path) -> Result<Vec<Figure>> {
     for (name, value) in environment(folder) {
         command.env(name, value);
     }
+    let start = Instant::now();
     let mut screen = Screen {
         emulator: vt100::Parser::new(24.try_into()?, 80.try_into()?, 0),
         output: read_in_background(terminal.master.try_clone_reader()?),
         keyboard: terminal.master.take_writer()?,
+        child: terminal.slave.spawn_command(command)?,
     };
-    let start = Instant::now();
-    let mut child = terminal.slave.spawn_command(command)?;
     screen.time("", |text| record(text).is_some())?;
-    let mut figures = vec![Figure::time(
-        "Open to the first record",
-        milliseconds(start),
-    )];
+    Ok((screen, milliseconds(start)))
+}
+
+pub fn with_technologies(folder: &Path) -> Result<[Figure; 3]> {
+    let (mut screen, opening) = open(folder)?;
+    std::thread::sleep(Duration::from_secs(1));
+    let table = screen.time("X", |text| text.contains(" by theme"))?;
+    screen.time("q", |text| record(text).is_some())?;
+    let [_, key] = time_verdicts(&mut screen)?;
+    screen.quit()?;
+    Ok([
+        Figure::time("Open, with technologies", opening),
+        Figure::time("Open their table", table),
+        Figure {
+            name: "Key to next record with technologies, 99th percentile".to_owned(),
+            ..key
+        },
+    ])
+}
+
+pub fn run(folder: &Path) -> Result<Vec<Figure>> {
+    let (mut screen, opening) = open(folder)?;
+    let mut figures = vec![Figure::time("Open to the first record", opening)];
     figures.extend(time_verdicts(&mut screen)?);
     std::thread::sleep(Duration::from_secs(1));
     figures.extend(time_record_list(&mut screen)?);
-    let memory = match child.process_id().and_then(peak_megabytes) {
+    let memory = match screen.child.process_id().and_then(peak_megabytes) {
         Some(megabytes) => format!("{megabytes:.0} MB"),
         None => "unknown".to_owned(),
     };
@@ -79,8 +106,7 @@ pub fn run(folder: &Path) -> Result<Vec<Figure>> {
         name: "Peak memory while screening".to_owned(),
         value: memory,
     });
-    screen.keyboard.write_all(CONTROL_C)?;
-    child.wait()?;
+    screen.quit()?;
     Ok(figures)
 }
 

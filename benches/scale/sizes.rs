@@ -2,7 +2,7 @@
 
 use crate::corpus::{self, review_papers};
 use crate::measure::{Figure, lookout, milliseconds, percentile};
-use crate::screens;
+use crate::{screens, technologies};
 use anyhow::{Context, Result};
 use lookout::app::project::config::Config;
 use lookout::app::project::review::Review;
@@ -24,6 +24,16 @@ const COMMANDS: [(&str, &str); 10] = [
     ("report", "report p out.html"),
     ("triage", "triage p"),
     ("backup", "backup p copy.lookout"),
+];
+
+const WITH_TECHNOLOGIES: [(&str, &str); 4] = [
+    ("report as Word", "report p table.docx"),
+    ("report as HTML", "report p table.html"),
+    (
+        "export --technologies",
+        "export p table.xlsx --technologies",
+    ),
+    ("round", "round p first"),
 ];
 
 const MOST_LABELLED: usize = 2_000;
@@ -66,6 +76,12 @@ fn at_size(size: usize) -> Result<Vec<Figure>> {
     }
     figures.extend(screens::run(folder)?);
     figures.extend(reranking(&path)?);
+    technologies::add(&path)?;
+    figures.extend(technologies::suggestions(&path)?);
+    figures.extend(screens::with_technologies(folder)?);
+    for (name, line) in WITH_TECHNOLOGIES {
+        figures.push(time_command(folder, name, line)?);
+    }
     Ok(figures)
 }
 

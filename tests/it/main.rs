@@ -29,5 +29,6 @@ mod scrape;
 mod screening;
 mod screens;
 mod search;
+mod technologies;
 mod terminal;
 mod votes;

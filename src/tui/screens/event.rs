@@ -1,12 +1,13 @@
 //! The reports of one event: to read another, decide it alone, or take it out.
 
 use super::parts::deciding::{EXCLUDE, INCLUDE};
-use super::parts::record_list::{self, MARK, MARK_ALL, RecordList};
+use super::parts::record_list::{self, MARK, MARK_ALL, RecordList, RecordRow};
 use super::record;
 use crate::app::screening::browse::ListRow;
 use crate::app::screening::events::{editing, reports};
-use crate::app::screening::session::DecidedIn;
+use crate::app::screening::session::{DecidedIn, Shown};
 use crate::domain::ids::RecordId;
+use crate::present::table::{Cell, Column, Tabular};
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Screen, Subject};
 use crate::tui::keys::common::{OPEN, UNDO};
 use crate::tui::keys::{Command, Press};
@@ -44,10 +45,11 @@ pub fn open(record: RecordId, cx: &mut Context) {
     let list = RecordList::new(DecidedIn::List, cx, move |session| {
         let first_reports =
             first_reports.get_or_init(|| session.review.events.reports(record).collect());
-        session.rows(&reports::largest_event_among(
+        let rows = session.rows(&reports::largest_event_among(
             &session.review,
             first_reports,
-        ))
+        ))?;
+        Ok(rows.into_iter().map(Report).collect())
     });
     cx.open(Reports { list });
 }
@@ -62,8 +64,39 @@ pub fn join(records: Vec<RecordId>, cx: &mut Context) {
     cx.write(move |session| Ok(Saved::saying(editing::join(session, &records)?)));
 }
 
+struct Report(ListRow);
+
+impl Tabular for Report {
+    fn columns() -> Vec<Column> {
+        vec![
+            Column::new("Key"),
+            Column::new("Decision"),
+            Column::optional("Outlet"),
+            Column::optional("Date"),
+            Column::main("Headline"),
+        ]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let Self(row) = self;
+        vec![
+            Cell::Number(row.key.0),
+            Cell::Decision(row.decision),
+            Cell::text(&row.outlet),
+            Cell::optional(row.date),
+            Cell::text(&row.title),
+        ]
+    }
+}
+
+impl RecordRow for Report {
+    fn shown(&self) -> Option<Shown> {
+        Some(self.0.shown)
+    }
+}
+
 struct Reports {
-    list: RecordList<ListRow>,
+    list: RecordList<Report>,
 }
 
 impl Screen for Reports {

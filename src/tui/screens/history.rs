@@ -71,7 +71,13 @@ impl Screen for History {
 
     fn run(&mut self, press: Press, cx: &mut Context) -> Result<Flow> {
         match (press.command, self.list.record()) {
-            (SEARCH, _) => filtering::search_form("Search the history", &self.words, cx, show),
+            (SEARCH, _) => filtering::words_form(
+                "Search the history",
+                filtering::SEARCH_HINT,
+                &self.words,
+                cx,
+                show,
+            ),
             (OPEN, Some(record)) => record::open(record, DecidedIn::List, cx),
             _ => self.list.run(press, cx)?,
         }

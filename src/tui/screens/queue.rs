@@ -265,11 +265,8 @@ impl Screen for Queue {
         for key in &mut keys {
             key.label += &self.headlines.reach();
         }
-        keys.extend(FooterKey::of(&[ATTACH]));
-        if self.headlines.event_size() > 1 {
-            keys.push(FooterKey::new(OPEN, "reports"));
-        }
         let others = [
+            ATTACH,
             deciding::MAYBE,
             UNDO,
             SKIP,

@@ -73,7 +73,7 @@ fn show(filter: Filter, sort: Sort, cx: &mut Context) {
 fn search(filter: Filter, sort: Sort, cx: &mut Context) -> Result<()> {
     filtering::words_form(
         "Search the records",
-        "Starts of words, \"a phrase\", a OR b, -not. Empty shows all.",
+        filtering::SEARCH_HINT,
         &filter.words.clone(),
         cx,
         move |words, cx| {

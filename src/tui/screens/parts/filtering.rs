@@ -9,6 +9,7 @@ use crate::tui::widgets::form::Form;
 use crate::tui::widgets::form::input::{self, Input};
 use strum::IntoEnumIterator;
 
+pub const SEARCH_HINT: &str = "Starts of words, \"a phrase\", a OR b, -not. Empty shows all.";
 const DATE_HINT: &str = "2026, 2026-03 or 2026-03-09";
 
 pub fn words_form(

@@ -10,6 +10,7 @@ use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
 use crate::present::table::fit;
 use crate::tui::context::Context;
+use crate::tui::keys::common::OPEN;
 use crate::tui::keys::{Command, READING_TIME};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::canvas::{Canvas, Panel, inside, panel_height};
@@ -173,7 +174,10 @@ impl Headlines {
         if self.has_more_pages() {
             position += &format!(" · {} more", cx.key(NEXT_PAGE));
         }
-        let panel = Panel::side("Also reported as").remark(&position);
+        let footer = format!("{} opens the reports", cx.key(OPEN));
+        let panel = Panel::side("Also reported as")
+            .remark(&position)
+            .footer(&footer);
         canvas.panel_of(&panel, &self.lines, area);
     }
 }
