@@ -2,7 +2,7 @@
 
 use super::table::{Cell, Column, Tabular};
 use crate::app::project::wording::local_day;
-use crate::app::technologies::overview::TechnologyRow;
+use crate::app::technologies::overview::{Novelty, TechnologyRow};
 use crate::app::technologies::profile::{Evidence, FieldValue};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -25,9 +25,33 @@ pub fn columns(scheme: &Scheme) -> Vec<Column> {
     columns
 }
 
-/// `mark` stands before the name.
-pub fn cells(row: &TechnologyRow, mark: char, scheme: &Scheme) -> Vec<Cell> {
-    let mark = if row.is_flagged { '!' } else { mark };
+fn mark(row: &TechnologyRow) -> char {
+    match row.novelty {
+        _ if row.is_flagged => '!',
+        Novelty::New => '+',
+        Novelty::Changed => 'Δ',
+        Novelty::Unchanged => ' ',
+    }
+}
+
+/// What the marks before these rows' names mean.
+pub fn legend(rows: &[TechnologyRow]) -> String {
+    let mut parts = Vec::new();
+    for (wanted, meaning) in [
+        ('+', "new"),
+        ('Δ', "changed"),
+        ('!', "with a flagged value"),
+    ] {
+        let count = rows.iter().filter(|row| mark(row) == wanted).count();
+        if count > 0 {
+            parts.push(format!("{wanted} {count} {meaning}"));
+        }
+    }
+    parts.join("  ")
+}
+
+pub fn cells(row: &TechnologyRow, scheme: &Scheme) -> Vec<Cell> {
+    let mark = mark(row);
     let mut cells = vec![Cell::Text(format!("{mark} {}", row.name))];
     cells.extend(listed_fields(scheme).map(|field| Cell::text(row.text(&field.id))));
     cells.extend([Cell::count(row.records.len()), Cell::optional(row.latest)]);

@@ -1,5 +1,6 @@
 //! The table of technologies at a glance, and the includes that are not in it yet.
 
+use super::changes::{ChangeKind, Changes, Since};
 use super::profile::Profile;
 use crate::app::project::review::Review;
 use crate::app::screening::events::reports::best_report;
@@ -9,11 +10,21 @@ use crate::domain::ids::{RecordId, TechnologyId};
 use crate::domain::record::Kind;
 use crate::domain::technology::{STAGE, Scheme, THEME, Technology};
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use strum::{Display, EnumIter, EnumString};
+
+/// How a technology's own entry has changed since the last round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Novelty {
+    #[default]
+    Unchanged,
+    Changed,
+    New,
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct TechnologyRow {
@@ -27,6 +38,7 @@ pub struct TechnologyRow {
     pub latest: Option<PartialDate>,
     /// Some value rests only on records that were excluded, retracted or detached.
     pub is_flagged: bool,
+    pub novelty: Novelty,
 }
 
 impl TechnologyRow {
@@ -59,6 +71,7 @@ impl TechnologyRow {
             records: technology.records.keys().copied().collect(),
             latest,
             is_flagged: may_be_flagged && Profile::new(review, technology)?.is_flagged(),
+            novelty: Novelty::default(),
         })
     }
 
@@ -103,6 +116,10 @@ pub fn rows(review: &Review, words: &str, order: TechnologyOrder) -> Result<Vec<
         }
         anyhow::Ok(())
     })?;
+    let novelties = novelties(review)?;
+    for row in &mut rows {
+        row.novelty = novelties.get(&row.id).copied().unwrap_or_default();
+    }
     if !words.is_empty() {
         rows.retain(|row| row.has_words(words));
     }
@@ -119,6 +136,25 @@ pub fn rows(review: &Review, words: &str, order: TechnologyOrder) -> Result<Vec<
         TechnologyOrder::Latest => rows.sort_by_key(|row| Reverse(row.latest)),
     }
     Ok(rows)
+}
+
+/// Empty at the start of a scan, when everything would be new.
+fn novelties(review: &Review) -> Result<FxHashMap<TechnologyId, Novelty>> {
+    let mut novelties = FxHashMap::default();
+    if review.new_period()?.since == Since::Start {
+        return Ok(novelties);
+    }
+    for change in Changes::in_table(review)?.all {
+        let novelty = if change.kind == ChangeKind::New {
+            Novelty::New
+        } else {
+            Novelty::Changed
+        };
+        if let Some(id) = change.id {
+            novelties.entry(id).or_insert(novelty);
+        }
+    }
+    Ok(novelties)
 }
 
 fn stage_number(scheme: &Scheme, row: &TechnologyRow) -> Option<usize> {

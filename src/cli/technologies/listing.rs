@@ -55,10 +55,12 @@ impl List {
                 {
                     cells.push(present::theme_cells(theme, scheme));
                 }
-                cells.push(present::cells(row, ' ', scheme));
+                cells.push(present::cells(row, scheme));
             }
-            let lines = cell_lines(&present::columns(scheme), &cells, line_width());
-            format!("{}\n{progress}", lines.join("\n"))
+            let mut lines = cell_lines(&present::columns(scheme), &cells, line_width());
+            lines.extend([present::legend(&rows), progress]);
+            lines.retain(|line| !line.is_empty());
+            lines.join("\n")
         })
     }
 }

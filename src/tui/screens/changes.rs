@@ -6,7 +6,9 @@ use super::record;
 use crate::app::screening::browse::ListRow;
 use crate::app::screening::session::DecidedIn;
 use crate::app::technologies::changes::{Change, Changes};
-use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, Subject};
+use crate::tui::context::{
+    Context, Entry, Flow, FooterKey, Opener, Screen, Subject, TECHNOLOGIES_TAB,
+};
 use crate::tui::keys::common::{MOVES, OPEN, UNDO};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::Canvas;
@@ -19,7 +21,7 @@ const LIST: Command =
     Command::new("changes", "", "What changed since the last round").in_group(Group::Update);
 
 pub const ENTRY: Entry = Entry {
-    openers: &[Opener::new(LIST, open).under("Technologies", "Changes")],
+    openers: &[Opener::new(LIST, open).under(TECHNOLOGIES_TAB, "Changes")],
     commands: &record_list::COMMANDS,
 };
 

@@ -1,7 +1,7 @@
 //! The screens, one to a file. To add one, declare its file and put its `ENTRY` in the list.
 
-pub mod changes;
 pub mod attach;
+pub mod changes;
 pub mod conflicts;
 pub mod criteria;
 pub mod duplicates;

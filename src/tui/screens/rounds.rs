@@ -6,7 +6,7 @@ use super::parts::loaded_table::LoadedTable;
 use super::parts::page::{Findings, Page};
 use crate::app::technologies::changes::Changes;
 use crate::app::technologies::rounds::{self, RoundRow, closing};
-use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen};
+use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, TECHNOLOGIES_TAB};
 use crate::tui::keys::common::{MOVES, OPEN};
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::Canvas;
@@ -29,7 +29,7 @@ const REOPEN: Command =
 
 pub const ENTRY: Entry = Entry {
     openers: &[
-        Opener::new(LIST, open).under("Technologies", "Rounds"),
+        Opener::new(LIST, open).under(TECHNOLOGIES_TAB, "Rounds"),
         Opener::new(CLOSE_ANYWHERE, ask_for_name),
     ],
     commands: &[&[OPEN, CLOSE, REOPEN], MOVES],

@@ -43,6 +43,7 @@ fn show(words: String, order: TechnologyOrder, cx: &mut Context) {
         words,
         order,
         title: String::new(),
+        legend: String::new(),
         loading: Pending::default(),
         chosen: LoadedProfile::default(),
     };
@@ -67,7 +68,7 @@ impl Line {
 fn table_of(scheme: Scheme) -> Table<Line> {
     Table::with_columns(present::columns(&scheme), move |line| match line {
         Line::Theme(theme) => present::theme_cells(theme, &scheme),
-        Line::Technology(row) => present::cells(row, ' ', &scheme),
+        Line::Technology(row) => present::cells(row, &scheme),
     })
 }
 
@@ -76,6 +77,7 @@ struct TechnologyTable {
     words: String,
     order: TechnologyOrder,
     title: String,
+    legend: String,
     table: Table<Line>,
     loading: Pending<Vec<TechnologyRow>>,
     chosen: LoadedProfile,
@@ -97,6 +99,7 @@ impl TechnologyTable {
         if !self.words.is_empty() {
             self.title += &format!(" with \"{}\"", self.words);
         }
+        self.legend = present::legend(&rows);
         let mut lines = Vec::new();
         for (at, row) in rows.iter().enumerate() {
             if self.order == TechnologyOrder::Theme
@@ -216,7 +219,7 @@ impl Screen for TechnologyTable {
             "None has those words.".to_owned()
         };
         self.table.draw_marked(
-            &Panel::main(&self.title),
+            &Panel::main(&self.title).remark(&self.legend),
             &when_empty,
             |_| false,
             table,

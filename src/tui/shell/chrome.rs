@@ -7,7 +7,6 @@ use crate::domain::decision::Standing;
 use crate::domain::text::counted;
 use crate::present::meter::bar;
 use crate::present::table::fit;
-use crate::present::table::fit;
 use crate::tui::context::TECHNOLOGIES_TAB;
 use crate::tui::context::{FooterKey, Layer};
 use crate::tui::keys::common::{BACK, HELP, PALETTE};
