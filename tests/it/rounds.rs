@@ -67,6 +67,21 @@ fn changes_lead_with_new_technologies_stages_and_statuses() {
 }
 
 #[test]
+fn news_of_a_known_technology_is_listed_until_it_is_screened() {
+    let sandbox = after_march();
+    sandbox.write(
+        "news.csv",
+        "title\nClinics drop RetiScan after a review\nHarbour dues to rise\n",
+    );
+    sandbox.ok("import PROJECT news.csv");
+    let news = || sandbox.json("changes PROJECT")["news"].take();
+    assert_eq!(steps(&news()), ["news retiscan"]);
+    assert_eq!(news()[0]["records"], json!([7]));
+    sandbox.ok("decide PROJECT exclude 7");
+    assert_eq!(news(), json!([]));
+}
+
+#[test]
 fn a_retracted_include_is_a_change_though_it_is_attached_to_nothing() {
     let sandbox = Sandbox::new();
     import(&sandbox, "paper.ris");
@@ -166,7 +181,9 @@ fn a_blind_project_shows_nothing_of_a_colleague_through_a_round() {
 
 fn recent(number: usize) -> Item {
     Item {
-        day: jiff::civil::date(2026, 5, 1),
+        day: jiff::Timestamp::now()
+            .to_zoned_datetime(jiff::tz::TimeZone::UTC)
+            .date(),
         ..item(number, "health")
     }
 }

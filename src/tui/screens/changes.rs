@@ -42,23 +42,34 @@ struct ChangeList {
     title: String,
     table: Table<Change>,
     loading: Pending<Changes>,
+    /// The project has changed since the loading began.
+    is_stale: bool,
+    is_covered: bool,
 }
 
 impl ChangeList {
-    fn new(round: Option<String>, cx: &Context) -> Self {
+    fn new(round: Option<String>, cx: &mut Context) -> Self {
         let mut list = Self {
             round,
             title: "Changes".to_owned(),
             table: Table::default(),
             loading: Pending::default(),
+            is_stale: false,
+            is_covered: false,
         };
         list.load(cx);
         list
     }
 
-    fn load(&mut self, cx: &Context) {
+    /// As a job, since reading many new records would hold up the saving of decisions.
+    fn load(&mut self, cx: &mut Context) {
         let round = self.round.clone();
-        self.loading = cx.ask(move |session| Changes::since(&session.review, round.as_deref()));
+        self.is_stale = false;
+        self.loading = cx.start_project_job(
+            "Finding the changes",
+            move |review, _, _| Changes::since(review, round.as_deref()),
+            |_| String::new(),
+        );
     }
 }
 
@@ -110,7 +121,13 @@ impl Screen for ChangeList {
                 )
             });
         }
-        if matches!(event, Event::Changed) {
+        match event {
+            Event::Changed => self.is_stale = true,
+            Event::Hidden => self.is_covered = true,
+            Event::Shown => self.is_covered = false,
+            _ => {}
+        }
+        if self.is_stale && !self.is_covered && !self.loading.is_waiting() {
             self.load(cx);
         }
         Flow::Stay

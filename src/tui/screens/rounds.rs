@@ -64,7 +64,8 @@ fn show(row: RoundRow, cx: &mut Context) {
     let awaited = cx.ask(move |session| {
         let mut text = row.to_string();
         if row.summary.is_some() {
-            text += &format!("\n\n{}", Changes::of_round(&session.review, &row.name)?);
+            let changes = Changes::of_round(&session.review, &row.name)?;
+            text += &changes.lines(changes.all.len());
         }
         Ok(
             Findings::new(text).offering("what changed since", move |cx| {

@@ -23,7 +23,7 @@ use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 
 const LIKELIEST_SHOWN: usize = 5;
-const CHANGES_SHOWN: usize = 20;
+const CHANGES_SHOWN_OF_A_KIND: usize = 10;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Updated {
@@ -58,7 +58,8 @@ impl Updated {
 impl std::fmt::Display for Updated {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         if !self.changes.all.is_empty() {
-            writeln!(f, "{}", self.changes.digest(CHANGES_SHOWN))?;
+            let lines = self.changes.lines(CHANGES_SHOWN_OF_A_KIND);
+            writeln!(f, "{}{lines}", self.changes.headline())?;
         }
         write!(
             f,

@@ -3,6 +3,7 @@
 mod change;
 mod earlier;
 mod evidence;
+mod news;
 mod table;
 
 pub use crate::app::project::review::Since;
@@ -71,6 +72,7 @@ impl Changes {
         let earlier = Earlier::at_start_of(period, review)?;
         let mut all = table::compare(review, period, &earlier.technologies)?;
         all.extend(evidence::compare(review, period, &earlier.evidence)?);
+        all.extend(news::unscreened(review, period)?);
         Ok(Self::in_order(review, period, all))
     }
 
@@ -106,17 +108,20 @@ impl Changes {
         }
     }
 
-    /// The headline, and a line for each of the first changes.
-    pub fn digest(&self, most: usize) -> String {
-        let mut text = self.headline();
-        for change in self.all.iter().take(most) {
-            text += &format!("\n  {change}");
-        }
-        if self.all.len() > most {
-            text += &format!(
-                "\n  and {} more in the list of changes",
-                self.all.len() - most
-            );
+    /// A line for each of the first changes of each kind, and for every retraction. Each starts with a line break.
+    pub fn lines(&self, most_of_a_kind: usize) -> String {
+        let mut text = String::new();
+        for alike in self.all.chunk_by(|a, b| a.kind == b.kind) {
+            for (shown, change) in alike.iter().enumerate() {
+                if shown == most_of_a_kind && change.kind != ChangeKind::Retraction {
+                    text += &format!(
+                        "\n  and {} more; the list of changes has them",
+                        alike.len() - shown
+                    );
+                    break;
+                }
+                text += &format!("\n  {change}");
+            }
         }
         text
     }
@@ -150,6 +155,6 @@ impl Changes {
 
 impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.digest(self.all.len()))
+        write!(f, "{}{}", self.headline(), self.lines(self.all.len()))
     }
 }

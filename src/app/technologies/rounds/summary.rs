@@ -73,14 +73,13 @@ impl fmt::Display for RoundRow {
             "{records}, {} of them added in this round: {counts}.",
             summary.added
         )?;
-        writeln!(f, "{}", summary.changes)?;
-        write!(f, "The advice then: {} {}", summary.recall, summary.advice)?;
+        writeln!(f, "The advice then: {} {}", summary.recall, summary.advice)?;
         if counts.unscreened > 0 {
-            write!(
+            writeln!(
                 f,
-                "\nWhat was left unread stays in the queue, outside later rounds' triage and advice on stopping."
+                "Unread records stay in the queue, after those of later rounds."
             )?;
         }
-        Ok(())
+        f.write_str(&summary.changes)
     }
 }
