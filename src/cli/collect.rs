@@ -3,17 +3,20 @@
 use super::options::{Columns, Dates, Pace};
 use super::print::{Exit, Printer, lines, table};
 use crate::app::collect::enrich;
-use crate::app::collect::import;
+use crate::app::collect::import::{self, Imported};
 use crate::app::collect::search::{self, DEFAULT_MAX, Plan, ScanSettings};
 use crate::app::project::config::Config;
 use crate::app::project::files;
 use crate::app::project::review::Review;
 use crate::app::screening::events::grouping;
+use crate::app::screening::session::ScreeningSession;
+use crate::app::technologies::sheet::{self, SheetFile, SheetSummary};
 use crate::domain::edition::Edition;
 use crate::domain::ids::SearchId;
 use crate::formats::import::Choices;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
+use serde::Serialize;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -106,18 +109,61 @@ impl Import {
         }
         let choices = Choices::from(self.columns);
         let mut readings = Vec::new();
+        let mut sheets = Vec::new();
         for path in &self.files {
-            readings.push((files::short_name(path), import::read_file(path, &choices)?));
+            let name = files::short_name(path);
+            let mut parsed = import::parse_file(path, &choices)?;
+            let sheet = SheetFile::take(&name, &mut parsed, choices.date_order);
+            if sheet.is_none() || parsed.record_count() > 0 {
+                let reading = parsed.into_reading(&choices);
+                readings.push((name, reading.with_context(|| path.display().to_string())?));
+            }
+            sheets.extend(sheet);
         }
         let mut review = out.about(Review::open_or_create(&self.project, config)?);
-        let imported = import::import(&review, readings, &out.job)?;
-        grouping::bring_up_to_date(&mut review, config, &out.job)?;
-        for file in &imported {
-            for warning in &file.warnings {
-                out.job.note(format!("{}: {warning}", file.file));
+        // A sheet that will be refused must stop the records too.
+        for file in &sheets {
+            sheet::preview(&review, file)?;
+        }
+        let mut done = ImportedFiles::default();
+        if !readings.is_empty() {
+            done.files = import::import(&review, readings, &out.job)?;
+            grouping::bring_up_to_date(&mut review, config, &out.job)?;
+        }
+        if !sheets.is_empty() {
+            let mut session = ScreeningSession::new(review)?;
+            for file in &sheets {
+                done.technology_sheets
+                    .push(sheet::import(&mut session, file)?);
             }
         }
-        out.show_named("files", &imported, || lines(&imported))
+        done.show(out)
+    }
+}
+
+#[derive(Default, Serialize)]
+struct ImportedFiles {
+    files: Vec<Imported>,
+    technology_sheets: Vec<SheetSummary>,
+}
+
+impl ImportedFiles {
+    fn show(&self, out: &Printer) -> Result<Exit> {
+        let mut said = Vec::new();
+        let note = |file: &str, warnings: &[String]| {
+            for warning in warnings {
+                out.job.note(format!("{file}: {warning}"));
+            }
+        };
+        for file in &self.files {
+            note(&file.file, &file.warnings);
+            said.push(file.to_string());
+        }
+        for sheet in &self.technology_sheets {
+            note(&sheet.file, &sheet.warnings);
+            said.push(sheet.to_string());
+        }
+        out.show_as(self, || lines(&said))
     }
 }
 

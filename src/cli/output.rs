@@ -3,12 +3,11 @@
 use super::options::{Filters, ProjectToFile, existing};
 use super::print::{Exit, Printer, table};
 use crate::app::collect::search;
-use crate::app::output::export::{self, Selection};
+use crate::app::output::export::{self, Contents, Selection, Target};
 use crate::app::output::report::{self, Lists};
 use crate::app::output::yields;
 use crate::app::project::config::Config;
 use crate::app::project::files;
-use crate::app::ranking::Ranking;
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
@@ -24,6 +23,12 @@ pub struct Export {
     /// Write the search documentation instead
     #[arg(long, conflicts_with = "duplicates")]
     searches: bool,
+    /// Write the table of technologies instead
+    #[arg(long, conflicts_with_all = ["duplicates", "searches", "Filters"])]
+    technologies: bool,
+    /// Write only these columns, in this order
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    columns: Vec<String>,
     #[command(flatten)]
     filters: Filters,
 }
@@ -36,18 +41,24 @@ impl Export {
             force,
         } = self.target;
         let review = out.review(&project, config)?;
-        export::file_type(&file)?;
-        files::check_target(&file, existing(force))?;
-        if self.searches {
-            return out.show(&export::searches(&review, &file, existing(force))?);
-        }
-        let selection = Selection {
-            filter: self.filters.into(),
-            duplicates: self.duplicates,
+        let contents = if self.searches {
+            Contents::Searches
+        } else if self.technologies {
+            Contents::Technologies
+        } else {
+            Contents::Records(Selection {
+                filter: self.filters.into(),
+                duplicates: self.duplicates,
+            })
         };
-        let ranking = Ranking::current(&review, config)?;
-        let written = export::records(&review, &ranking, &selection, &file, existing(force))?;
-        out.show(&written)
+        let target = Target {
+            path: file,
+            existing: existing(force),
+            columns: self.columns,
+        };
+        target.check(&contents)?;
+        files::check_target(&target.path, target.existing)?;
+        out.show(&export::write(&review, config, &contents, &target)?)
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Project, Result};
 use crate::domain::ids::TechnologyId;
 use crate::domain::technology::{Edit, LoggedEdit};
 use rusqlite::params;
+use rustc_hash::FxHashMap;
 
 impl Project {
     /// It shows only once it has an edit.
@@ -24,6 +25,13 @@ impl Project {
             "INSERT INTO technology_edits (action, technology, record, edit) VALUES (?, ?, ?, ?)";
         self.run(sql, params![action, technology, edit.record(), Json(edit)])?;
         self.bump(Counter::Technologies)
+    }
+
+    /// A random number for each technology that there has been, which no other project shares.
+    pub fn technology_tokens(&self) -> Result<FxHashMap<TechnologyId, i64>> {
+        self.rows("SELECT id, token FROM technologies", [], |row| {
+            Ok((row.get("id")?, row.get("token")?))
+        })
     }
 
     /// Those that were not undone, oldest first: everyone's, or those of the screener `only`.

@@ -30,5 +30,6 @@ mod screening;
 mod screens;
 mod search;
 mod technologies;
+mod sheets;
 mod terminal;
 mod votes;

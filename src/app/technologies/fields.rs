@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 pub const MOST_FIELDS: usize = 50;
 /// Exported tables use these for other columns.
-const RESERVED_NAMES: [&str; 5] = ["id", "name", "othernames", "records", "flags"];
+const RESERVED_NAMES: [&str; 6] = ["id", "name", "othernames", "records", "flags", "stamp"];
 
 #[derive(Clone, Debug)]
 pub enum FieldChange {

@@ -8,6 +8,7 @@ pub mod overview;
 pub mod profile;
 pub mod progress;
 pub mod rounds;
+pub mod sheet;
 pub mod suggestions;
 pub mod tidying;
 pub mod values;

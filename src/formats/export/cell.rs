@@ -88,3 +88,14 @@ pub fn cut(text: &str, limit: usize) -> Option<String> {
     }
     Some(kept + CUT_MARK)
 }
+
+/// `text` as a spreadsheet's cell can hold it. It adds one to `cuts` if that is not all of it.
+pub(super) fn fitted<'a>(text: Cow<'a, str>, cuts: &mut usize) -> Cow<'a, str> {
+    match cut(&text, MAX_CELL) {
+        Some(shorter) => {
+            *cuts += 1;
+            Cow::Owned(shorter)
+        }
+        None => text,
+    }
+}

@@ -3,6 +3,7 @@
 use super::Exported;
 use super::cell::Cell;
 use super::event::{BY_EVENT_COLUMNS, EVENT_COLUMNS, EVENT_VOTE_COLUMN, is_event_column};
+use super::scan::SCAN_COLUMNS;
 use crate::domain::decision::Standing;
 use crate::domain::fields::{Field, join_items};
 use crate::domain::record::{Record, TextStatus};
@@ -117,6 +118,16 @@ impl<'a> RecordColumns<'a> {
         }
     }
 
+    /// Gives a fact that is asked for by name its column, even if no record has it.
+    pub fn add_facts(&mut self, wanted: &[String]) {
+        for fact in Field::facts() {
+            let is_there = self.facts.contains(&fact) || self.carried.contains(&fact.column());
+            if !is_there && wanted.iter().any(|name| name == fact.column()) {
+                self.facts.push(fact);
+            }
+        }
+    }
+
     pub fn header(&self) -> Vec<String> {
         let mut names = OWN_COLUMNS[..USUAL_COLUMNS].to_vec();
         names.extend(self.facts.iter().map(|field| field.column()));
@@ -124,6 +135,7 @@ impl<'a> RecordColumns<'a> {
         if self.is_by_event {
             names.extend(BY_EVENT_COLUMNS);
         }
+        names.extend(SCAN_COLUMNS);
         if self.with_duplicates {
             names.push(OWN_COLUMNS[USUAL_COLUMNS]);
         }
@@ -143,7 +155,7 @@ impl<'a> RecordColumns<'a> {
                 .map(|name| format!("{SCREENER_PREFIX}{name}")),
         );
         for &name in &self.carried {
-            header.push(if is_event_column(name) {
+            header.push(if is_event_column(name) || SCAN_COLUMNS.contains(&name) {
                 format!("original {name}")
             } else {
                 name.to_owned()
@@ -163,6 +175,11 @@ impl<'a> RecordColumns<'a> {
         if self.is_by_event {
             row.extend(exported.event.by_event_cells());
         }
+        row.extend([
+            join_items(&exported.technologies).into(),
+            exported.found.map(|day| day.to_string()).into(),
+            exported.round.as_ref().into(),
+        ]);
         if self.with_duplicates {
             let kept = entry.identity.and_then(|identity| identity.duplicate_of);
             row.push(kept.into());

@@ -4,7 +4,10 @@ pub mod cell;
 pub mod columns;
 pub mod event;
 pub mod ris;
+pub mod scan;
+pub mod sheet;
 pub mod table;
+pub mod workbook;
 
 use super::entry::Entry;
 use crate::domain::vote::Vote;
@@ -20,6 +23,10 @@ pub struct Exported {
     pub score: Option<f32>,
     /// The day on which it entered the project.
     pub found: Option<Date>,
+    /// The closed round in which it did.
+    pub round: Option<String>,
+    /// The names of those that it is attached to.
+    pub technologies: Vec<String>,
     pub vote: Option<Vote>,
     pub event: event::ExportedEvent,
 }
@@ -36,6 +43,8 @@ pub enum ExportError {
         "the name does not say which format to write; end it in .ris, .csv, .tsv, .xlsx or .jsonl"
     )]
     UnknownType,
+    #[error("there is no column \"{wanted}\". The columns are: {columns}")]
+    NoSuchColumn { wanted: String, columns: String },
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]

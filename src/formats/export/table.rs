@@ -1,9 +1,9 @@
 //! One table, written as CSV, TSV, XLSX or JSON Lines.
 
-use super::ExportError;
-use super::cell::{Cell, MAX_CELL, cut, with_formula_guard};
+use super::cell::{Cell, fitted, with_formula_guard};
+use super::sheet::Sheet;
+use super::{ExportError, workbook};
 use serde::Serializer;
-use std::borrow::Cow;
 use std::io::{Seek, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,32 +14,36 @@ pub enum TableType {
     JsonLines,
 }
 
-/// Writes the table and returns how many cells were cut to fit a spreadsheet.
+/// Writes a table with plain columns, as [`write_sheet`] does.
 pub fn write<'a>(
     out: impl Write + Seek + Send,
     kind: TableType,
-    header: &'a [String],
-    rows: impl Iterator<Item = Vec<Cell<'a>>>,
+    header: &[String],
+    rows: impl Iterator<Item = Vec<Cell<'a>>> + 'a,
 ) -> Result<usize, ExportError> {
-    let top = std::iter::once(header.iter().map(Cell::from).collect());
-    match kind {
-        TableType::Csv => delimited(out, b',', top.chain(rows)),
-        TableType::Tsv => delimited(out, b'\t', top.chain(rows)),
-        TableType::Xlsx => workbook(out, top.chain(rows)),
-        TableType::JsonLines => {
-            json_lines(out, header, rows)?;
-            Ok(0)
-        }
-    }
+    write_sheet(out, kind, Sheet::new("Table", header, rows))
 }
 
-fn fitted<'a>(text: Cow<'a, str>, cuts: &mut usize) -> Cow<'a, str> {
-    match cut(&text, MAX_CELL) {
-        Some(shorter) => {
-            *cuts += 1;
-            Cow::Owned(shorter)
+/// Returns how many cells were cut to fit a spreadsheet.
+pub fn write_sheet(
+    out: impl Write + Seek + Send,
+    kind: TableType,
+    sheet: Sheet<'_>,
+) -> Result<usize, ExportError> {
+    let header: Vec<String> = sheet
+        .columns
+        .iter()
+        .map(|column| column.name.clone())
+        .collect();
+    let top = std::iter::once(header.iter().cloned().map(Cell::from).collect());
+    match kind {
+        TableType::Csv => delimited(out, b',', top.chain(sheet.rows)),
+        TableType::Tsv => delimited(out, b'\t', top.chain(sheet.rows)),
+        TableType::Xlsx => workbook::write(out, vec![sheet]),
+        TableType::JsonLines => {
+            json_lines(out, &header, sheet.rows)?;
+            Ok(0)
         }
-        None => text,
     }
 }
 
@@ -70,30 +74,6 @@ fn delimited<'a>(
         writer.write_record(None::<&[u8]>)?;
     }
     writer.flush()?;
-    Ok(cuts)
-}
-
-fn workbook<'a>(
-    out: impl Write + Seek + Send,
-    rows: impl Iterator<Item = Vec<Cell<'a>>>,
-) -> Result<usize, ExportError> {
-    let mut book = rust_xlsxwriter::Workbook::new();
-    let sheet = book.add_worksheet_with_constant_memory()?;
-    sheet
-        .set_freeze_panes(1, 0)?
-        .set_row_format(0, &rust_xlsxwriter::Format::new().set_bold())?;
-    let mut cuts = 0;
-    for (row, cells) in (0..).zip(rows) {
-        for (column, cell) in (0..=u16::MAX).zip(cells) {
-            match cell {
-                Cell::Empty => continue,
-                Cell::Text(text) => sheet.write_string(row, column, fitted(text, &mut cuts))?,
-                Cell::Whole(number) => sheet.write_number(row, column, number as f64)?,
-                Cell::Number(number) => sheet.write_number(row, column, number)?,
-            };
-        }
-    }
-    book.save_to_writer(out)?;
     Ok(cuts)
 }
 

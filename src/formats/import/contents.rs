@@ -2,7 +2,7 @@
 
 use super::line_warnings::LineWarnings;
 use super::skipped::{SkipReason, Skipped};
-use super::table::Table;
+use super::table::{Table, TechnologySheet};
 use super::{Format, ImportError, MAX_RECORDS};
 use crate::formats::entry::Entry;
 
@@ -40,6 +40,7 @@ pub(super) struct Contents {
     pub sheet: Option<String>,
     /// What is worth a warning, with the lines on which it was met.
     pub line_warnings: LineWarnings,
+    pub technologies: Option<TechnologySheet>,
     records: usize,
 }
 
@@ -116,6 +117,11 @@ impl Contents {
     pub fn add_table(&mut self, format: Format, table: Table) {
         self.note_format(format);
         self.parts.push(Part::Table(table));
+    }
+
+    pub fn add_technologies(&mut self, format: Format, sheet: TechnologySheet) {
+        self.note_format(format);
+        self.technologies = Some(sheet);
     }
 
     fn note_format(&mut self, format: Format) {

@@ -4,8 +4,9 @@ use super::contents::Contents;
 use super::cursor::Cursor;
 use super::quotes::{self, Quoting};
 use super::skipped::SkipReason;
-use super::table::Row;
+use super::table::{Row, TechnologySheet};
 use super::table_builder::{AfterTable, TableBuilder};
+use super::technologies;
 use super::{Choices, Format, ImportError, detect, header};
 use crate::formats::export::cell::without_formula_guard;
 use rustc_hash::FxHashMap;
@@ -60,6 +61,40 @@ impl<'a> Tables<'a> {
     pub fn first<'c>(&mut self, top: Cursor<'c>) -> Option<ParsedRow<'c>> {
         self.familiar_header(top)
             .or_else(|| self.unfamiliar_header(top))
+    }
+
+    /// The whole file, if it is a table of technologies.
+    pub fn technologies(
+        &mut self,
+        mut cursor: Cursor<'_>,
+    ) -> Result<Option<TechnologySheet>, ImportError> {
+        let mut rows = Vec::new();
+        let header = loop {
+            cursor.skip_blank_lines();
+            if cursor.is_at_end()
+                || rows.len() == header::SEARCH_ROWS
+                || detect::opening(cursor).is_some()
+            {
+                return Ok(None);
+            }
+            let found = self.best_row(cursor);
+            if technologies::is_header(&found.row.cells, self.choices) {
+                break found;
+            } else if technologies::heads_records(&found.row, self.choices) {
+                return Ok(None);
+            }
+            rows.push(found.row);
+            cursor.next_line();
+        };
+        let top = rows.len();
+        while !cursor.is_at_end() {
+            let found = Self::repaired(self.row(cursor, header.separator), header.row.cells.len())?;
+            cursor = found.after();
+            cursor.skip_blank_lines();
+            rows.push(found.row);
+        }
+        rows[top] = header.row;
+        technologies::read(Format::Delimited, None, rows, top).map(Some)
     }
 
     /// The header of a table that follows other records, if this line is that header or a remark above it.

@@ -2,15 +2,20 @@
 
 use super::contents::Contents;
 use super::cursor::Cursor;
-use super::table::{Row, Table};
-use super::{Format, ImportError, MAX_COLUMNS, role};
+use super::table::{Row, Table, TechnologySheet};
+use super::technologies;
+use super::{Choices, Format, ImportError, MAX_COLUMNS, role};
 use crate::domain::text::clean_line;
 use serde_json::{Deserializer, Map, Value};
 
 type Object = Map<String, Value>;
 
 /// Reads up to the first line that is not JSON.
-pub(super) fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(), ImportError> {
+pub(super) fn read(
+    cursor: &mut Cursor<'_>,
+    choices: &Choices,
+    contents: &mut Contents,
+) -> Result<(), ImportError> {
     let mut table = Table {
         line: cursor.number,
         ..Table::default()
@@ -38,7 +43,12 @@ pub(super) fn read(cursor: &mut Cursor<'_>, contents: &mut Contents) -> Result<(
         cursor.next_line();
         cursor.skip_blank_lines();
     }
-    contents.add_table(Format::JsonLines, table);
+    if contents.technologies.is_none() && technologies::is_header(&table.header, choices) {
+        let warnings = Vec::new();
+        contents.add_technologies(Format::JsonLines, TechnologySheet { table, warnings });
+    } else {
+        contents.add_table(Format::JsonLines, table);
+    }
     Ok(())
 }
 

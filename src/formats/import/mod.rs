@@ -26,6 +26,7 @@ mod table;
 mod table_builder;
 mod table_dates;
 mod tagged;
+mod technologies;
 mod values;
 mod vendors;
 mod workbook;
@@ -34,7 +35,7 @@ mod wos_line;
 
 pub use columns::{Choices, Layout};
 pub use skipped::{SkipReason, Skipped};
-pub use table::Table;
+pub use table::{Row, Table, TechnologySheet};
 pub use values::DATE_AS_WRITTEN;
 
 use super::decode::decode;
@@ -103,6 +104,10 @@ pub enum ImportError {
         wanted: String,
         values: String,
     },
+    #[error("two sheets hold technologies, \"{0}\" and \"{1}\"; hide or delete one")]
+    TwoTechnologySheets(String, String),
+    #[error("it is a table of technologies; to read its rows as records, choose a title column")]
+    OnlyTechnologies,
     #[error("the sheet \"{sheet}\": {problem}")]
     Sheet { sheet: String, problem: String },
 }
@@ -159,6 +164,17 @@ impl Parsed {
             Part::Table(table) => Some(table),
             Part::Entries(_) => None,
         }
+    }
+
+    /// A workbook can hold these beside its records.
+    pub fn take_technologies(&mut self) -> Option<TechnologySheet> {
+        let mut sheet = self.contents.technologies.take()?;
+        if self.contents.parts.is_empty() {
+            sheet
+                .warnings
+                .extend(skipped::warnings(&self.contents.skipped));
+        }
+        Some(sheet)
     }
 
     pub fn record_count(&self) -> usize {
@@ -232,6 +248,9 @@ impl Parsed {
     }
 
     pub fn into_reading(self, choices: &Choices) -> Result<Reading, ImportError> {
+        if self.contents.parts.is_empty() && self.contents.technologies.is_some() {
+            return Err(ImportError::OnlyTechnologies);
+        }
         self.check_choices(choices)?;
         let Contents {
             parts,

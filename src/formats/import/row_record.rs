@@ -76,13 +76,10 @@ impl<'a> RecordReader<'a> {
 
     pub fn record(&self, row: &Row, line_warnings: &mut LineWarnings) -> Record {
         let mut record = Record {
-            kind: self.kind,
+            kind: self.kind_of(row),
             summary: self.summary(row),
             ..Record::default()
         };
-        if self.layout.is_own_export() {
-            record.kind = self.named(row, "type").parse().unwrap_or(self.kind);
-        }
         self.read_lines(row, &mut record);
         let mut later_title_lines = self.get(row, Role::TITLE).lines().skip(1);
         if row.last_line > row.line && later_title_lines.any(|line| line.contains([',', ';'])) {
@@ -96,6 +93,18 @@ impl<'a> RecordReader<'a> {
         self.read_lists(row, &mut record);
         self.read_facts(row, &mut record);
         record
+    }
+
+    /// What the row's `type` says, or else what the table's columns suggest.
+    fn kind_of(&self, row: &Row) -> Kind {
+        let cell = self.named(row, "type");
+        match cell.parse() {
+            // In another tool's list of types, "Other" says less than the columns do.
+            Ok(Kind::Other) if !self.layout.is_own_export() => self.kind,
+            Ok(kind) => kind,
+            Err(_) if cell.eq_ignore_ascii_case("grant") => Kind::Funding,
+            Err(_) => self.kind,
+        }
     }
 
     fn read_lines(&self, row: &Row, record: &mut Record) {

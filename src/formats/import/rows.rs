@@ -17,6 +17,7 @@ use crate::domain::text::{clean_line, clean_text};
 use crate::formats::entry::{Entry, Identity, Writer};
 use crate::formats::export::columns::OWN_COLUMNS;
 use crate::formats::export::event::{EVENT_COLUMN, is_event_column};
+use crate::formats::export::scan::SCAN_COLUMNS;
 use rayon::prelude::*;
 
 /// What SCANAR writes where it has no text.
@@ -73,6 +74,16 @@ fn is_about_events(table: &Table, column: usize) -> bool {
     cells.all(|cell| cell.is_empty() || whole_number(cell).is_some())
 }
 
+/// The same for the record's place in the scan. Older exports may carry a user's column of one of these names.
+fn is_about_the_scan(table: &Table, name: &str) -> bool {
+    let is_scan_column = |name: &str| SCAN_COLUMNS.contains(&name);
+    is_scan_column(name)
+        && table
+            .header
+            .iter()
+            .any(|other| other != name && is_scan_column(other))
+}
+
 fn other_columns(table: &Table, layout: &Layout) -> Vec<(usize, OtherColumn)> {
     let is_own = layout.is_own_export();
     let is_scanar = layout.vendor == Some(Vendor::Scanar);
@@ -82,7 +93,7 @@ fn other_columns(table: &Table, layout: &Layout) -> Vec<(usize, OtherColumn)> {
         if layout.uses(column)
             || screener_of(name).is_some()
             || is_own_fact
-            || (is_own && is_about_events(table, column))
+            || (is_own && (is_about_events(table, column) || is_about_the_scan(table, name)))
             || (is_scanar && name == "column 1")
         {
             continue;

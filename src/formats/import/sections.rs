@@ -16,6 +16,10 @@ pub(super) fn read(text: &str, choices: &Choices) -> Result<Contents, ImportErro
     let mut contents = Contents::default();
     let mut cursor = Cursor::new(text);
     let mut tables = Tables::new(text, choices);
+    if let Some(sheet) = tables.technologies(cursor)? {
+        contents.add_technologies(Format::Delimited, sheet);
+        return Ok(contents);
+    }
     if detect::is_url_list(cursor) {
         read_url_list(&mut cursor, &mut tables, &mut contents)?;
     } else if let Some(start) = tables.first(cursor) {
@@ -29,7 +33,7 @@ pub(super) fn read(text: &str, choices: &Choices) -> Result<Contents, ImportErro
         match detect::opening(cursor) {
             Some(Opening::Dashed) => dashed::read(&mut cursor, &mut tables, &mut contents)?,
             Some(Opening::WebOfScience) => wos::read(&mut cursor, &mut tables, &mut contents)?,
-            Some(Opening::JsonLines) => json_lines::read(&mut cursor, &mut contents)?,
+            Some(Opening::JsonLines) => json_lines::read(&mut cursor, choices, &mut contents)?,
             Some(Opening::Feed) => read_feed(&mut cursor, &mut contents)?,
             Some(Opening::Other(other)) if contents.parts.is_empty() => return Err(other.into()),
             Some(Opening::Other(other)) => return Err(other.at_line(cursor.number)),

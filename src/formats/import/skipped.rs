@@ -35,6 +35,9 @@ pub enum SkipReason {
     OtherSheet,
     #[strum(to_string = "for being on a hidden sheet")]
     HiddenSheet,
+    /// The evidence and the searches in a workbook that Lookout wrote. They need no warning.
+    #[strum(to_string = "for being written only to be read")]
+    OwnSheet,
 }
 
 impl Skipped {
@@ -55,7 +58,8 @@ impl Skipped {
 /// One sentence for each reason.
 pub(super) fn warnings(skipped: &[Skipped]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for reason in SkipReason::iter().filter(|&reason| reason != SkipReason::Framing) {
+    let unremarkable = [SkipReason::Framing, SkipReason::OwnSheet];
+    for reason in SkipReason::iter().filter(|reason| !unremarkable.contains(reason)) {
         let places: Vec<String> = skipped
             .iter()
             .filter(|skipped| skipped.reason == reason)

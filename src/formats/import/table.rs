@@ -23,6 +23,14 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
+/// A table of technologies, and not of records.
+#[derive(Clone, Debug)]
+pub struct TechnologySheet {
+    pub table: Table,
+    /// The lines that were skipped, and the like.
+    pub warnings: Vec<String>,
+}
+
 impl Row {
     pub fn new(line: usize, cells: Vec<String>) -> Self {
         Self {

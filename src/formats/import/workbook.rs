@@ -5,8 +5,11 @@ use super::header::{self, HeaderNames};
 use super::skipped::SkipReason;
 use super::table::Row;
 use super::table_builder::{AfterTable, TableBuilder};
+use super::technologies;
 use super::{Choices, Format, ImportError, MAX_COLUMNS, MAX_FILE_BYTES, MAX_RECORDS, listed};
 use crate::domain::text::clean_line;
+use crate::formats::export::columns::SEARCH_COLUMNS;
+use crate::formats::export::scan::EVIDENCE_COLUMNS;
 use calamine::{DataRef, Reader, SheetVisible, Xlsx};
 use std::io::{Cursor, Read};
 
@@ -85,40 +88,94 @@ impl Sheet {
     }
 }
 
-/// Reads the sheet whose header is the most familiar, and every other that holds records.
-pub(super) fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
-    check_archive(bytes)?;
+/// Whether a row heads the evidence or the searches of an export, even with a column or two deleted.
+fn heads_own_sheet(row: &Row) -> bool {
+    const MAY_BE_DELETED: usize = 2;
+    let has = |name: &str| row.cells.iter().any(|cell| cell.trim() == name);
+    [&EVIDENCE_COLUMNS[..], &SEARCH_COLUMNS]
+        .iter()
+        .any(|columns| {
+            let missing = columns.iter().filter(|name| !has(name)).count();
+            // Records have most of the evidence's columns too, but are not headed by its first.
+            has(columns[0]) && missing <= MAY_BE_DELETED && !has("abstract")
+        })
+}
+
+fn skip_sheet(name: &str, rows: &[Row], reason: SkipReason, contents: &mut Contents) {
+    contents.sheet = Some(name.to_owned());
+    contents.skip_lines(rows[0].line, rows[rows.len() - 1].line, reason);
+}
+
+/// Puts the sheet of technologies into `contents`, and returns the sheets that may hold records.
+fn sort_sheets(
+    bytes: &[u8],
+    choices: &Choices,
+    contents: &mut Contents,
+) -> Result<Vec<Sheet>, ImportError> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
-        let rows = sheet_rows(&mut workbook, &sheet.name)?;
-        let header = header::find(&rows, choices).map(|at| FamiliarHeader {
-            at,
-            names: HeaderNames::of(&rows[at], choices),
-        });
-        if !rows.is_empty() {
-            let is_hidden = sheet.visible != SheetVisible::Visible;
+        let Cells { mut rows, errors } = sheet_cells(&mut workbook, &sheet.name)?;
+        let name = clean_line(&sheet.name);
+        let is_hidden = sheet.visible != SheetVisible::Visible;
+        if rows.iter().take(header::SEARCH_ROWS).any(heads_own_sheet) {
+            skip_sheet(&name, &rows, SkipReason::OwnSheet, contents);
+        } else if let Some(top) = technologies::find_header(&rows, choices) {
+            if is_hidden {
+                skip_sheet(&name, &rows, SkipReason::HiddenSheet, contents);
+                continue;
+            } else if let Some(first) = contents.technologies.take() {
+                let first = first.table.sheet.unwrap_or_default();
+                return Err(ImportError::TwoTechnologySheets(first, name));
+            }
+            // Left empty, such a cell would clear a value.
+            for error in errors {
+                if let Ok(at) = rows.binary_search_by_key(&error.line, |row| row.line) {
+                    put(&mut rows[at], error.column, error.text);
+                }
+            }
+            let sheet = technologies::read(Format::Xlsx, Some(name), rows, top)?;
+            contents.add_technologies(Format::Xlsx, sheet);
+        } else if !rows.is_empty() {
+            let header = header::find(&rows, choices).map(|at| FamiliarHeader {
+                at,
+                names: HeaderNames::of(&rows[at], choices),
+            });
             sheets.push(Sheet {
-                name: clean_line(&sheet.name),
+                name,
                 is_hidden,
                 rows,
                 header,
             });
         }
     }
+    Ok(sheets)
+}
+
+/// Reads the sheet whose header is the most familiar, and every other that holds records.
+pub(super) fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportError> {
+    check_archive(bytes)?;
+    let mut contents = Contents::default();
+    let sheets = sort_sheets(bytes, choices, &mut contents)?;
     // Reversed, so that the first of equally good sheets wins.
-    let best = (0..sheets.len())
+    let Some(best) = (0..sheets.len())
         .rev()
         .max_by_key(|&at| sheets[at].fitness())
-        .ok_or(ImportError::Empty)?;
+    else {
+        return Ok(contents);
+    };
+    // Beside technologies, the best of the other sheets may be no more than someone's notes.
+    let must_read_best = contents.technologies.is_none()
+        || sheets[best]
+            .header
+            .is_some_and(|header| header.names.has_title());
     let best_header = sheets[best]
         .header
         .map(|header| sheets[best].rows[header.at].clone());
-    let mut contents = Contents::default();
     let mut read = Vec::new();
     for (at, sheet) in sheets.into_iter().enumerate() {
         contents.sheet = Some(sheet.name.clone());
-        if at == best || sheet.holds_records(best_header.as_ref()) {
+        if must_read_best && (at == best || sheet.holds_records(best_header.as_ref())) {
             read.push(format!("\"{}\"", sheet.name));
             read_sheet(sheet, choices, &mut contents)?;
         } else {
@@ -127,11 +184,7 @@ pub(super) fn read(bytes: &[u8], choices: &Choices) -> Result<Contents, ImportEr
             } else {
                 SkipReason::OtherSheet
             };
-            contents.skip_lines(
-                sheet.rows[0].line,
-                sheet.rows[sheet.rows.len() - 1].line,
-                reason,
-            );
+            skip_sheet(&sheet.name, &sheet.rows, reason, &mut contents);
         }
     }
     if read.len() > 1 {
@@ -195,16 +248,42 @@ fn check_archive(bytes: &[u8]) -> Result<(), ImportError> {
     Ok(())
 }
 
+#[derive(Default)]
+struct Cells {
+    rows: Vec<Row>,
+    /// What failed formulas left, which `rows` has as empty cells.
+    errors: Vec<ErrorCell>,
+}
+
+struct ErrorCell {
+    line: usize,
+    column: usize,
+    text: String,
+}
+
+fn put(row: &mut Row, column: usize, text: String) {
+    row.cells
+        .resize(row.cells.len().max(column + 1), String::new());
+    row.cells[column] = text;
+}
+
 /// Cell by cell, since one stray cell far away would make a dense grid enormous.
-fn sheet_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>, ImportError> {
+fn sheet_cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Cells, ImportError> {
     let mut reader = match workbook.worksheet_cells_reader(name) {
-        Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
+        Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(Cells::default()),
         reader => reader.map_err(damaged)?,
     };
     let mut rows: Vec<Row> = Vec::new();
+    let mut errors = Vec::new();
     while let Some(cell) = reader.next_cell().map_err(damaged)? {
         let line = cell.get_position().0 as usize + 1;
         let column = cell.get_position().1 as usize;
+        if let DataRef::Error(error) = cell.get_value()
+            && column < MAX_COLUMNS
+        {
+            let text = error.to_string();
+            errors.push(ErrorCell { line, column, text });
+        }
         let text = cell_text(cell.get_value());
         if text.trim().is_empty() {
             continue;
@@ -216,12 +295,10 @@ fn sheet_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>
             rows.push(Row::new(line, Vec::new()));
         }
         if let Some(row) = rows.last_mut() {
-            row.cells
-                .resize(row.cells.len().max(column + 1), String::new());
-            row.cells[column] = text;
+            put(row, column, text);
         }
     }
-    Ok(rows)
+    Ok(Cells { rows, errors })
 }
 
 fn cell_text(value: &DataRef<'_>) -> String {

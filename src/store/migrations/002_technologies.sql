@@ -1,6 +1,11 @@
 -- Format 2: technologies.
 
-CREATE TABLE technologies (id INTEGER PRIMARY KEY AUTOINCREMENT, first_name TEXT NOT NULL) STRICT;
+CREATE TABLE technologies (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    first_name TEXT NOT NULL,
+    -- Tells a row of an exported sheet from another project's row with the same id.
+    token INTEGER NOT NULL DEFAULT (random())
+) STRICT;
 
 -- The log that the table of technologies is worked out from. `record` repeats the one that the edit names.
 CREATE TABLE technology_edits (

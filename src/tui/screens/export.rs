@@ -4,16 +4,15 @@ use super::parts::filtering::by_event_switch;
 use super::parts::form_screen::FormScreen;
 use super::parts::saving::{OverwriteCheck, suggested_name};
 use crate::app::collect::search::today;
-use crate::app::output::export::{self, Selection};
-use crate::app::project::files;
-use crate::app::ranking::Ranking;
+use crate::app::output::export::{self, Contents, Selection, Target};
+use crate::app::project::files::{self, Existing};
 use crate::app::screening::browse::Filter;
 use crate::domain::decision::Standing;
 use crate::tui::context::{Context, Entry, Opener};
 use crate::tui::keys::{Command, Group};
 use crate::tui::widgets::form::{Form, input};
 use anyhow::Result;
-use strum::{Display, EnumIter, IntoEnumIterator};
+use strum::IntoEnumIterator;
 
 pub const EXPORT: Command = Command::new("export", "x", "Export to RIS or a table")
     .in_footer("export")
@@ -25,11 +24,10 @@ pub const ENTRY: Entry = Entry {
     commands: &[],
 };
 
-#[derive(Clone, Copy, PartialEq, Display, EnumIter)]
-enum Contents {
-    #[strum(to_string = "records")]
+#[derive(Clone, Copy, PartialEq)]
+enum Table {
     Records,
-    #[strum(to_string = "search documentation")]
+    Technologies,
     Searches,
 }
 
@@ -62,17 +60,22 @@ pub fn open_form(mut filter: Filter, cx: &mut Context) {
     ));
     let duplicates =
         form.add(input::switch("Duplicates", false).hint("Write each record's copies too"));
-    let contents = form.add(input::choice(
-        "Contents",
-        Contents::iter(),
-        &Contents::Records,
-    ));
+    let tables = vec![
+        ("records".to_owned(), Table::Records),
+        (
+            cx.snapshot.settings.technologies.plural.clone(),
+            Table::Technologies,
+        ),
+        ("search documentation".to_owned(), Table::Searches),
+    ];
+    let table = form.add(input::named_choice("Contents", tables, &Table::Records));
     let by_event = form.add(by_event_switch(is_by_event));
+    let columns = form.add(
+        input::list("Columns", &[])
+            .hint("Only these, in this order, such as title, url; empty for all"),
+    );
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new(title, form, move |form, cx| {
-        let path = form.get(&file)?;
-        export::file_type(&path)?;
-        let existing = overwriting.check(&path)?;
         let filter = Filter {
             decisions: form.get(&decision)?.into_iter().collect(),
             by_event: form.get(&by_event)?,
@@ -82,16 +85,20 @@ pub fn open_form(mut filter: Filter, cx: &mut Context) {
             filter,
             duplicates: form.get(&duplicates)?,
         };
-        let contents = form.get(&contents)?;
-        cx.run_project_job("Exporting", move |review, config, _| match contents {
-            Contents::Records => export::records(
-                review,
-                &Ranking::current(review, config)?,
-                &selection,
-                &path,
-                existing,
-            ),
-            Contents::Searches => export::searches(review, &path, existing),
+        let contents = match form.get(&table)? {
+            Table::Records => Contents::Records(selection),
+            Table::Technologies => Contents::Technologies,
+            Table::Searches => Contents::Searches,
+        };
+        let mut target = Target {
+            path: form.get(&file)?,
+            existing: Existing::Keep,
+            columns: form.get(&columns)?,
+        };
+        target.check(&contents)?;
+        target.existing = overwriting.check(&target.path)?;
+        cx.run_project_job("Exporting", move |review, config, _| {
+            export::write(review, config, &contents, &target)
         });
         Ok(())
     }));

@@ -5,12 +5,14 @@ use super::parts::page::{Findings, Page};
 use crate::app::collect::import;
 use crate::app::project::files;
 use crate::app::project::review::Review;
+use crate::app::technologies::sheet::{self, SheetFile};
 use crate::domain::text::shortened;
 use crate::formats::dates::DateOrder;
 use crate::formats::import::{Choices, Layout, Parsed, Table};
 use crate::tui::context::{Context, Entry, Opener};
 use crate::tui::keys::{Command, Group};
 use crate::tui::widgets::form::{Form, Handle, WrongValue, input};
+use crate::tui::workers::Saved;
 use anyhow::{Context as _, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -40,6 +42,7 @@ struct ReadFile {
     name: String,
     project: PathBuf,
     parsed: Parsed,
+    technologies: Option<SheetFile>,
 }
 
 fn open(cx: &mut Context) -> Result<()> {
@@ -69,20 +72,52 @@ fn open(cx: &mut Context) -> Result<()> {
             .get(&project)?
             .unwrap_or_else(|| Path::new(&name).with_extension(files::PROJECT_EXTENSION));
         Page::of_job("Reading the file", cx, move |_, _| {
-            let parsed = import::parse_file(&file, &Choices::default())?;
+            let mut parsed = import::parse_file(&file, &Choices::default())?;
+            let source = ReadFile {
+                technologies: SheetFile::take(&name, &mut parsed, None),
+                name,
+                project,
+                parsed,
+            };
             Ok(Findings::leading_to(move |cx| {
-                show_preview(
-                    ReadFile {
-                        name,
-                        project,
-                        parsed,
-                    },
-                    cx,
-                )
+                if source.technologies.is_some() {
+                    preview_technologies(source, cx)
+                } else {
+                    show_preview(source, cx)
+                }
             }))
         });
         Ok(())
     }));
+    Ok(())
+}
+
+/// Shows what the sheet would change. A workbook's records get their own preview next.
+fn preview_technologies(source: ReadFile, cx: &mut Context) -> Result<()> {
+    Review::open_or_create(&source.project, &cx.config)?;
+    cx.open_project(&source.project)?;
+    Page::of_project_job("Comparing the sheet", cx, move |review, _, _| {
+        let file = source
+            .technologies
+            .as_ref()
+            .context("the file must be read again")?;
+        let summary = sheet::preview(review, file)?;
+        let mut text = summary.to_string();
+        for warning in &summary.warnings {
+            text += &format!("\n\nNote: {warning}");
+        }
+        if summary.changes_something() {
+            text = format!("Nothing is saved yet.\n\n{text}");
+        }
+        let findings = Findings::new(text);
+        Ok(if source.parsed.record_count() > 0 {
+            findings.offering("go on to its records", |cx| show_preview(source, cx))
+        } else if summary.changes_something() {
+            findings.offering("import", |cx| start(source, Choices::default(), cx))
+        } else {
+            findings
+        })
+    });
     Ok(())
 }
 
@@ -127,12 +162,19 @@ fn start(
         name,
         project,
         parsed,
+        technologies,
     }: ReadFile,
     choices: Choices,
     cx: &mut Context,
 ) -> Result<()> {
     Review::open_or_create(&project, &cx.config)?;
     cx.open_project(&project)?;
+    if let Some(file) = technologies {
+        cx.write(move |session| Ok(Saved::saying(sheet::import(session, &file)?.headline())));
+        if parsed.record_count() == 0 {
+            return Ok(());
+        }
+    }
     Page::of_project_job("Importing", cx, move |review, _, job| {
         let reading = parsed
             .into_reading(&choices)

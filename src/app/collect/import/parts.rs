@@ -9,6 +9,7 @@ use crate::domain::record::{Document, FullText};
 use crate::domain::text::digest;
 use crate::formats::export::columns::OWN_COLUMNS;
 use crate::formats::export::event::is_event_column;
+use crate::formats::export::scan::SCAN_COLUMNS;
 use crate::formats::import::DATE_AS_WRITTEN;
 use crate::store::{BroughtPart, Part, Project};
 use anyhow::Result;
@@ -94,6 +95,7 @@ fn is_written_by_export(column: &str, exported: &Document) -> bool {
             .any(|own| plain_name(own) == plain_name(name))
     };
     column == DATE_AS_WRITTEN
+        || SCAN_COLUMNS.contains(&column.strip_prefix(RENAMED).unwrap_or(column))
         || is_event_column(column.strip_prefix(RENAMED).unwrap_or(column))
         || column.strip_prefix(RENAMED).is_some_and(is_own)
         || exported

@@ -1,70 +1,23 @@
-//! Writing a project's records, or its search documentation, to a file.
+//! The records of an export, each with all that the project knows of it.
 
 use crate::app::project::event_votes;
-use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
 use crate::app::ranking::Ranking;
 use crate::app::screening::browse::{Catalogue, Filter};
 use crate::domain::decision::{Origin, Remarks, Standing};
 use crate::domain::ids::RecordId;
 use crate::domain::ledger::Ledger;
-use crate::domain::text::counted;
 use crate::formats::entry::{Entry, Identity};
-use crate::formats::export::columns::{RecordColumns, SEARCH_COLUMNS, search_row};
+use crate::formats::export::Exported;
 use crate::formats::export::event::ExportedEvent;
-use crate::formats::export::{Exported, FileType, cell, ris, table};
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
-use std::path::{Path, PathBuf};
-
-pub const ONLY_OWN: &str = "The project is blind, so this holds only your own work.";
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub filter: Filter,
     pub duplicates: bool,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Written {
-    pub file: PathBuf,
-    pub rows: usize,
-    pub cut_values: usize,
-    #[serde(skip)]
-    noun: &'static str,
-    #[serde(skip)]
-    is_blind: bool,
-}
-
-impl std::fmt::Display for Written {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "Wrote {} to {}.",
-            counted(self.rows, self.noun),
-            self.file.display()
-        )?;
-        if self.is_blind {
-            write!(f, " {ONLY_OWN}")?;
-        }
-        if self.cut_values > 0 {
-            let cut = counted(self.cut_values, "long value");
-            let cell = cell::MAX_CELL;
-            let value = ris::MAX_VALUE;
-            write!(
-                f,
-                " Cut {cut} (a cell holds {cell} characters, a RIS field {value}); .jsonl keeps everything."
-            )?;
-        }
-        Ok(())
-    }
-}
-
-/// Checks the name before any work is done.
-pub fn file_type(path: &Path) -> Result<FileType> {
-    FileType::of(path).with_context(|| path.display().to_string())
 }
 
 /// The decided records, includes first, and then the queue.
@@ -111,10 +64,27 @@ fn screeners_on(
     screeners
 }
 
-fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<Vec<Exported>> {
+fn event_of(review: &Review, kept: RecordId, report_keys: Vec<RecordId>) -> ExportedEvent {
+    ExportedEvent {
+        key: review.events.key(kept).0,
+        has_other_reports: review.events.size(kept) > 1,
+        is_decided_with_event: review.ledger.is_decided_with_event(kept),
+        report_keys,
+        vote: None,
+    }
+}
+
+/// Those that `selection` lets through and that are also `wanted`.
+pub(super) fn gather(
+    review: &Review,
+    ranking: &Ranking,
+    selection: &Selection,
+    wanted: impl Fn(RecordId) -> bool,
+) -> Result<Vec<Exported>> {
     let ledger = &review.ledger;
     let mut query_hits = review.query_hits(None)?;
     let added_times = review.project.added_times()?;
+    let technologies = review.technologies()?;
     let votes = review.votes()?;
     let scores: FxHashMap<_, _> = ranking.scored.iter().copied().collect();
     let reviewers: Vec<_> = ledger.reviewers().into_iter().collect();
@@ -126,7 +96,7 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
     // A record's rank is its place among all records, selected or not.
     let mut records = in_export_order(review, ranking, ledger);
     let ranks: FxHashMap<_, _> = records.iter().copied().zip(1..).collect();
-    records.retain(|record| selected.contains(record));
+    records.retain(|&record| selected.contains(&record) && wanted(record));
     let mut folded = None;
     if selection.filter.by_event {
         let events = catalogue.fold(review, &records);
@@ -138,19 +108,13 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
     for (index, document) in review.documents(&records)?.into_iter().enumerate() {
         let kept = records[index];
         let vote = votes.on(&document);
-        let event_key = review.events.key(kept);
-        let event = ExportedEvent {
-            key: event_key.0,
-            has_other_reports: review.events.size(kept) > 1,
-            is_decided_with_event: ledger.is_decided_with_event(kept),
-            report_keys: folded
-                .as_ref()
-                .map_or_else(Vec::new, |folded| folded.reports(kept)),
-            vote: match vote {
-                Some(_) => None,
-                None => event_votes.get(&event_key).copied(),
-            },
-        };
+        let report_keys = folded.as_ref().map(|folded| folded.reports(kept));
+        let mut event = event_of(review, kept, report_keys.unwrap_or_default());
+        if vote.is_none() {
+            event.vote = event_votes.get(&review.events.key(kept)).copied();
+        }
+        let attached = technologies.of_record(kept);
+        let names: Vec<_> = attached.map(|known| known.name.clone()).collect();
         let hits = query_hits.remove(&kept).unwrap_or_default();
         let row = |id: RecordId, document, remarks| Exported {
             entry: Entry {
@@ -172,6 +136,8 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
             found: added_times
                 .get(&id)
                 .map(|moment| moment.to_zoned_datetime(TimeZone::UTC).date()),
+            round: review.round_of(id).map(|round| round.name.clone()),
+            technologies: names.clone(),
             vote: vote.cloned(),
             event: event.clone(),
         };
@@ -184,57 +150,4 @@ fn gather(review: &Review, ranking: &Ranking, selection: &Selection) -> Result<V
         }
     }
     Ok(rows)
-}
-
-pub fn records(
-    review: &Review,
-    ranking: &Ranking,
-    selection: &Selection,
-    path: &Path,
-    existing: Existing,
-) -> Result<Written> {
-    let kind = file_type(path)?;
-    let records = gather(review, ranking, selection)?;
-    let voter = review.settings.voter.as_ref();
-    let cut_values = files::write(path, existing, |out| match kind {
-        FileType::Ris => Ok(ris::write(out, &records, voter)?),
-        FileType::Table(kind) => {
-            let columns = RecordColumns::new(&records, voter, selection.duplicates);
-            let rows = records.iter().map(|record| columns.row(record));
-            Ok(table::write(out, kind, &columns.header(), rows)?)
-        }
-    })?;
-    Ok(Written {
-        file: path.to_owned(),
-        rows: records.len(),
-        cut_values,
-        noun: if selection.filter.by_event {
-            "row"
-        } else {
-            "record"
-        },
-        is_blind: review.settings.blind,
-    })
-}
-
-pub fn searches(review: &Review, path: &Path, existing: Existing) -> Result<Written> {
-    let FileType::Table(kind) = file_type(path)? else {
-        bail!(
-            "{}: the search documentation is a table; end the name in .csv, .xlsx or .jsonl",
-            path.display()
-        );
-    };
-    let searches = review.project.searches()?;
-    let header = SEARCH_COLUMNS.map(String::from);
-    let rows = searches.iter().map(search_row);
-    let cut_values = files::write(path, existing, |out| {
-        Ok(table::write(out, kind, &header, rows)?)
-    })?;
-    Ok(Written {
-        file: path.to_owned(),
-        rows: searches.len(),
-        cut_values,
-        noun: "row",
-        is_blind: false,
-    })
 }
