@@ -50,7 +50,7 @@ pub fn add(path: &Path) -> Result<()> {
 
 /// What the session's thread does before names are offered, timed in this process.
 pub fn suggestions(path: &Path) -> Result<[Figure; 2]> {
-    let mut session = session(path)?;
+    let session = session(path)?;
     // The screens have read the table, and shown a card, before anything can be attached.
     session.card(session.review.records[0])?;
     let records = session.review.records.clone();

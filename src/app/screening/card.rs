@@ -9,6 +9,7 @@ use crate::app::project::votes::Votes;
 use crate::app::project::wording::local_day;
 use crate::app::technologies::suggestions::ties::Ties;
 use crate::app::technologies::suggestions::{Mention, Suggester};
+use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Kind, Record, TextStatus};
@@ -30,6 +31,7 @@ pub struct Card {
     pub title: String,
     /// Outlet, date and authors on one line.
     pub source: String,
+    pub date: Option<PartialDate>,
     pub address: String,
     pub text: String,
     /// `None` where there is no page to fetch.
@@ -241,6 +243,7 @@ impl Card {
             facts: Fact::all_of(&document.record),
             title: document.record.heading().to_owned(),
             source: source_line(&document.record),
+            date: document.record.date,
             address: address(&document),
             technologies: suggester.mentions(review, kept)?,
             ties: Ties::new(review, kept, &document)?,

@@ -3,12 +3,13 @@
 mod choices;
 mod saving;
 
+use super::parts::form_screen;
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{DecidedIn, NewDecision, Shown};
 use crate::app::technologies::suggestions::Suggestions;
 use crate::domain::decision::{Standing, Verdict};
 use crate::domain::text::clean_line;
-use crate::tui::context::{Context, Entry, Flow, FooterKey, Layer, Screen, Typing};
+use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen, Typing};
 use crate::tui::keys::common::{CANCEL, OPEN};
 use crate::tui::keys::{Command, Guarded, Press, READING_TIME};
 use crate::tui::widgets::canvas::{Canvas, Panel, take_bottom};
@@ -25,16 +26,8 @@ use std::time::Instant;
 pub const ATTACH: Command = Command::new("attach", "@", "Include, and attach to a technology")
     .in_footer("attach")
     .guarded(Guarded::Verdict);
-const WITH_VALUES: Command = Command::new(
-    "attach-with-values",
-    "tab",
-    "Check the suggested values, and attach",
-);
-
-pub const ENTRY: Entry = Entry {
-    openers: &[],
-    commands: &[],
-};
+/// It leads on to a form, so it has that key.
+const WITH_VALUES: Command = form_screen::NEXT_FIELD;
 
 /// `shown` is the record as it came up, and `with_event` the other reports that a verdict on it covers.
 pub fn open(card: &Card, shown: Shown, with_event: Vec<Shown>, place: DecidedIn, cx: &mut Context) {

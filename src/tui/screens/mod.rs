@@ -58,7 +58,6 @@ pub const ENTRIES: &[Entry] = &[
     history::ENTRY,
     technologies::ENTRY,
     technology::ENTRY,
-    attach::ENTRY,
     unattached::ENTRY,
     tidying::ENTRY,
     changes::ENTRY,

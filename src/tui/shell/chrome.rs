@@ -17,10 +17,13 @@ use crate::tui::workers::{Notice, Tone};
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 const SMALLEST: Size = Size::new(40, 12);
 const NOTICE_LINES: usize = 4;
 const WIDEST_TAB: usize = 16;
+/// The filled part and the empty part.
+const BAR_SPANS: usize = 2;
 const KEY_GAP: &str = "  ";
 
 pub fn is_readable(area: Rect) -> bool {
@@ -83,25 +86,23 @@ fn header(shell: &Shell, width: u16) -> Lines {
         files::project_name(path),
         cx.snapshot.reviewer
     );
+    let work = fit(&work, usize::from(width) / 3 + bar_width);
     let mut tabs = tabs(shell);
     let room = usize::from(width).saturating_sub(tabs.width() + 2);
-    if work.is_empty() {
-        let hint = cx
-            .keymap
-            .keys(NEXT_TAB)
-            .first()
-            .map(|key| format!("{key} switches"))
-            .unwrap_or_default();
-        tabs.push_span(Span::styled(format!("  {hint:>room$}"), cx.theme.quiet));
-    } else {
-        tabs.push_span(format!("  {:>room$}", fit(&work, room)));
+    let mut counts = counts(shell, bar_width);
+    if work.width() > room {
+        // The work takes the place of the bar, above.
+        counts.splice(..BAR_SPANS, [Span::raw(format!("{work} "))]);
+    } else if !work.is_empty() {
+        tabs.push_span(format!("  {work:>room$}"));
+    } else if let Some(key) = cx.keymap.keys(NEXT_TAB).first() {
+        let hint = format!("{key} switches");
+        if hint.width() <= room {
+            tabs.push_span(Span::styled(format!("  {hint:>room$}"), cx.theme.quiet));
+        }
     }
     let mut lines = vec![
-        spread(
-            Span::styled(name, cx.theme.strong),
-            counts(shell, bar_width),
-            width,
-        ),
+        spread(Span::styled(name, cx.theme.strong), counts, width),
         tabs,
     ];
     lines.extend(views(shell));

@@ -3,6 +3,7 @@
 use crate::app::technologies::suggestions::{SuggestedValue, Suggestions};
 use crate::domain::technology::name_key;
 use crate::present::table::fit;
+use rustc_hash::FxHashSet;
 
 const MOST_CHOICES: usize = 6;
 
@@ -50,20 +51,19 @@ pub fn offered(suggestions: &Suggestions, typed: &str, known_names: &[String]) -
     }
     choices.extend(suggestions.names.iter().map(|name| new(name)));
     choices.retain(|choice| name_key(&choice.name).contains(&wanted));
-    // What was typed in full comes before the longer names that hold it.
-    choices.sort_by_key(|choice| name_key(&choice.name) != wanted);
-    let mut seen = Vec::new();
-    choices.retain(|choice| {
+    let mut seen = FxHashSet::default();
+    choices.retain(|choice| seen.insert(name_key(&choice.name)));
+    // The name that was typed in full comes first, and then those that it begins.
+    choices.sort_by_cached_key(|choice| {
         let key = name_key(&choice.name);
-        let is_first = seen.len() < MOST_CHOICES && !seen.contains(&key);
-        if is_first {
-            seen.push(key);
-        }
-        is_first
+        (key != wanted, !key.starts_with(&wanted))
     });
     if !wanted.is_empty() && !seen.contains(&wanted) {
-        choices.truncate(MOST_CHOICES - 1);
-        choices.push(new(typed));
+        let beginning = choices
+            .iter()
+            .filter(|choice| name_key(&choice.name).starts_with(&wanted));
+        choices.insert(beginning.count().min(MOST_CHOICES - 1), new(typed));
     }
+    choices.truncate(MOST_CHOICES);
     choices
 }

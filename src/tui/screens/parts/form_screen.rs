@@ -12,7 +12,7 @@ use crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Rect};
 
 const SAVE: Command = Command::new("save", "ctrl-s", "Finish the form");
-const NEXT_FIELD: Command = Command::new(
+pub const NEXT_FIELD: Command = Command::new(
     "next-field",
     "tab",
     "Complete what was typed, or go to the next field",

@@ -5,6 +5,7 @@
 use crate::app::screening::card::Card;
 use crate::app::screening::events::reports::OtherReport;
 use crate::app::screening::session::Shown;
+use crate::domain::date::PartialDate;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::TextStatus;
@@ -27,7 +28,7 @@ pub const PREVIOUS_PAGE: Command =
 
 /// A card with no text to read needs only its heading.
 const SHORTEST_CARD: u16 = 7;
-const OUTLET_WIDTH: usize = 24;
+const OUTLET_WIDTH: usize = 20;
 const BULLET: &str = "· ";
 
 #[derive(Default)]
@@ -37,6 +38,8 @@ pub struct Headlines {
     standing: Standing,
     /// What had been said of the event, where these are late reports of it.
     pub decided_as: Option<Standing>,
+    /// That of the card's record.
+    year: Option<i16>,
     leaves_room_for_text: bool,
     page: Range<usize>,
     earlier_page_starts: Vec<usize>,
@@ -62,6 +65,7 @@ impl Headlines {
             reports: card.event.others.clone(),
             standing: card.decision,
             decided_as,
+            year: card.date.map(|date| date.year),
             leaves_room_for_text: has_text && decided_as.is_none(),
             ..Self::default()
         }
@@ -152,7 +156,7 @@ impl Headlines {
         self.lines.clear();
         self.page.end = self.page.start;
         for report in &self.reports[self.page.start..] {
-            let lines = headline(report, room.width, theme);
+            let lines = headline(report, self.year, room.width, theme);
             if self.lines.len() + lines.len() > room.height.into() {
                 break;
             }
@@ -183,9 +187,9 @@ impl Headlines {
 }
 
 /// The whole headline, with its decision, outlet and date at the end of its last line or below that.
-fn headline(report: &OtherReport, width: u16, theme: &Theme) -> Lines {
+fn headline(report: &OtherReport, year: Option<i16>, width: u16, theme: &Theme) -> Lines {
     let mut source = vec![fit(&report.outlet, OUTLET_WIDTH)];
-    source.extend(report.date.map(|date| date.to_string()));
+    source.extend(report.date.map(|date| short_date(date, year)));
     let mut ending = Vec::new();
     if report.decision != Standing::Unscreened {
         let style = theme.decision(report.decision);
@@ -208,4 +212,12 @@ fn headline(report: &OtherReport, width: u16, theme: &Theme) -> Lines {
     last.spans.extend(ending);
     lines.push(last);
     lines
+}
+
+/// "2 Mar", where the card has given the year.
+fn short_date(date: PartialDate, year: Option<i16>) -> String {
+    match date.exact() {
+        Some(day) if Some(date.year) == year => day.strftime("%e %b").to_string(),
+        _ => date.to_string(),
+    }
 }

@@ -6,6 +6,7 @@ use crate::domain::decision::Standing;
 use crate::present::table::fit;
 use crate::tui::context::Context;
 use crate::tui::keys::common::{BACK, PROGRESS};
+use crate::tui::screens::attach::ATTACH;
 use crate::tui::screens::parts::deciding::{EXCLUDE, INCLUDE, MAYBE, REASON};
 use crate::tui::screens::parts::reader::Reader;
 use crate::tui::screens::{conflicts, criteria, export, import, ranking, report, scan, update};
@@ -157,9 +158,10 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
     }
     if cx.is_demo() && status.counts.screened() < DEMO_LESSON {
         let text = format!(
-            "Fictional news. Include ({}) or exclude ({}), and watch the queue learn.",
+            "Fictional news. {} includes, {} excludes, and {} includes and fills the table.",
             cx.key(INCLUDE),
-            cx.key(EXCLUDE)
+            cx.key(EXCLUDE),
+            cx.key(ATTACH)
         );
         banners.push((text, theme.accent));
     }
@@ -175,9 +177,15 @@ fn banners(queue: &Queue, window_width: u16, cx: &Context) -> Lines {
         .collect();
     let criteria = cx.snapshot.settings.criteria.replace('\n', " ");
     if window_width < WIDE && !criteria.is_empty() {
+        // An event's headlines need the room.
+        let most = if queue.headlines.event_size() > 1 {
+            1
+        } else {
+            CRITERIA_LINES_ABOVE
+        };
         lines.extend(clipped(
             labelled("Criteria", &criteria, width, &theme),
-            CRITERIA_LINES_ABOVE,
+            most,
             width,
         ));
     }
