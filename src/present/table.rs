@@ -139,7 +139,7 @@ pub fn widths(columns: &[Column], rows: &[Vec<Cell>], line_width: usize) -> Vec<
             .filter(|(_, column)| column.role == role)
         {
             let content = content_width(at);
-            let share = if role == Role::Needed {
+            let share = if role == Role::Needed || !has_main {
                 NEEDED_SHARE
             } else {
                 OPTIONAL_SHARE

@@ -14,7 +14,7 @@ fn listed_fields(scheme: &Scheme) -> impl Iterator<Item = &TechnologyField> {
 }
 
 pub fn columns(scheme: &Scheme) -> Vec<Column> {
-    let mut columns = vec![Column::new("  Name")];
+    let mut columns = vec![Column::new("Name")];
     for field in listed_fields(scheme) {
         columns.push(match field.id.as_str() {
             STAGE => Column::new(field.label()),

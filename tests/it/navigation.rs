@@ -15,7 +15,7 @@ fn tab_goes_round_the_job_and_arrows_go_along_a_tab() {
     let tui = sandbox.tui("PROJECT");
     tui.sees("record 1 ")
         .press("\t", "Records by rank")
-        .press("\x1b[C", "No record has a tag yet")
+        .press("\x1b[C", "Events with several reports")
         .press("\x1b[Z", "record 1 ")
         .press("\x1b[Z", "Searches and imports")
         .press("q", "record 1 ");

@@ -132,3 +132,27 @@ fn the_screens_before_a_project() {
     tui.sees("Words alone rank").settles().send("j");
     check("finished", tui.sees("Nothing is left"));
 }
+
+#[test]
+fn the_screens_of_events_and_technologies() {
+    let sandbox = Sandbox::with_project(crate::technologies::NEWS);
+    sandbox.all_ok(&[
+        "events PROJECT --join 2 4",
+        "decide PROJECT include 1",
+        "technology add PROJECT NephroStrip 1",
+        "technology set PROJECT NephroStrip theme Kidney",
+        "technology set PROJECT NephroStrip stage early-trial --source 1",
+    ]);
+    let tui = sandbox.tui("PROJECT");
+    check("event", tui.sees("Event · 2 reports"));
+    let screens = [
+        ("attach", "@", "known"),
+        ("event_reports", "\r", "1 of 2"),
+        ("technologies", "X", "record 1"),
+    ];
+    visit(&tui, &screens);
+    check(
+        "technology",
+        tui.press("X", "record 1").press("\r", "newest first"),
+    );
+}

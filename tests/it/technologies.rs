@@ -3,7 +3,7 @@
 use crate::support::{Sandbox, assert_contains_none};
 use serde_json::{Value, json};
 
-const NEWS: &str = "title,outlet,date,type,abstract
+pub const NEWS: &str = "title,outlet,date,type,abstract
 Ostrelle starts trial of NephroStrip kidney test,Fen Times,2026-01-12,news,Ostrelle Ltd has started a pilot trial of its NephroStrip test. NephroStrip reads kidney markers at home.
 Regulator approves NephroStrip,Saltby Post,2026-06-02,news,The regulator has approved NephroStrip from Ostrelle Ltd.
 Harbour dues to rise in April,Saltby Post,2026-03-02,news,The port blames the cost of dredging.
