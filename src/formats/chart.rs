@@ -1,6 +1,7 @@
 //! Gain curves and scatter plots as SVG.
 
 use maud::{Markup, html};
+use serde::{Deserialize, Serialize};
 
 const MAX_POINTS: usize = 400;
 const WIDTH: f64 = 440.0;
@@ -9,10 +10,10 @@ const HEIGHT: f64 = 260.0;
 const MARGIN: f64 = 0.03;
 
 /// Includes found against records screened, beside the line that random reading would follow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GainChart {
     /// What the axes count, in the singular.
-    pub unit: &'static str,
+    pub unit: String,
     pub curves: Vec<Vec<(f64, f64)>>,
     pub records: f64,
     pub includes: f64,
@@ -22,7 +23,7 @@ impl GainChart {
     /// Each curve gives the places of its includes, from 1, and how far it goes. The axis runs to `records`.
     pub fn new<'a>(curves: impl Iterator<Item = (&'a [usize], usize)>, records: usize) -> Self {
         let mut chart = Self {
-            unit: "record",
+            unit: "record".to_owned(),
             curves: Vec::new(),
             records: records.max(1) as f64,
             includes: 1.0,
@@ -34,8 +35,8 @@ impl GainChart {
         chart
     }
 
-    pub fn counting(self, unit: &'static str) -> Self {
-        Self { unit, ..self }
+    pub fn counting(self, unit: &str) -> Self {
+        Self { unit: unit.to_owned(), ..self }
     }
 
     pub fn to_svg(&self) -> Markup {
@@ -123,15 +124,24 @@ fn frame(title: &str, [x_name, y_name]: [&str; 2], content: Markup) -> Markup {
     }
 }
 
-/// Points that are includes (`Some(true)`), excludes or neither. Shape tells them apart as well as colour.
-pub fn scatter_svg(points: &[([f32; 2], Option<bool>)]) -> Markup {
-    let across = Axis::new(points.iter().map(|&([x, _], _)| x), WIDTH);
-    let down = Axis::new(points.iter().map(|&([_, y], _)| y), HEIGHT);
+/// A record in a scatter plot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+    /// `None` for a record that is neither included nor excluded.
+    pub is_include: Option<bool>,
+}
+
+/// Shape tells includes, excludes and the rest apart as well as colour.
+pub fn scatter_svg(points: &[Point]) -> Markup {
+    let across = Axis::new(points.iter().map(|point| point.x), WIDTH);
+    let down = Axis::new(points.iter().map(|point| point.y), HEIGHT);
     let labelled = |wanted: Option<bool>| {
         let mut positions = Vec::new();
-        for &([x, y], label) in points {
-            if label == wanted {
-                positions.push((across.position(x), down.position(y)));
+        for point in points {
+            if point.is_include == wanted {
+                positions.push((across.position(point.x), down.position(point.y)));
             }
         }
         positions
@@ -145,4 +155,25 @@ pub fn scatter_svg(points: &[([f32; 2], Option<bool>)]) -> Markup {
             @for (x, y) in labelled(Some(true)) { circle cx=(x) cy=(y) r="3" fill="#17629c" {} }
         },
     )
+}
+
+/// The points in one square of a scatter plot.
+#[derive(Clone, Copy, Default)]
+pub struct Square {
+    pub records: usize,
+    pub includes: usize,
+}
+
+/// The scatter plot as rows of squares, for formats that cannot draw.
+pub fn scatter_grid(points: &[Point], columns: usize, rows: usize) -> Vec<Vec<Square>> {
+    let across = Axis::new(points.iter().map(|point| point.x), (columns - 1) as f64);
+    let down = Axis::new(points.iter().map(|point| point.y), (rows - 1) as f64);
+    let mut grid = vec![vec![Square::default(); columns]; rows];
+    for point in points {
+        let row = (down.position(point.y) as usize).min(rows - 1);
+        let column = (across.position(point.x) as usize).min(columns - 1);
+        grid[row][column].records += 1;
+        grid[row][column].includes += usize::from(point.is_include == Some(true));
+    }
+    grid
 }

@@ -4,6 +4,7 @@ pub mod article;
 pub mod chart;
 pub mod dates;
 pub mod decode;
+pub mod document;
 pub mod entry;
 pub mod export;
 pub mod feed;
