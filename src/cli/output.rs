@@ -4,10 +4,11 @@ use super::options::{Filters, ProjectToFile, existing};
 use super::print::{Exit, Printer, table};
 use crate::app::collect::search;
 use crate::app::output::export::{self, Contents, Selection, Target};
-use crate::app::output::report::{self, Lists};
+use crate::app::output::report::{self, Lists, Subject};
 use crate::app::output::yields;
 use crate::app::project::config::Config;
 use crate::app::project::files;
+use crate::formats::document::plain;
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
@@ -66,10 +67,15 @@ impl Export {
 pub struct Report {
     #[command(flatten)]
     target: ProjectToFile,
-    /// List each event once, with its other reports under it
+    /// In the appendices too, list each event once, with its other reports under it
     #[arg(long)]
     by_event: bool,
+    /// Report a closed round as it was
+    #[arg(long, value_name = "NAME", conflicts_with = "by_event")]
+    round: Option<String>,
 }
+
+const SUMMARY_WIDTH: usize = 80;
 
 impl Report {
     pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
@@ -84,8 +90,18 @@ impl Report {
         } else {
             Lists::ByRecord
         };
-        let report = report::write(&review, config, lists, &file, existing(force))?;
-        out.show_as(&report, || format!("{report}\n\nWrote {}.", file.display()))
+        let subject = self
+            .round
+            .map_or(Subject::Present(lists), Subject::ClosedRound);
+        let content = report::write(&review, config, &subject, &file, existing(force))?;
+        out.show_as(&content.figures, || {
+            let summary = plain::text(&content.document.sections[..1], SUMMARY_WIDTH);
+            format!(
+                "{summary}\n\n{}\n\nWrote {}.",
+                content.figures,
+                file.display()
+            )
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use super::edition::Edition;
 use super::ids::{RunId, SearchId};
 use super::text::counted;
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,6 +25,7 @@ use strum::{Display, EnumString, IntoStaticStr};
     EnumString,
     IntoStaticStr,
     Serialize,
+    Deserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]

@@ -36,7 +36,10 @@ impl GainChart {
     }
 
     pub fn counting(self, unit: &str) -> Self {
-        Self { unit: unit.to_owned(), ..self }
+        Self {
+            unit: unit.to_owned(),
+            ..self
+        }
     }
 
     pub fn to_svg(&self) -> Markup {

@@ -1,6 +1,6 @@
 //! How well an order finds the includes: the AIDOC paper's measures, and ASReview's loss.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Where the includes came up among `total` records, counting from 1, in rising order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -9,7 +9,7 @@ pub struct Gain {
     pub total: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measures {
     pub wss_95: f64,
     pub tnr_95: f64,

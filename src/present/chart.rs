@@ -52,7 +52,7 @@ pub fn text(chart: &GainChart, height: u16) -> String {
 /// A simulation's measures, and then its curves.
 pub fn simulation_text(simulation: &Simulation) -> String {
     let chart = simulation.chart();
-    let unit = chart.unit;
+    let unit = &chart.unit;
     let chart = text(&chart, 13);
     format!(
         "{simulation}\nIncludes found against {unit}s screened (dots: reading at random)\n{chart}"

@@ -24,6 +24,7 @@ mod navigation;
 mod properties;
 mod ranking;
 mod reimport;
+mod report;
 mod rounds;
 mod scrape;
 mod screening;

@@ -94,7 +94,7 @@ fn the_forms_of_a_project() {
         ("export", "x", "Contents"),
         ("votes", "W", "Not relevant"),
         ("triage", "Z\r", "No threshold"),
-        ("report", "R\x15\r", "identified"),
+        ("report", "R\x15\r", "Screening is unfinished"),
         ("filter", "lf", "Only new"),
     ];
     visit(&tui, &screens);

@@ -10,13 +10,13 @@ use crate::formats::queries;
 use crate::learn::explain::telling_terms;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How many includes, and how many other records, terms are suggested from.
 const SAMPLE: usize = 500;
 const SUGGESTIONS: usize = 12;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Yield {
     pub query: String,
     /// Records found, with their copies and without.

@@ -1,10 +1,10 @@
 //! How far two screeners agree.
 
 use crate::domain::decision::Standing;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Agreement {
     pub reviewers: [String; 2],
     pub both_screened: usize,

@@ -6,6 +6,6 @@ mod stage;
 mod table;
 
 pub use edit::{Edit, LoggedEdit};
-pub use scheme::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField, ValueKind};
+pub use scheme::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField, ValueKind, capitalised};
 pub use stage::Stage;
 pub use table::{Attachment, Technologies, Technology, Value, name_key};

@@ -1,6 +1,9 @@
 //! A document as one web page. The template escapes every value, and the page forbids scripts besides.
 
-use super::{Align, Bar, Block, Document, Emphasis, FlowStep, Orientation, Section, Span, Table, Text, longest};
+use super::{
+    Align, Bar, Block, Document, Emphasis, FlowStep, Orientation, Section, Span, Table, Text,
+    longest,
+};
 use crate::domain::text::printable;
 use crate::formats::chart::scatter_svg;
 use maud::{DOCTYPE, Markup, PreEscaped, html};

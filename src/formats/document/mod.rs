@@ -27,7 +27,8 @@ impl Document {
     /// Each appendix, with its letter in its heading.
     fn lettered_appendices(&self) -> impl Iterator<Item = (String, &Section)> {
         let lettered = ('A'..='Z').zip(&self.appendices);
-        lettered.map(|(letter, section)| (format!("Appendix {letter}. {}", section.heading), section))
+        lettered
+            .map(|(letter, section)| (format!("Appendix {letter}. {}", section.heading), section))
     }
 }
 
@@ -46,7 +47,11 @@ pub struct Section {
 
 impl Section {
     pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Self {
-        Self { heading: heading.into(), orientation: Orientation::Portrait, blocks }
+        Self {
+            heading: heading.into(),
+            orientation: Orientation::Portrait,
+            blocks,
+        }
     }
 }
 
@@ -62,7 +67,10 @@ pub enum Block {
     Table(Table),
     Bars(Vec<Bar>),
     /// Formats that cannot draw the curve show `readings` from it.
-    Curve { chart: GainChart, readings: Vec<Bar> },
+    Curve {
+        chart: GainChart,
+        readings: Vec<Bar>,
+    },
     Scatter(Vec<Point>),
     Flow(Vec<FlowStep>),
 }

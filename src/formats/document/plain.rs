@@ -23,7 +23,10 @@ pub struct Line {
 }
 
 pub fn lines(sections: &[Section], width: usize) -> Vec<Line> {
-    let mut page = Page { width, lines: Vec::new() };
+    let mut page = Page {
+        width,
+        lines: Vec::new(),
+    };
     for section in sections {
         page.blank();
         page.wrap(Role::Heading, "", &section.heading);
@@ -35,7 +38,10 @@ pub fn lines(sections: &[Section], width: usize) -> Vec<Line> {
 }
 
 pub fn text(sections: &[Section], width: usize) -> String {
-    let texts: Vec<_> = lines(sections, width).into_iter().map(|line| line.text).collect();
+    let texts: Vec<_> = lines(sections, width)
+        .into_iter()
+        .map(|line| line.text)
+        .collect();
     texts.join("\n")
 }
 
@@ -51,16 +57,24 @@ impl Page {
             && matches!(last.role, Role::Body | Role::Quiet)
             && !last.text.is_empty()
         {
-            self.lines.push(Line { role: Role::Body, text: String::new() });
+            self.lines.push(Line {
+                role: Role::Body,
+                text: String::new(),
+            });
         }
     }
 
     /// Later lines are indented as far as `marker` reaches.
     fn wrap(&mut self, role: Role, marker: &str, text: &str) {
         let indent = " ".repeat(marker.width());
-        let options = textwrap::Options::new(self.width).initial_indent(marker).subsequent_indent(&indent);
+        let options = textwrap::Options::new(self.width)
+            .initial_indent(marker)
+            .subsequent_indent(&indent);
         for line in textwrap::wrap(&clean_line(text), options) {
-            self.lines.push(Line { role, text: line.into_owned() });
+            self.lines.push(Line {
+                role,
+                text: line.into_owned(),
+            });
         }
     }
 
@@ -79,7 +93,9 @@ impl Page {
             Block::Bullets(items) => self.each(Role::Body, "• ", items),
             Block::Numbered(items) => {
                 for (number, item) in (1..).zip(items) {
-                    let Some((first, rest)) = item.lines.split_first() else { continue };
+                    let Some((first, rest)) = item.lines.split_first() else {
+                        continue;
+                    };
                     self.wrap(Role::Body, &format!("{number:>2}. "), &first.to_string());
                     self.each(Role::Quiet, "    ", rest);
                     self.each(Role::Quiet, "    • ", &item.bullets);
@@ -112,7 +128,10 @@ impl Page {
             }
             return;
         };
-        let headings = table.columns.iter().map(|column| Cell::new(column.heading.as_str()));
+        let headings = table
+            .columns
+            .iter()
+            .map(|column| Cell::new(column.heading.as_str()));
         self.row(Role::Quiet, &headings.collect::<Vec<_>>(), &widths);
         for row in &table.rows {
             if row.below.is_empty() {
@@ -139,7 +158,10 @@ impl Page {
                 line += &" ".repeat(width.saturating_sub(part.width()));
                 line += GAP;
             }
-            self.lines.push(Line { role, text: line.trim_end().to_owned() });
+            self.lines.push(Line {
+                role,
+                text: line.trim_end().to_owned(),
+            });
         }
     }
 
@@ -168,7 +190,11 @@ fn cell_text(cell: &Cell) -> String {
 fn column_widths(table: &Table, width: usize) -> Option<Vec<usize>> {
     let mut widths = Vec::new();
     for column in &table.columns {
-        let longest_word = column.heading.split_whitespace().map(UnicodeWidthStr::width).max();
+        let longest_word = column
+            .heading
+            .split_whitespace()
+            .map(UnicodeWidthStr::width)
+            .max();
         widths.push(match column.align {
             Align::Left => column.heading.width(),
             Align::Centre => longest_word.unwrap_or(1),

@@ -19,7 +19,11 @@ pub struct Column {
 
 impl Column {
     pub fn text(heading: impl Into<String>, width: usize) -> Self {
-        Self { heading: heading.into(), width, align: Align::Left }
+        Self {
+            heading: heading.into(),
+            width,
+            align: Align::Left,
+        }
     }
 
     /// As wide as the longest word of its heading needs.
@@ -28,7 +32,11 @@ impl Column {
         let heading = heading.into();
         let words = heading.split_whitespace();
         let longest = words.map(|word| word.chars().count()).max().unwrap_or(0);
-        Self { heading, width: longest + MARGINS, align: Align::Centre }
+        Self {
+            heading,
+            width: longest + MARGINS,
+            align: Align::Centre,
+        }
     }
 }
 
@@ -82,7 +90,10 @@ impl Cell {
         if count == 0 {
             return Self::default();
         }
-        Self { shade: Shade::of(count, most), ..Self::count(count) }
+        Self {
+            shade: Shade::of(count, most),
+            ..Self::count(count)
+        }
     }
 
     /// Adds a line, unless it is empty.
@@ -105,7 +116,10 @@ pub struct Row {
 
 impl Row {
     pub fn new(cells: Vec<Cell>) -> Self {
-        Self { cells, below: Vec::new() }
+        Self {
+            cells,
+            below: Vec::new(),
+        }
     }
 }
 

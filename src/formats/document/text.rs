@@ -58,7 +58,11 @@ impl Text {
     }
 
     pub fn with(mut self, emphasis: Emphasis, text: impl Into<String>) -> Self {
-        self.0.push(Span { text: text.into(), emphasis, address: String::new() });
+        self.0.push(Span {
+            text: text.into(),
+            emphasis,
+            address: String::new(),
+        });
         self
     }
 

@@ -4,24 +4,29 @@ use super::export;
 use super::parts::filtering::by_event_switch;
 use super::parts::form_screen::FormScreen;
 use super::parts::saving::{OverwriteCheck, suggested_name};
-use crate::app::output::report::{self, Lists, Report};
-use crate::domain::text::printable;
+use crate::app::output::report::{self, Format, Lists, Subject};
+use crate::formats::document::Section;
+use crate::formats::document::plain::{self, Role};
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Opener, Screen, ShellRequest};
 use crate::tui::keys::common::MOVES;
 use crate::tui::keys::{Command, Group, Press};
 use crate::tui::widgets::canvas::{Canvas, Panel, inside};
 use crate::tui::widgets::form::{Form, input};
 use crate::tui::widgets::scroll::Scroll;
-use crate::tui::widgets::text::{Lines, plain};
+use crate::tui::widgets::text::Lines;
 use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use std::path::PathBuf;
+use strum::IntoEnumIterator;
 
 pub const WRITE: Command = Command::new("report", "R", "Write the report")
     .in_footer("write the report")
     .in_group(Group::Finish);
 const SUMMARY: Command =
-    Command::new("summary", "", "The flow of records, and the methods").in_group(Group::Finish);
+    Command::new("summary", "", "What the report will say").in_group(Group::Finish);
 
 pub const ENTRY: Entry = Entry {
     openers: &[
@@ -35,36 +40,44 @@ pub const ENTRY: Entry = Entry {
 const WIDEST_TEXT: u16 = 110;
 
 fn open(cx: &mut Context) -> Result<()> {
-    cx.go_to(Summary {
-        awaited: ask(cx),
-        ..Summary::default()
-    });
+    let mut summary = Summary::default();
+    summary.ask(cx);
+    cx.go_to(summary);
     Ok(())
-}
-
-fn ask(cx: &Context) -> Pending<String> {
-    cx.ask(|session| Ok(printable(&Report::new(&session.review)?.to_string())))
 }
 
 fn write_form(cx: &mut Context) -> Result<()> {
     let mut form = Form::default();
     let file = form.add(
-        input::path("File", suggested_name("-report.html", cx))
+        input::path("File", suggested_name("-report", cx))
             .optional()
-            .hint("Leave it empty to see the summary without writing a file"),
+            .hint("Leave it empty to see the findings without writing a file"),
     );
-    let by_event = form.add(by_event_switch(false));
+    let format = form.add(
+        input::choice("Format", Format::iter(), &Format::Word)
+            .hint("Unless the file's name ends in .docx or .html"),
+    );
+    let closed = cx.snapshot.rounds.iter().rev().cloned();
+    let round = form.add(
+        input::optional_choice("Round", "now", closed, None)
+            .hint("A closed round is reported as it was"),
+    );
+    let by_event = form.add(
+        by_event_switch(false)
+            .hint("List each event once in the appendices too; not for a closed round"),
+    );
     let mut overwriting = OverwriteCheck::default();
     cx.open(FormScreen::new("Report", form, move |form, cx| {
         if let Some(path) = form.get(&file)? {
+            let path = with_ending(path, form.get(&format)?);
             let existing = overwriting.check(&path)?;
-            let lists = if form.get(&by_event)? {
-                Lists::ByEvent
-            } else {
-                Lists::ByRecord
+            let subject = match form.get(&round)? {
+                Some(name) => Subject::ClosedRound(name),
+                None if form.get(&by_event)? => Subject::Present(Lists::ByEvent),
+                None => Subject::Present(Lists::ByRecord),
             };
             cx.run_project_job("Writing the report", move |review, config, _| {
-                report::write(review, config, lists, &path, existing)?;
+                report::write(review, config, &subject, &path, existing)?;
                 Ok(format!("Wrote {}.", path.display()))
             });
         }
@@ -74,12 +87,32 @@ fn write_form(cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
+fn with_ending(path: PathBuf, format: Format) -> PathBuf {
+    if Format::of(&path).is_ok() {
+        path
+    } else {
+        path.with_added_extension(format.ending())
+    }
+}
+
 #[derive(Default)]
 struct Summary {
-    text: String,
-    awaited: Pending<String>,
+    findings: Vec<Section>,
+    methods: Vec<Section>,
+    awaited_findings: Pending<Vec<Section>>,
+    awaited_methods: Pending<Vec<Section>>,
     lines: Lines,
+    /// The width that `lines` were made for, if they are up to date.
+    width: Option<u16>,
     scroll: Scroll,
+}
+
+impl Summary {
+    /// In two parts, so that the findings do not wait for the methods.
+    fn ask(&mut self, cx: &Context) {
+        self.awaited_findings = cx.ask(|session| report::preview_findings(&session.review));
+        self.awaited_methods = cx.ask(|session| report::preview_methods(&session.review));
+    }
 }
 
 impl Screen for Summary {
@@ -97,11 +130,16 @@ impl Screen for Summary {
     }
 
     fn update(&mut self, event: &Event, cx: &mut Context) -> Flow {
-        if let Some(text) = self.awaited.take() {
-            self.text = text;
+        if let Some(findings) = self.awaited_findings.take() {
+            self.findings = findings;
+            self.width = None;
+        }
+        if let Some(methods) = self.awaited_methods.take() {
+            self.methods = methods;
+            self.width = None;
         }
         if matches!(event, Event::Changed) {
-            self.awaited = ask(cx);
+            self.ask(cx);
         }
         Flow::Stay
     }
@@ -110,9 +148,22 @@ impl Screen for Summary {
         Some(SUMMARY)
     }
 
-    fn fit(&mut self, area: Rect, _: &Context) {
+    fn fit(&mut self, area: Rect, cx: &Context) {
         let inner = inside(area);
-        self.lines = plain(&self.text, inner.width.min(WIDEST_TEXT));
+        let width = inner.width.min(WIDEST_TEXT);
+        if self.width.replace(width) != Some(width) {
+            let sections = [&self.findings[..], &self.methods[..]].concat();
+            self.lines.clear();
+            for line in plain::lines(&sections, width.into()) {
+                let style = match line.role {
+                    Role::Heading => cx.theme.accent.patch(cx.theme.strong),
+                    Role::Subheading => cx.theme.strong,
+                    Role::Body => Style::new(),
+                    Role::Quiet => cx.theme.quiet,
+                };
+                self.lines.push(Line::styled(line.text, style));
+            }
+        }
         self.scroll.fit(self.lines.len(), inner.height);
     }
 

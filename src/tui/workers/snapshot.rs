@@ -27,6 +27,8 @@ pub struct Snapshot {
     pub tags: Vec<String>,
     pub technologies: TechnologyProgress,
     pub in_use: InUse,
+    /// The names of the closed rounds, oldest first.
+    pub rounds: Vec<String>,
 }
 
 impl Snapshot {
@@ -48,6 +50,11 @@ impl Snapshot {
             tags: tags::in_use(review),
             technologies: TechnologyProgress::new(review)?,
             in_use: InUse::new(review)?,
+            rounds: review
+                .rounds
+                .iter()
+                .map(|round| round.name.clone())
+                .collect(),
         })
     }
 }

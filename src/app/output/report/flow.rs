@@ -5,14 +5,14 @@ use crate::app::screening::status::Counts;
 use crate::domain::decision::Standing;
 use crate::domain::search::{SearchEntry, Source};
 use crate::domain::text::counted;
+use crate::formats::document::{Block, FlowStep, Section, Text};
 use anyhow::Result;
-use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Identified = duplicates removed + set aside + never screened + screened.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flow {
     /// Each record and each linked copy, once.
     pub identified: usize,
@@ -86,70 +86,82 @@ impl Flow {
     }
 
     /// The sources of one of PRISMA's two columns, with their total.
-    fn sources(&self, column: Column) -> Markup {
+    fn sources(&self, column: Column) -> Vec<Text> {
         let mut sources = self.by_source.clone();
         sources.retain(|&source, _| Column::of(source) == column);
         let heading = match column {
             Column::Databases => "From databases and registers",
             Column::OtherMethods => "From other methods",
         };
-        html! {
-            b { (heading) (n(sources.values().sum())) }
-            ul { @for (source, count) in sources { li { (source.label()) (n(count)) } } }
+        let mut lines = vec![total(heading, sources.values().sum())];
+        for (source, count) in sources {
+            lines.push(part(source.label(), count));
         }
+        lines
     }
 
-    pub(super) fn diagram(&self) -> Markup {
+    pub(super) fn section(&self) -> Section {
         let counts = &self.counts;
-        let identified = html! {
-            (self.sources(Column::Databases))
-            (self.sources(Column::OtherMethods))
-            @if self.repeat_hits > 0 {
-                "Each is counted once. Other queries or files brought them again "
-                (counted(self.repeat_hits, "time")) "."
-            }
-        };
-        let removed = html! {
-            b { "Removed before screening" }
-            ul {
-                li { "Duplicates" (n(self.duplicates_removed)) }
-                li { "Removed by automation" (n(counts.set_aside)) }
-            }
-        };
-        let queued = html! { b { "Records in the queue" (n(counts.records - counts.set_aside)) } };
-        let unread = html! {
-            b { "Never screened" (n(counts.unscreened)) } br;
-            "Not read, and not excluded"
-        };
-        let screened = html! {
-            b { "Records screened" (n(counts.screened())) }
-            ul {
-                li { "With text or an abstract" (n(counts.screened() - self.screened_without_text)) }
-                li { "Text not retrieved" (n(self.screened_without_text)) }
-            }
-        };
-        let not_included = html! {
-            b { "Excluded" (n(counts.excluded)) }
-            ul {
-                @for (reason, count) in &self.exclusion_reasons {
-                    li { @if reason.is_empty() { "No reason given" } @else { (reason) } (n(*count)) }
-                }
-            }
-            b { "Awaiting a decision" (n(counts.maybe + counts.conflicts)) }
-        };
-        let included = html! { b { "Records included" (n(counts.included)) } };
-        let down = html! { div.stage { div {} div.arrow { "↓" } } };
-        html! {
-            div.flow {
-                (stage("Identification", identified, Some(removed)))
-                (down)
-                (stage("", queued, Some(unread)))
-                (down)
-                (stage("Screening", screened, Some(not_included)))
-                (down)
-                (stage("Included", included, None))
-            }
+        let mut identified = self.sources(Column::Databases);
+        identified.extend(self.sources(Column::OtherMethods));
+        if self.repeat_hits > 0 {
+            identified.push(Text::new().quiet(format!(
+                "Each is counted once. Other queries or files brought them again {}.",
+                counted(self.repeat_hits, "time")
+            )));
         }
+        let removed = vec![
+            Text::new().strong("Removed before screening"),
+            part("Duplicates", self.duplicates_removed),
+            part("Removed by automation", counts.set_aside),
+        ];
+        let queued = vec![total(
+            "Records in the queue",
+            counts.records - counts.set_aside,
+        )];
+        let unread = vec![
+            total("Never screened", counts.unscreened),
+            "Not read, and not excluded".into(),
+        ];
+        let screened = vec![
+            total("Records screened", counts.screened()),
+            part(
+                "With text or an abstract",
+                counts.screened() - self.screened_without_text,
+            ),
+            part("Text not retrieved", self.screened_without_text),
+        ];
+        let mut not_included = vec![total("Excluded", counts.excluded)];
+        for (reason, &count) in &self.exclusion_reasons {
+            not_included.push(part(
+                if reason.is_empty() {
+                    "No reason given"
+                } else {
+                    reason
+                },
+                count,
+            ));
+        }
+        not_included.push(total(
+            "Awaiting a decision",
+            counts.maybe + counts.conflicts,
+        ));
+        let step = |name: &str, going_on, leaving| FlowStep {
+            name: name.to_owned(),
+            going_on,
+            leaving,
+        };
+        let steps = vec![
+            step("Identification", identified, removed),
+            step("", queued, unread),
+            step("Screening", screened, not_included),
+            step(
+                "Included",
+                vec![total("Records included", counts.included)],
+                Vec::new(),
+            ),
+        ];
+        Section::new("Flow of records (PRISMA 2020)", vec![Block::Flow(steps)])
     }
 }
 
@@ -168,21 +180,11 @@ impl Column {
     }
 }
 
-/// A count as PRISMA writes it: "(n = 12)".
-fn n(count: usize) -> Markup {
-    html! { span.n { " (n = " (count) ")" } }
+/// A count as PRISMA writes it: "Excluded (n = 12)".
+fn total(name: &str, count: usize) -> Text {
+    Text::new().strong(format!("{name} (n = {count})"))
 }
 
-/// One row of the diagram: the records that go on, and beside them those that leave.
-fn stage(name: &str, going_on: Markup, leaving: Option<Markup>) -> Markup {
-    html! {
-        div.stage {
-            div.name { (name) }
-            div.box.main { (going_on) }
-            @if let Some(leaving) = leaving {
-                div.arrow { "→" }
-                div.box { (leaving) }
-            }
-        }
-    }
+fn part(name: &str, count: usize) -> Text {
+    format!("{name} (n = {count})").into()
 }

@@ -2,14 +2,14 @@
 
 use crate::app::project::review::Review;
 use crate::app::project::votes::Votes;
-use crate::app::ranking::Ranking;
-use crate::app::screening::browse::{Catalogue, Filter};
 use crate::app::screening::card;
 use crate::domain::decision::Standing;
 use crate::domain::fields::Field;
 use crate::domain::ids::RecordId;
 use crate::domain::record::{Document, Record};
+use crate::formats::document::{Block, Item, Text};
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,40 +58,83 @@ impl Listed {
             about_event: String::new(),
         }
     }
+
+    /// Itself, and the other reports that it stands for.
+    pub fn reports(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    fn item(&self) -> Item {
+        let mut lines = vec![
+            Text::new().strong(self.record.heading()),
+            card::source_line(&self.record).into(),
+            Text::from(self.address.as_str()).linked_to(&self.address),
+            Text::new().quiet(&self.remark),
+            self.about_event.as_str().into(),
+        ];
+        lines.retain(|line| !line.is_empty());
+        let mut bullets = Vec::new();
+        for other in &self.others {
+            let mut line = Text::from(other.record.heading()).linked_to(&other.address);
+            for part in [&card::source_line(&other.record), &other.remark] {
+                if !part.is_empty() {
+                    line = line.quiet(format!(" · {part}"));
+                }
+            }
+            bullets.push(line);
+        }
+        Item { lines, bullets }
+    }
 }
 
-/// The records with any of these standings, newest first.
-pub(super) fn listed(review: &Review, lists: Lists, standings: &[Standing]) -> Result<Vec<Listed>> {
+pub(super) fn numbered<'a>(entries: impl IntoIterator<Item = &'a Listed>) -> Block {
+    Block::Numbered(entries.into_iter().map(Listed::item).collect())
+}
+
+/// The line under a list of `count` entries that a preview has cut short at `most`.
+pub(super) fn left_out(count: usize, most: usize) -> Option<Block> {
+    if count <= most {
+        return None;
+    }
+    Some(Block::Caption(format!(
+        "The written report has the other {}.",
+        count - most
+    )))
+}
+
+/// Newest first.
+pub(super) fn listed(review: &Review, lists: Lists, records: &[RecordId]) -> Result<Vec<Listed>> {
     let votes = review.votes()?;
-    let read = |records: &[RecordId]| -> Result<Vec<Listed>> {
-        let documents = records.iter().zip(review.documents(records)?);
-        Ok(documents
-            .map(|(&key, document)| Listed::new(review, &votes, key, document))
-            .collect())
-    };
-    let mut all;
+    let mut all = Vec::new();
+    for (&key, document) in records.iter().zip(review.documents(records)?) {
+        all.push(Listed::new(review, &votes, key, document));
+    }
     if lists == Lists::ByEvent {
-        let filter = Filter {
-            decisions: standings.to_vec(),
-            ..Filter::default()
-        };
-        let mut catalogue = Catalogue::default();
-        let records = catalogue.select(review, &Ranking::default(), &filter)?;
-        let folded = catalogue.fold(review, &records);
-        all = read(&folded.records)?;
-        for item in &mut all {
-            let mut others = folded.reports(item.key);
-            others.retain(|&other| other != item.key);
-            item.others = read(&others)?;
-            item.about_event = about_event(review, item.key);
-        }
-    } else {
-        let mut records = review.records.clone();
-        records.retain(|&record| standings.contains(&review.standing(record)));
-        all = read(&records)?;
+        all = by_event(review, all);
     }
     all.sort_by_key(|item| std::cmp::Reverse(item.record.date));
     Ok(all)
+}
+
+/// The report that was read leads each event. Reports that stand differently keep an entry each.
+fn by_event(review: &Review, mut reports: Vec<Listed>) -> Vec<Listed> {
+    reports.sort_by_key(|report| review.ledger.is_decided_with_event(report.key));
+    let mut events: Vec<Listed> = Vec::new();
+    let mut places = FxHashMap::default();
+    for mut report in reports {
+        let entry = (
+            review.events.key(report.key),
+            review.standing(report.key) as u8,
+        );
+        let place = *places.entry(entry).or_insert(events.len());
+        if let Some(event) = events.get_mut(place) {
+            event.others.push(report);
+        } else {
+            report.about_event = about_event(review, report.key);
+            events.push(report);
+        }
+    }
+    events
 }
 
 /// "3 reports of this event (include: records 1, 2; exclude: record 3)"

@@ -65,9 +65,19 @@ fn stopping_sentence(status: &Status) -> String {
     } else {
         "has not been met"
     };
+    let scope = match &status.round {
+        Some(round) if round.unscreened == 0 => {
+            return format!(
+                "{} left unread in earlier rounds.",
+                records_were(round.left_unread)
+            );
+        }
+        Some(round) => format!(" among the records added since \"{}\"", round.after),
+        None => String::new(),
+    };
     format!(
         "The stopping rule, recall of at least {recall} with {confidence} confidence by a \
-         biased-urn form of the test of Callaghan and Müller-Hansen (2020), {met} (p = {:.3}); \
+         biased-urn form of the test of Callaghan and Müller-Hansen (2020), {met}{scope} (p = {:.3}); \
          {} never screened.",
         status.stopping.p_value,
         records_were(status.counts.unscreened)

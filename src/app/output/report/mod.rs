@@ -1,188 +1,146 @@
-//! The scan's report: what it says. `page` lays it out.
+//! The scan's report: findings first, and the methods as appendices. `formats::document` lays it out.
 
+mod appendices;
+mod changed;
+mod figures;
+mod findings;
 mod flow;
+mod includes;
 mod lists;
 mod methods;
-mod page;
 mod screening;
+mod stages;
+mod summary;
+mod themes;
 
+pub use figures::Figures;
 pub use flow::Flow;
 pub use lists::Lists;
 
-use crate::app::output::yields::{Yield, yields};
 use crate::app::project::config::Config;
 use crate::app::project::files::{self, Existing};
 use crate::app::project::review::Review;
-use crate::app::project::versions::{FactChange, changes_of};
-use crate::app::project::wording::percent;
-use crate::app::ranking::{embedding, evenly_spaced};
+use crate::app::project::wording::local_time;
 use crate::app::screening::status::Status;
-use crate::domain::decision::Standing;
-use crate::domain::ids::RecordId;
-use crate::domain::ledger::Agreement;
-use crate::domain::record::Document;
-use crate::domain::search::SearchEntry;
-use crate::domain::vote::Voter;
-use crate::embed::Model;
-use crate::learn::metrics::Measures;
-use crate::learn::plane::{self, Position};
-use anyhow::Result;
-use lists::{Listed, listed};
-use serde::Serialize;
+use crate::app::technologies::rounds;
+use crate::formats::document::{Block, Document, Section, docx, html};
+use anyhow::{Result, bail};
+use findings::Findings;
+use serde::{Deserialize, Serialize};
 use std::path::Path;
+use strum::{Display, EnumIter};
 
-/// The most includes, and the most other records, in the scatter plot.
-const PLOTTED: usize = 1_500;
-/// How many records are read in one transaction.
-const BATCH: usize = 2_000;
+/// The most technologies, changes and includes that a preview lists.
+const PREVIEWED: usize = 100;
 
-#[derive(Serialize)]
-pub struct Report {
-    pub flow: Flow,
-    pub measures: Option<Measures>,
-    pub methods: String,
-    pub agreements: Vec<Agreement>,
-    pub yields: Vec<Yield>,
-    /// In the records that are included or await a decision; retractions first.
-    pub changes: Vec<FactChange>,
-    #[serde(skip)]
-    name: String,
-    #[serde(skip)]
-    criteria: String,
-    #[serde(skip)]
-    status: Status,
-    #[serde(skip)]
-    searches: Vec<SearchEntry>,
-    #[serde(skip)]
-    includes: Vec<Listed>,
-    #[serde(skip)]
-    undecided: Vec<Listed>,
-    #[serde(skip)]
-    voter: Option<Voter>,
-    #[serde(skip)]
-    votes_were_used: bool,
-    #[serde(skip)]
-    plane: Vec<([f32; 2], Option<bool>)>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter)]
+pub enum Format {
+    Word,
+    #[strum(to_string = "HTML")]
+    Html,
 }
 
-impl Report {
-    pub fn new(review: &Review) -> Result<Self> {
-        Self::with_lists(review, Lists::ByRecord)
+impl Format {
+    pub fn of(path: &Path) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match ending.to_str() {
+            Some("docx") => Ok(Self::Word),
+            Some("html" | "htm") => Ok(Self::Html),
+            _ => bail!(
+                "{}: the report is a Word file or a web page; end the name in .docx or .html",
+                path.display()
+            ),
+        }
     }
 
-    fn with_lists(review: &Review, lists: Lists) -> Result<Self> {
-        let ledger = &review.ledger;
-        let searches = review.project.searches()?;
-        let flow = Flow::new(review, &searches)?;
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Word => "docx",
+            Self::Html => "html",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The project as it stands.
+    Present(Lists),
+    ClosedRound(String),
+}
+
+/// All that a report says. A round keeps this when it is closed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Content {
+    pub document: Document,
+    pub figures: Figures,
+}
+
+impl Content {
+    pub fn new(review: &Review, config: &Config) -> Result<Self> {
+        Self::with_lists(review, config, Lists::ByRecord)
+    }
+
+    fn with_lists(review: &Review, config: &Config, lists: Lists) -> Result<Self> {
         let status = Status::new(review, 0)?;
-        let agreements = ledger.agreements();
-        Ok(Self {
-            methods: methods::paragraph(review, &searches, &status)?,
-            votes_were_used: votes_were_used(review)?,
-            changes: changes(review)?,
-            measures: status.gain.measures(),
-            yields: yields(review)?,
-            name: files::project_name(review.project.path()),
-            criteria: review.settings.criteria.clone(),
-            includes: listed(review, lists, &[Standing::Include])?,
-            undecided: listed(review, lists, &[Standing::Maybe, Standing::Conflict])?,
-            voter: review.settings.voter.clone(),
-            plane: Vec::new(),
-            flow,
-            status,
-            searches,
-            agreements,
-        })
+        let figures = Figures::new(review, &status)?;
+        let findings = Findings::new(review, &status, &figures.changes)?;
+        let document = Document {
+            title: files::project_name(review.project.path()),
+            subtitle: format!(
+                "Scan report of {}, by Lookout {}",
+                local_time(jiff::Timestamp::now()),
+                env!("CARGO_PKG_VERSION")
+            ),
+            sections: findings.sections(usize::MAX)?,
+            appendices: appendices::all(&findings, &figures, config, lists)?,
+        };
+        Ok(Self { document, figures })
+    }
+
+    fn of_round(review: &Review, name: &str) -> Result<Self> {
+        let mut content: Self = rounds::report(review, name)?;
+        let name = &rounds::find(review, name)?.name;
+        let subtitle = &mut content.document.subtitle;
+        *subtitle = format!("Round \"{name}\", as it was when closed. {subtitle}");
+        Ok(content)
     }
 }
 
 pub fn write(
     review: &Review,
     config: &Config,
-    lists: Lists,
+    subject: &Subject,
     path: &Path,
     existing: Existing,
-) -> Result<Report> {
-    let ending = path.extension().unwrap_or_default();
-    if !ending.eq_ignore_ascii_case("html") && !ending.eq_ignore_ascii_case("htm") {
-        anyhow::bail!(
-            "{}: the report is a web page; end the name in .html",
-            path.display()
-        );
-    }
+) -> Result<Content> {
+    let format = Format::of(path)?;
     files::check_target(path, existing)?;
-    let report = Report {
-        plane: plane(review, config)?,
-        ..Report::with_lists(review, lists)?
+    let content = match subject {
+        Subject::Present(lists) => Content::with_lists(review, config, *lists)?,
+        Subject::ClosedRound(name) => Content::of_round(review, name)?,
     };
-    files::write_text(path, existing, &page::render(&report).into_string())?;
-    Ok(report)
-}
-
-impl std::fmt::Display for Report {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        for (name, count) in self.flow.lines() {
-            writeln!(f, "{count:>7}  {name}")?;
-        }
-        if let Some(found) = self.measures {
-            let half = percent(found.recall_at_50);
-            let most = percent(found.recall_at_75);
-            writeln!(
-                f,
-                "\nOf what was screened: WSS@95 {:.2}, TNR@95 {:.2}, recall {half} at half and {most} at three quarters.",
-                found.wss_95, found.tnr_95
-            )?;
-        }
-        for change in &self.changes {
-            writeln!(f, "\nRecord {}, {}: {change}", change.record, change.title)?;
-        }
-        write!(f, "\n{}", self.methods)
+    let document = &content.document;
+    match format {
+        Format::Word => files::write(path, existing, |out| Ok(docx::write(document, out)?))?,
+        Format::Html => files::write_text(path, existing, &html::page(document))?,
     }
+    Ok(content)
 }
 
-fn changes(review: &Review) -> Result<Vec<FactChange>> {
-    let mut changes = Vec::new();
-    for standing in [Standing::Include, Standing::Maybe, Standing::Conflict] {
-        let records: Vec<_> = review.with_standing(standing).collect();
-        for batch in records.chunks(BATCH) {
-            review.project.read(|| {
-                for &record in batch {
-                    changes.extend(changes_of(&review.project, &review.groups, record)?);
-                }
-                anyhow::Ok(())
-            })?;
-        }
-    }
-    changes.sort_by_key(|change| !change.is_retraction());
-    Ok(changes)
+/// The findings, with long lists cut short.
+pub fn preview_findings(review: &Review) -> Result<Vec<Section>> {
+    let status = Status::new(review, 0)?;
+    let fact_changes = figures::fact_changes(review)?;
+    Findings::new(review, &status, &fact_changes)?.sections(PREVIEWED)
 }
 
-/// Whether the present voter's votes ordered the queue for any decision.
-fn votes_were_used(review: &Review) -> Result<bool> {
-    let Some(voter) = &review.settings.voter else {
-        return Ok(false);
-    };
-    let rankings = review.project.rankings_used()?;
-    Ok(rankings
-        .values()
-        .any(|used| used.voter.as_ref() == Some(&voter.model)))
-}
-
-/// The includes and a sample of the rest, on two principal components of their embeddings.
-fn plane(review: &Review, config: &Config) -> Result<Vec<([f32; 2], Option<bool>)>> {
-    let Ok(Some(model)) = Model::named(&review.settings.model, &config.cache) else {
-        return Ok(Vec::new());
-    };
-    let is_include = |&record: &RecordId| review.standing(record) == Standing::Include;
-    let (includes, others): (Vec<_>, Vec<_>) = review.records.iter().copied().partition(is_include);
-    let mut records = evenly_spaced(&includes, PLOTTED);
-    records.extend(evenly_spaced(&others, PLOTTED));
-    let documents = review.documents(&records)?;
-    let texts: Vec<_> = documents.iter().map(Document::embedding_input).collect();
-    let vectors = embedding::cached(&review.project, &model.key, &texts)?;
-    let mut points = Vec::new();
-    for Position { row, point } in plane::positions(vectors) {
-        points.push((point, review.standing(records[row]).label()));
-    }
-    Ok(points)
+/// The flow of records and the methods.
+pub fn preview_methods(review: &Review) -> Result<Vec<Section>> {
+    let status = Status::new(review, 0)?;
+    let searches = review.project.searches()?;
+    let methods = methods::paragraph(review, &searches, &status)?;
+    Ok(vec![
+        Flow::new(review, &searches)?.section(),
+        Section::new("Methods", vec![Block::paragraph(methods)]),
+    ])
 }

@@ -12,18 +12,18 @@ use anyhow::Result;
 use jiff::Timestamp;
 use newer::Replaced;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fmt;
 
 /// A fact that a newer version of a record changed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FactChange {
     /// The kept record.
     pub record: RecordId,
     pub title: String,
     /// The fact's label.
-    pub field: &'static str,
+    pub field: String,
     /// Empty for a retraction.
     pub from: String,
     pub to: String,
@@ -195,7 +195,7 @@ fn traced_changes(project: &Project, groups: &Groups, kept: RecordId) -> Result<
         change: FactChange {
             record: kept,
             title: title.to_owned(),
-            field: field.label(),
+            field: field.label().to_owned(),
             from,
             to,
             seen: arrival.at,

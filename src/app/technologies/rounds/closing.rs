@@ -1,6 +1,7 @@
 //! Closing a round, and reopening one that was closed by mistake.
 
 use super::{FrozenTable, RoundRow, Summary, find};
+use crate::app::output::report::Content;
 use crate::app::project::config::Config;
 use crate::app::project::job::Job;
 use crate::app::project::review::Review;
@@ -43,7 +44,7 @@ fn refuse_if_overtaken(review: &Review) -> Result<()> {
 }
 
 /// Others can go on screening meanwhile: what they do belongs to the next round.
-pub fn close(review: &mut Review, name: &str, _config: &Config, job: &Job) -> Result<RoundRow> {
+pub fn close(review: &mut Review, name: &str, config: &Config, job: &Job) -> Result<RoundRow> {
     review.index_changes(job)?;
     let end = review.project.present_moment()?;
     review.refresh()?;
@@ -61,6 +62,7 @@ pub fn close(review: &mut Review, name: &str, _config: &Config, job: &Job) -> Re
     };
     let changes = Changes::in_open_round(review)?;
     let summary = Summary::new(review, changes.headline())?;
+    let report = Content::new(review, config)?;
 
     let project = &review.project;
     project.write(|| {
@@ -69,6 +71,7 @@ pub fn close(review: &mut Review, name: &str, _config: &Config, job: &Job) -> Re
         project.add_round_part(round, RoundPart::Summary, &summary)?;
         project.add_round_part(round, RoundPart::Table, &table)?;
         project.add_round_part(round, RoundPart::Changes, &changes)?;
+        project.add_round_part(round, RoundPart::Report, &report)?;
         anyhow::Ok(())
     })?;
     review.refresh()?;

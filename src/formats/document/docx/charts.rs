@@ -6,10 +6,12 @@ use super::text::paragraph;
 use crate::formats::chart::{Point, scatter_grid};
 use crate::formats::document::{Align, Bar, Cell, FlowStep, Shade, Text, longest};
 use docx_rs::{
-    Shading, Table, TableBorderPosition, TableCell, TableCellBorder, TableCellBorderPosition, TableRow, VAlignType, WidthType,
+    Shading, Table, TableBorderPosition, TableCell, TableCellBorder, TableCellBorderPosition,
+    TableRow, VAlignType, WidthType,
 };
 
-pub const SCATTER_KEY: &str = "A number is the includes in that square. A grey square holds only other records.";
+pub const SCATTER_KEY: &str =
+    "A number is the includes in that square. A grey square holds only other records.";
 const SCATTER_COLUMNS: usize = 20;
 const SCATTER_ROWS: usize = 12;
 /// Per cent of the page's width: a bar's name, its count and the bar.
@@ -17,8 +19,15 @@ const BAR_COLUMNS: [usize; 3] = [36, 8, 56];
 /// Likewise: a step's name, its box, an arrow and the box beside it.
 const FLOW_COLUMNS: [usize; 4] = [16, 39, 6, 39];
 
-const LEFT: Setting = Setting { style: Style::TableText, align: Align::Left, keeps_with_next: true };
-const CENTRED: Setting = Setting { align: Align::Centre, ..LEFT };
+const LEFT: Setting = Setting {
+    style: Style::TableText,
+    align: Align::Left,
+    keeps_with_next: true,
+};
+const CENTRED: Setting = Setting {
+    align: Align::Centre,
+    ..LEFT
+};
 
 /// A bar is a shaded paragraph, indented from the right to its length.
 pub fn bars(bars: &[Bar], width: usize) -> Table {
@@ -32,12 +41,16 @@ pub fn bars(bars: &[Bar], width: usize) -> Table {
         if bar.count > 0 {
             let length = (room * bar.count / longest).max(CELL_MARGIN);
             drawn = drawn.indent(Some(0), None, Some((room - length) as i32), None);
-            drawn.property = drawn.property.shading(Shading::new().fill(Shade::Dark.colour()));
+            drawn.property = drawn
+                .property
+                .shading(Shading::new().fill(Shade::Dark.colour()));
         }
         rows.push(TableRow::new(vec![
             cell(&[bar.name.as_str().into()], name_width, LEFT),
             cell(&[bar.count.to_string().into()], count_width, CENTRED),
-            TableCell::new().width(bar_width, WidthType::Dxa).add_paragraph(drawn),
+            TableCell::new()
+                .width(bar_width, WidthType::Dxa)
+                .add_paragraph(drawn),
         ]));
     }
     grid(rows, widths.to_vec())
@@ -46,7 +59,12 @@ pub fn bars(bars: &[Bar], width: usize) -> Table {
 pub fn scatter(points: &[Point], width: usize) -> Table {
     use TableBorderPosition::{Bottom, Left, Right, Top};
     let squares = scatter_grid(points, SCATTER_COLUMNS, SCATTER_ROWS);
-    let most = squares.iter().flatten().map(|square| square.includes).max().unwrap_or(0);
+    let most = squares
+        .iter()
+        .flatten()
+        .map(|square| square.includes)
+        .max()
+        .unwrap_or(0);
     let side = width / SCATTER_COLUMNS;
     let mut rows = Vec::new();
     for row in squares {
@@ -61,18 +79,28 @@ pub fn scatter(points: &[Point], width: usize) -> Table {
         }
         rows.push(TableRow::new(cells));
     }
-    ruled(grid(rows, vec![side; SCATTER_COLUMNS]), [Top, Left, Bottom, Right])
+    ruled(
+        grid(rows, vec![side; SCATTER_COLUMNS]),
+        [Top, Left, Bottom, Right],
+    )
 }
 
 pub fn flow(steps: &[FlowStep], width: usize) -> Table {
     let widths = FLOW_COLUMNS.map(|share| width * share / 100);
     let [name_width, box_width, arrow_width, _] = widths;
     let blank = |width| cell(&[], width, LEFT);
-    let arrow = |sign: &str, width| cell(&[Text::new().strong(sign)], width, CENTRED).vertical_align(VAlignType::Center);
+    let arrow = |sign: &str, width| {
+        cell(&[Text::new().strong(sign)], width, CENTRED).vertical_align(VAlignType::Center)
+    };
     let mut rows = Vec::new();
     for step in steps {
         if !rows.is_empty() {
-            rows.push(TableRow::new(vec![blank(name_width), arrow("↓", box_width), blank(arrow_width), blank(box_width)]));
+            rows.push(TableRow::new(vec![
+                blank(name_width),
+                arrow("↓", box_width),
+                blank(arrow_width),
+                blank(box_width),
+            ]));
         }
         let name = cell(&[Text::new().strong(&step.name)], name_width, LEFT);
         let mut cells = vec![

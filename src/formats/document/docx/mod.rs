@@ -9,8 +9,9 @@ mod text;
 use super::{Block, Document, Item, Orientation, Section, Text};
 use crate::domain::text::clean_line;
 use docx_rs::{
-    AbstractNumbering, BreakType, DocumentChild, Docx, Footer, IndentLevel, Level, LevelJc, LevelText, NumberFormat, Numbering,
-    NumberingId, PageMargin, PageNum, PageOrientationType, PageSize, Paragraph, Run, SpecialIndentType, Start,
+    AbstractNumbering, BreakType, DocumentChild, Docx, Footer, IndentLevel, Level, LevelJc,
+    LevelText, NumberFormat, Numbering, NumberingId, PageMargin, PageNum, PageOrientationType,
+    PageSize, Paragraph, Run, SpecialIndentType, Start,
 };
 use std::io::{self, Seek, Write};
 use styles::Style;
@@ -49,7 +50,9 @@ pub fn write(document: &Document, out: impl Write + Seek) -> io::Result<()> {
 fn page_size(orientation: Orientation) -> PageSize {
     match orientation {
         Orientation::Portrait => PageSize::new().size(A4_SHORT_SIDE, A4_LONG_SIDE),
-        Orientation::Landscape => PageSize::new().size(A4_LONG_SIDE, A4_SHORT_SIDE).orient(PageOrientationType::Landscape),
+        Orientation::Landscape => PageSize::new()
+            .size(A4_LONG_SIDE, A4_SHORT_SIDE)
+            .orient(PageOrientationType::Landscape),
     }
 }
 
@@ -62,15 +65,26 @@ struct Writer {
 impl Writer {
     fn new(document: &Document) -> Self {
         let margin = MARGIN.cast_signed();
-        let margins = PageMargin::new().top(margin).bottom(margin).left(margin).right(margin).footer(margin / 2);
+        let margins = PageMargin::new()
+            .top(margin)
+            .bottom(margin)
+            .left(margin)
+            .right(margin)
+            .footer(margin / 2);
         let footer = paragraph(Style::Footer, &format!("{} · page ", document.title).into());
-        let now = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+        let now = jiff::Timestamp::now()
+            .strftime("%Y-%m-%dT%H:%M:%SZ")
+            .to_string();
         let docx = styles::add_to(Docx::new())
             .created_at(&now)
             .updated_at(&now)
             .page_margin(margins)
             .footer(Footer::new().add_paragraph(footer.add_page_num(PageNum::new())));
-        let mut writer = Self { docx, orientation: Orientation::Portrait, last_list: BULLET_LIST };
+        let mut writer = Self {
+            docx,
+            orientation: Orientation::Portrait,
+            last_list: BULLET_LIST,
+        };
         writer.define_list(BULLET_LIST, "bullet", "•", BULLET_INDENT);
         writer.add_line(Style::Title, &document.title);
         writer.add_line(Style::Subtitle, &document.subtitle);
@@ -78,7 +92,10 @@ impl Writer {
     }
 
     fn add(&mut self, paragraph: Paragraph) {
-        self.docx.document.children.push(DocumentChild::Paragraph(Box::new(paragraph)));
+        self.docx
+            .document
+            .children
+            .push(DocumentChild::Paragraph(Box::new(paragraph)));
     }
 
     fn add_line(&mut self, style: Style, line: &str) {
@@ -86,14 +103,22 @@ impl Writer {
     }
 
     fn add_table(&mut self, table: docx_rs::Table) {
-        self.docx.document.children.push(DocumentChild::Table(Box::new(table)));
+        self.docx
+            .document
+            .children
+            .push(DocumentChild::Table(Box::new(table)));
         // Word joins tables that have nothing between them.
         self.add_line(Style::Gap, "");
     }
 
     /// Ends Word's section, which is what holds a page's size.
     fn turn_page(&mut self, next: Orientation) {
-        let ended = self.docx.document.section_property.clone().page_size(page_size(self.orientation));
+        let ended = self
+            .docx
+            .document
+            .section_property
+            .clone()
+            .page_size(page_size(self.orientation));
         self.add(paragraph(Style::Gap, &Text::new()).section_property(ended));
         self.orientation = next;
     }
@@ -127,7 +152,9 @@ impl Writer {
             }
             Block::Numbered(items) => self.numbered(items),
             Block::Table(table) => self.add_table(tables::table(table, width)),
-            Block::Bars(bars) | Block::Curve { readings: bars, .. } => self.add_table(charts::bars(bars, width)),
+            Block::Bars(bars) | Block::Curve { readings: bars, .. } => {
+                self.add_table(charts::bars(bars, width))
+            }
             Block::Scatter(points) => {
                 self.add_line(Style::Caption, charts::SCATTER_KEY);
                 self.add_table(charts::scatter(points, width));
@@ -139,15 +166,34 @@ impl Writer {
     /// Its second level is always of bullets.
     fn define_list(&mut self, id: usize, format: &str, marker: &str, indent: i32) {
         let level = |depth, format: &str, marker: &str, left, hanging| {
-            Level::new(depth, Start::new(1), NumberFormat::new(format), LevelText::new(marker), LevelJc::new("left"))
-                .indent(Some(left), Some(SpecialIndentType::Hanging(hanging)), None, None)
+            Level::new(
+                depth,
+                Start::new(1),
+                NumberFormat::new(format),
+                LevelText::new(marker),
+                LevelJc::new("left"),
+            )
+            .indent(
+                Some(left),
+                Some(SpecialIndentType::Hanging(hanging)),
+                None,
+                None,
+            )
         };
         let list = AbstractNumbering::new(id)
             .add_level(level(0, format, marker, indent, indent))
-            .add_level(level(1, "bullet", "•", indent + BULLET_INDENT, BULLET_INDENT));
+            .add_level(level(
+                1,
+                "bullet",
+                "•",
+                indent + BULLET_INDENT,
+                BULLET_INDENT,
+            ));
         let docx = std::mem::take(&mut self.docx);
-self.docx = docx.add_abstract_numbering(list).add_numbering(Numbering::new(id, id));
-self.docx.document_rels.has_numberings = true;
+        self.docx = docx
+            .add_abstract_numbering(list)
+            .add_numbering(Numbering::new(id, id));
+        self.docx.document_rels.has_numberings = true;
     }
 
     fn numbered(&mut self, items: &[Item]) {

@@ -11,19 +11,25 @@ const HEADER_HEIGHT: f32 = 300.0;
 
 /// Marks a row to be repeated at the top of each page.
 pub fn repeating(row: TableRow) -> TableRow {
-    row.cant_split().row_height(HEADER_HEIGHT).height_rule(HeightRule::AtLeast)
+    row.cant_split()
+        .row_height(HEADER_HEIGHT)
+        .height_rule(HeightRule::AtLeast)
 }
 
 /// The children that the library may write for an element, as the schema orders them.
 fn order_of(element: &str) -> Option<&'static str> {
     Some(match element {
-        "pPr" => "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd tabs spacing ind jc outlineLvl rPr sectPr",
+        "pPr" => {
+            "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd tabs spacing ind jc outlineLvl rPr sectPr"
+        }
         "rPr" => "rStyle rFonts b bCs i iCs color spacing sz szCs u shd",
         "numPr" => "ilvl numId",
         "tblPr" => "tblStyle tblW jc tblInd tblBorders tblLayout tblCellMar",
         "tcPr" => "tcW gridSpan vMerge tcBorders shd tcMar vAlign",
         "tblBorders" | "tcBorders" | "tblCellMar" => "top left bottom right insideH insideV",
-        "sectPr" => "headerReference footerReference type pgSz pgMar pgNumType cols titlePg docGrid",
+        "sectPr" => {
+            "headerReference footerReference type pgSz pgMar pgNumType cols titlePg docGrid"
+        }
         "style" => "name basedOn next link uiPriority qFormat pPr rPr",
         "settings" => "zoom defaultTabStop compat",
         _ => return None,
@@ -31,7 +37,12 @@ fn order_of(element: &str) -> Option<&'static str> {
 }
 
 pub fn complete(parts: &mut XMLDocx, title: &str) -> io::Result<()> {
-    let bodies = [&mut parts.document, &mut parts.styles, &mut parts.numberings, &mut parts.settings];
+    let bodies = [
+        &mut parts.document,
+        &mut parts.styles,
+        &mut parts.numberings,
+        &mut parts.settings,
+    ];
     for part in bodies.into_iter().chain(&mut parts.footers) {
         let xml = std::str::from_utf8(part).map_err(io::Error::other)?;
         *part = in_order(xml).map_err(io::Error::other)?.into_bytes();
@@ -66,9 +77,16 @@ fn in_order(xml: &str) -> Result<String, quick_xml::Error> {
         }
         match event {
             Event::Eof => return Ok(out),
-            Event::Start(_) => open.push(Open { order: order_of(name(source)), children: Vec::new() }),
+            Event::Start(_) => open.push(Open {
+                order: order_of(name(source)),
+                children: Vec::new(),
+            }),
             Event::End(_) => {
-                if let Some(Open { order: Some(order), children }) = open.pop() {
+                if let Some(Open {
+                    order: Some(order),
+                    children,
+                }) = open.pop()
+                {
                     sort_children(&mut out, &children, order);
                 }
             }
@@ -91,10 +109,17 @@ fn name(xml: &str) -> &str {
 fn sort_children(out: &mut String, starts: &[usize], order: &str) {
     let [first, _, ..] = *starts else { return };
     let ends = starts[1..].iter().copied().chain([out.len()]);
-    let mut children: Vec<_> = starts.iter().zip(ends).map(|(&start, end)| &out[start..end]).collect();
+    let mut children: Vec<_> = starts
+        .iter()
+        .zip(ends)
+        .map(|(&start, end)| &out[start..end])
+        .collect();
     children.sort_by_cached_key(|child| {
         let name = name(child);
-        order.split(' ').position(|known| known == name).unwrap_or(usize::MAX)
+        order
+            .split(' ')
+            .position(|known| known == name)
+            .unwrap_or(usize::MAX)
     });
     let sorted = children.concat();
     out.replace_range(first.., &sorted);

@@ -45,9 +45,18 @@ impl Style {
                 .line_spacing(LineSpacing::new().before(before).after(after))
         };
         let prose = |name, after| {
-            style(name, BODY_SIZE, 0, after).line_spacing(LineSpacing::new().after(after).line(BODY_LEADING))
+            style(name, BODY_SIZE, 0, after)
+                .line_spacing(LineSpacing::new().after(after).line(BODY_LEADING))
         };
-        let heading = |style: docx_rs::Style, level| kept_with_next(style.bold().color(ACCENT).outline_lvl(level).next("BodyText"));
+        let heading = |style: docx_rs::Style, level| {
+            kept_with_next(
+                style
+                    .bold()
+                    .color(ACCENT)
+                    .outline_lvl(level)
+                    .next("BodyText"),
+            )
+        };
         match self {
             Self::Title => style("Title", 48, 0, 80).bold().color(ACCENT),
             Self::Subtitle => style("Subtitle", BODY_SIZE, 0, 200).color(QUIET),
@@ -63,9 +72,13 @@ impl Style {
                 entry.paragraph_property = entry.paragraph_property.keep_lines(true);
                 entry
             }
-            Self::TableHeading => kept_with_next(style("Table Heading", 15, 30, 30).bold().color("FFFFFF")),
+            Self::TableHeading => {
+                kept_with_next(style("Table Heading", 15, 30, 30).bold().color("FFFFFF"))
+            }
             Self::TableText => style("Table Text", SMALL_SIZE, 40, 40),
-            Self::Footer => style("footer", 16, 0, 0).color(QUIET).align(AlignmentType::Center),
+            Self::Footer => style("footer", 16, 0, 0)
+                .color(QUIET)
+                .align(AlignmentType::Center),
             Self::Gap => style("Gap", 8, 0, 0),
         }
     }

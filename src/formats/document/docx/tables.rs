@@ -5,8 +5,8 @@ use super::styles::{ACCENT, Style};
 use super::text::paragraph;
 use crate::formats::document::{Align, Row, Table, Text};
 use docx_rs::{
-    AlignmentType, Shading, TableBorder, TableBorderPosition, TableCell, TableCellMargins, TableLayoutType, TableRow,
-    VAlignType, WidthType,
+    AlignmentType, Shading, TableBorder, TableBorderPosition, TableCell, TableCellMargins,
+    TableLayoutType, TableRow, VAlignType, WidthType,
 };
 
 const RULE: &str = "D5DBE1";
@@ -56,7 +56,10 @@ pub fn grid(rows: Vec<TableRow>, widths: Vec<usize>) -> docx_rs::Table {
         .margins(TableCellMargins::new().margin(0, CELL_MARGIN, 0, CELL_MARGIN))
 }
 
-pub fn ruled(mut table: docx_rs::Table, positions: impl IntoIterator<Item = TableBorderPosition>) -> docx_rs::Table {
+pub fn ruled(
+    mut table: docx_rs::Table,
+    positions: impl IntoIterator<Item = TableBorderPosition>,
+) -> docx_rs::Table {
     for position in positions {
         table = table.set_border(TableBorder::new(position).color(RULE).size(4));
     }
@@ -67,7 +70,11 @@ pub fn table(table: &Table, width: usize) -> docx_rs::Table {
     let widths = table.widths(width);
     let mut headings = Vec::new();
     for (column, &width) in table.columns.iter().zip(&widths) {
-        let setting = Setting { style: Style::TableHeading, align: column.align, keeps_with_next: true };
+        let setting = Setting {
+            style: Style::TableHeading,
+            align: column.align,
+            keeps_with_next: true,
+        };
         let heading = cell(&[column.heading.as_str().into()], width, setting);
         headings.push(filled(heading, ACCENT).vertical_align(VAlignType::Bottom));
     }
@@ -80,7 +87,10 @@ pub fn table(table: &Table, width: usize) -> docx_rs::Table {
             rows.push(row_below(&row.below, &widths));
         }
     }
-    ruled(grid(rows, widths), [TableBorderPosition::InsideH, TableBorderPosition::Bottom])
+    ruled(
+        grid(rows, widths),
+        [TableBorderPosition::InsideH, TableBorderPosition::Bottom],
+    )
 }
 
 fn bytes(lines: &[Text]) -> usize {
@@ -91,7 +101,15 @@ fn row_of_cells(table: &Table, row: &Row, widths: &[usize], keeps_with_next: boo
     let mut cells = Vec::new();
     for (number, content) in row.cells.iter().enumerate().take(widths.len()) {
         let align = table.columns[number].align;
-        let mut made = cell(&content.lines, widths[number], Setting { style: Style::TableText, align, keeps_with_next });
+        let mut made = cell(
+            &content.lines,
+            widths[number],
+            Setting {
+                style: Style::TableText,
+                align,
+                keeps_with_next,
+            },
+        );
         if let Some(shade) = content.shade {
             made = filled(made, shade.colour());
         } else if !row.below.is_empty() {
@@ -100,12 +118,28 @@ fn row_of_cells(table: &Table, row: &Row, widths: &[usize], keeps_with_next: boo
         cells.push(made);
     }
     let made = TableRow::new(cells);
-    if row.cells.iter().all(|cell| bytes(&cell.lines) <= LONGEST_WHOLE_CELL) { made.cant_split() } else { made }
+    if row
+        .cells
+        .iter()
+        .all(|cell| bytes(&cell.lines) <= LONGEST_WHOLE_CELL)
+    {
+        made.cant_split()
+    } else {
+        made
+    }
 }
 
 fn row_below(lines: &[Text], widths: &[usize]) -> TableRow {
-    let setting = Setting { style: Style::TableText, align: Align::Left, keeps_with_next: false };
+    let setting = Setting {
+        style: Style::TableText,
+        align: Align::Left,
+        keeps_with_next: false,
+    };
     let across = cell(lines, widths.iter().sum(), setting).grid_span(widths.len());
     let row = TableRow::new(vec![across]);
-    if bytes(lines) <= LONGEST_WHOLE_ROW_BELOW { row.cant_split() } else { row }
+    if bytes(lines) <= LONGEST_WHOLE_ROW_BELOW {
+        row.cant_split()
+    } else {
+        row
+    }
 }

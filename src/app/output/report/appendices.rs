@@ -1,0 +1,85 @@
+//! The appendices: how the scan was done, and every record that it kept.
+
+mod progress;
+mod searches;
+
+use super::figures::Figures;
+use super::findings::Findings;
+use super::lists::{Lists, listed, numbered};
+use super::{changed, includes};
+use crate::app::project::config::Config;
+use crate::app::project::review::Review;
+use crate::domain::decision::Standing;
+use crate::formats::document::{Block, Section};
+use anyhow::Result;
+
+pub(super) fn all(
+    findings: &Findings,
+    figures: &Figures,
+    config: &Config,
+    lists: Lists,
+) -> Result<Vec<Section>> {
+    let review = findings.review;
+    let mut methods = vec![Block::paragraph(figures.methods.as_str())];
+    methods.extend(votes(review)?);
+    let mut sections = vec![
+        Section::new("Methods", methods),
+        figures.flow.section(),
+        progress::section(review, findings.status, figures, config)?,
+        searches::section(&review.project.searches()?, &figures.yields),
+    ];
+    // Without a round or an update to compare with, these are among the findings.
+    if findings.changes.is_some() {
+        sections.extend(changed::since_found(&figures.changes, usize::MAX));
+    }
+    let with_standing = |standings: &[Standing]| {
+        let mut records = review.records.clone();
+        records.retain(|&record| standings.contains(&review.standing(record)));
+        listed(review, lists, &records)
+    };
+    let included = with_standing(&[Standing::Include])?;
+    if !included.is_empty() {
+        let charts = vec![
+            Block::Subheading("Includes over time".to_owned()),
+            Block::Bars(includes::by_period(&included)),
+            Block::Subheading("Includes by outlet".to_owned()),
+            Block::Bars(includes::by_outlet(&included)),
+        ];
+        sections.push(Section::new("Dates and outlets", charts));
+        // Without technologies, the findings list them all.
+        if !findings.profiles.is_empty() {
+            sections.push(Section::new("Included records", vec![numbered(&included)]));
+        }
+    }
+    let undecided = with_standing(&[Standing::Maybe, Standing::Conflict])?;
+    if !undecided.is_empty() {
+        sections.push(Section::new(
+            "Awaiting a decision",
+            vec![numbered(&undecided)],
+        ));
+    }
+    Ok(sections)
+}
+
+fn votes(review: &Review) -> Result<Vec<Block>> {
+    let Some(voter) = &review.settings.voter else {
+        return Ok(Vec::new());
+    };
+    let rankings = review.project.rankings_used()?;
+    let were_used = rankings
+        .values()
+        .any(|used| used.voter.as_ref() == Some(&voter.model));
+    let effect = if were_used {
+        " moved the queue and"
+    } else {
+        ""
+    };
+    Ok(vec![
+        Block::Subheading("LLM votes (model-labelled)".to_owned()),
+        Block::paragraph(format!(
+            "The votes of {}{effect} decided no record. Its prompt:",
+            voter.model
+        )),
+        Block::Quotation(voter.instructions.clone()),
+    ])
+}

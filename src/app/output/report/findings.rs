@@ -1,0 +1,85 @@
+//! What the scan found: the sections that come before the appendices.
+
+use super::{changed, includes, stages, summary, themes};
+use crate::app::project::review::Review;
+use crate::app::project::versions::FactChange;
+use crate::app::screening::status::Status;
+use crate::app::technologies::changes::{Changes, Since};
+use crate::app::technologies::profile::Profile;
+use crate::domain::decision::Standing;
+use crate::domain::ids::RecordId;
+use crate::formats::document::Section;
+use anyhow::Result;
+
+pub(super) struct Findings<'a> {
+    pub review: &'a Review,
+    pub status: &'a Status,
+    pub fact_changes: &'a [FactChange],
+    pub profiles: Vec<Profile>,
+    /// `None` where there is no earlier round or update to compare with.
+    pub changes: Option<Changes>,
+    /// The includes that are no technology's evidence.
+    pub unattached: Vec<RecordId>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(
+        review: &'a Review,
+        status: &'a Status,
+        fact_changes: &'a [FactChange],
+    ) -> Result<Self> {
+        let technologies = review.technologies()?;
+        let mut unattached = review.records.clone();
+        unattached.retain(|&record| {
+            review.standing(record) == Standing::Include
+                && technologies.of_record(record).next().is_none()
+        });
+        let changes = Changes::since(review, None)?;
+        Ok(Self {
+            review,
+            status,
+            fact_changes,
+            profiles: Profile::all(review)?,
+            changes: Some(changes).filter(|changes| !matches!(changes.since, Since::Start)),
+            unattached,
+        })
+    }
+
+    /// No list goes beyond `most` entries, and one that is cut short says so.
+    pub fn sections(&self, most: usize) -> Result<Vec<Section>> {
+        let review = self.review;
+        let scheme = &review.settings.technologies;
+        let mut sections = vec![summary::section(
+            review,
+            self.status,
+            &self.profiles,
+            self.changes.as_ref(),
+            self.unattached.len(),
+        )?];
+        if let Some(changes) = &self.changes {
+            sections.push(changed::since_last_time(
+                review,
+                changes,
+                &self.profiles,
+                most,
+            )?);
+        } else {
+            sections.extend(changed::since_found(self.fact_changes, most));
+        }
+        if self.profiles.is_empty() {
+            let blocks = includes::by_tag(review, &self.unattached, most)?;
+            sections.push(Section::new("Included records", blocks));
+            return Ok(sections);
+        }
+        sections.extend(stages::chart(scheme, &self.profiles));
+        sections.push(themes::section(scheme, &self.profiles, most));
+        if !self.unattached.is_empty() {
+            let heading = format!("Included records attached to no {}", scheme.word);
+            sections.push(Section::new(
+                heading,
+                includes::by_tag(review, &self.unattached, most)?,
+            ));
+        }
+        Ok(sections)
+    }
+}
