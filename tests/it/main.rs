@@ -30,7 +30,7 @@ mod scrape;
 mod screening;
 mod screens;
 mod search;
-mod technologies;
 mod sheets;
+mod technologies;
 mod terminal;
 mod votes;

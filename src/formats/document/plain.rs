@@ -68,6 +68,7 @@ impl Page {
     fn wrap(&mut self, role: Role, marker: &str, text: &str) {
         let indent = " ".repeat(marker.width());
         let options = textwrap::Options::new(self.width)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .initial_indent(marker)
             .subsequent_indent(&indent);
         for line in textwrap::wrap(&clean_line(text), options) {
@@ -139,6 +140,7 @@ impl Page {
             } else {
                 self.row(Role::Subheading, &row.cells, &widths);
                 self.each(Role::Body, GAP, &row.below);
+                self.blank();
             }
         }
     }

@@ -51,7 +51,7 @@ pub enum Shade {
 impl Shade {
     /// For a count in a chart whose greatest count is `most`.
     pub fn of(count: usize, most: usize) -> Option<Self> {
-        match (3 * count).div_ceil(most.max(1)) {
+        match (3 * count).div_ceil(most.max(3)) {
             0 => None,
             1 => Some(Self::Light),
             2 => Some(Self::Medium),

@@ -1,12 +1,13 @@
 //! What changed since the last round, and what changed in records since they were found.
 
 use super::lists::left_out;
-use super::stages;
+use super::{stages, themes};
 use crate::app::project::review::Review;
 use crate::app::project::versions::FactChange;
 use crate::app::project::wording::local_day;
 use crate::app::technologies::changes::{Change, ChangeKind, Changes};
 use crate::app::technologies::profile::{Evidence, Profile};
+use crate::domain::record::Kind;
 use crate::domain::technology::{DEVELOPER, STAGE, capitalised};
 use crate::domain::text::counted;
 use crate::formats::document::{Block, Cell, Column, Row, Section, Table, Text};
@@ -37,10 +38,14 @@ pub(super) fn since_last_time(
             "" => Text::new().quiet("An included record"),
             name => Text::new().strong(name),
         };
+        let evidence = match change.records.first() {
+            Some(&record) => Some(Evidence::of(review, record)?),
+            None => None,
+        };
         rows.push(Row::new(vec![
             Cell::new(name),
-            Cell::new(what(change, profile)),
-            source(review, change)?,
+            Cell::new(what(change, profile, evidence.as_ref())),
+            source(change, evidence),
         ]));
     }
     let columns = vec![
@@ -53,34 +58,40 @@ pub(super) fn since_last_time(
     Ok(Section::new(heading, blocks))
 }
 
-fn what(change: &Change, profile: Option<&Profile>) -> Text {
-    match (change.kind, profile) {
-        (ChangeKind::New, Some(profile)) => {
+/// The field's present value, marked as it is in the theme's table.
+fn present(profile: Option<&Profile>, field: &str) -> Option<Text> {
+    let value = profile?.values.iter().find(|value| value.field == field)?;
+    Some(themes::marked(value)).filter(|text| !text.is_empty())
+}
+
+/// A record's title is left to the next column.
+fn what(change: &Change, profile: Option<&Profile>, evidence: Option<&Evidence>) -> Text {
+    let kind = evidence.map_or(Kind::Other, |record| record.kind).label();
+    match change.kind {
+        ChangeKind::New => {
             let mut text = Text::new().strong("New");
-            if !profile.text(DEVELOPER).is_empty() {
-                text = text.plain(format!(", from {}", profile.text(DEVELOPER)));
+            if let Some(developer) = present(profile, DEVELOPER) {
+                text = text.plain(", from ").then(developer);
             }
-            if !profile.text(STAGE).is_empty() {
-                text = text.plain(format!(" ({})", stages::name(profile.text(STAGE))));
+            if let Some(stage) = present(profile, STAGE) {
+                text = text.plain(" (").then(stage).plain(")");
             }
             text
         }
-        (ChangeKind::Stage, _) => {
+        ChangeKind::Stage => {
             let before = format!(
                 "{}: {} → ",
                 capitalised(&change.field),
                 stages::name(&change.from)
             );
-            Text::from(before).strong(stages::name(&change.to))
+            let after = present(profile, STAGE).unwrap_or_else(|| stages::name(&change.to).into());
+            Text::from(before).then(after)
         }
-        // The record's title is in the next column.
-        (ChangeKind::Status, _) => {
-            Text::from(format!("Status of a record: {} → ", change.from)).strong(&change.to)
+        ChangeKind::Status => format!("{kind} status: {} → {}", change.from, change.to).into(),
+        ChangeKind::Retraction if !change.to.is_empty() => {
+            Text::new().warning(format!("{kind} retracted"))
         }
-        (ChangeKind::Retraction, _) if !change.to.is_empty() => {
-            Text::new().warning("A record was retracted")
-        }
-        (ChangeKind::News, _) => format!(
+        ChangeKind::News => format!(
             "Named in {}",
             counted(change.records.len(), "unscreened record")
         )
@@ -89,16 +100,16 @@ fn what(change: &Change, profile: Option<&Profile>) -> Text {
     }
 }
 
-fn source(review: &Review, change: &Change) -> Result<Cell> {
-    let Some((&first, others)) = change.records.split_first() else {
-        return Ok(Cell::default());
+fn source(change: &Change, first: Option<Evidence>) -> Cell {
+    let Some(record) = first else {
+        return Cell::default();
     };
-    let record = Evidence::of(review, first)?;
     let mut text = Text::from(record.title).linked_to(&record.address);
-    if !others.is_empty() {
-        text = text.quiet(format!(" and {}", counted(others.len(), "more record")));
+    let others = change.records.len() - 1;
+    if others > 0 {
+        text = text.quiet(format!(" and {}", counted(others, "more record")));
     }
-    Ok(Cell::new(text))
+    Cell::new(text)
 }
 
 pub(super) fn since_found(changes: &[FactChange], most: usize) -> Option<Section> {

@@ -1,12 +1,13 @@
 //! The chart of technologies by theme and stage.
 
 use crate::app::technologies::profile::Profile;
-use crate::domain::technology::{STAGE, Scheme, Stage, THEME};
+use crate::domain::technology::{STAGE, Scheme, Stage, THEME, capitalised};
 use crate::formats::document::{Block, Cell, Column, Orientation, Row, Section, Table, Text};
 use std::collections::BTreeSet;
 
 const THEME_WIDTH: usize = 22;
-const MOST_STAGES_IN_PORTRAIT: usize = 9;
+const NARROWEST_STAGE: usize = 11;
+const MOST_STAGES_IN_PORTRAIT: usize = 8;
 /// Word allows a table 63 columns, and fewer can be read.
 const MOST_STAGES: usize = 20;
 
@@ -88,7 +89,11 @@ pub(super) fn chart(scheme: &Scheme, profiles: &[Profile]) -> Option<Section> {
         rows.push(Row::new(cells));
     }
     let mut columns = vec![Column::text(theme_field.label(), THEME_WIDTH)];
-    columns.extend(stages.iter().map(|stage| Column::number(name(stage))));
+    for stage in &stages {
+        let mut column = Column::number(capitalised(&name(stage)));
+        column.width = column.width.max(NARROWEST_STAGE);
+        columns.push(column);
+    }
     columns.push(Column::number("All"));
     let heading = format!(
         "{} by {} and {}",

@@ -21,6 +21,7 @@ const WIDEST_FIELD: usize = 24;
 
 pub(super) fn section(scheme: &Scheme, profiles: &[Profile], most: usize) -> Section {
     let fields = column_fields(scheme, profiles);
+    let columns: Vec<_> = fields.iter().map(|field| column(field, profiles)).collect();
     let has_themes = profiles
         .iter()
         .any(|profile| !profile.text(THEME).is_empty());
@@ -41,7 +42,7 @@ pub(super) fn section(scheme: &Scheme, profiles: &[Profile], most: usize) -> Sec
         }
         let shown = &theme[..theme.len().min(room)];
         room -= shown.len();
-        blocks.push(Block::Table(table(&fields, shown)));
+        blocks.push(Block::Table(table(&fields, &columns, shown)));
     }
     blocks.extend(left_out(profiles.len(), most));
     Section::new(scheme.heading(), blocks)
@@ -75,13 +76,20 @@ fn column_fields<'a>(scheme: &'a Scheme, profiles: &[Profile]) -> Vec<&'a Techno
         .collect()
 }
 
-fn table(fields: &[&TechnologyField], profiles: &[Profile]) -> Table {
-    let mut fields = fields.to_vec();
-    fields.retain(|field| longest_value(field, profiles) > 0);
+/// The widths are taken from the whole scan, so that the themes' tables line up.
+fn column(field: &TechnologyField, profiles: &[Profile]) -> Column {
+    let width = longest_value(field, profiles).clamp(NARROWEST_FIELD, WIDEST_FIELD);
+    Column::text(field.label(), width)
+}
+
+fn table(all_fields: &[&TechnologyField], all_columns: &[Column], profiles: &[Profile]) -> Table {
+    let mut fields = Vec::new();
     let mut columns = vec![Column::text("Name", NAME_WIDTH)];
-    for field in &fields {
-        let width = longest_value(field, profiles).clamp(NARROWEST_FIELD, WIDEST_FIELD);
-        columns.push(Column::text(field.label(), width));
+    for (&field, column) in all_fields.iter().zip(all_columns) {
+        if longest_value(field, profiles) > 0 {
+            fields.push(field);
+            columns.push(column.clone());
+        }
     }
     let rows = profiles
         .iter()
@@ -126,7 +134,8 @@ fn row(columns: &[&TechnologyField], profile: &Profile) -> Row {
     Row { cells, below }
 }
 
-fn marked(value: &FieldValue) -> Text {
+/// With a dagger if it has lost its source.
+pub(super) fn marked(value: &FieldValue) -> Text {
     let text = if value.field == STAGE && !value.text.is_empty() {
         Text::from(stages::name(&value.text))
     } else {

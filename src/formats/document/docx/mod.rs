@@ -9,9 +9,9 @@ mod text;
 use super::{Block, Document, Item, Orientation, Section, Text};
 use crate::domain::text::clean_line;
 use docx_rs::{
-    AbstractNumbering, BreakType, DocumentChild, Docx, Footer, IndentLevel, Level, LevelJc,
-    LevelText, NumberFormat, Numbering, NumberingId, PageMargin, PageNum, PageOrientationType,
-    PageSize, Paragraph, Run, SpecialIndentType, Start,
+    AbstractNumbering, BreakType, DocumentChild, Docx, FieldCharType, Footer, IndentLevel,
+    InstrPAGE, InstrText, Level, LevelJc, LevelText, NumberFormat, Numbering, NumberingId,
+    PageMargin, PageOrientationType, PageSize, Paragraph, Run, SpecialIndentType, Start,
 };
 use std::io::{self, Seek, Write};
 use styles::Style;
@@ -79,7 +79,7 @@ impl Writer {
             .created_at(&now)
             .updated_at(&now)
             .page_margin(margins)
-            .footer(Footer::new().add_paragraph(footer.add_page_num(PageNum::new())));
+            .footer(Footer::new().add_paragraph(with_page_number(footer)));
         let mut writer = Self {
             docx,
             orientation: Orientation::Portrait,
@@ -214,6 +214,17 @@ impl Writer {
             }
         }
     }
+}
+
+/// Each part of the field has its own run, as Word writes it.
+fn with_page_number(paragraph: Paragraph) -> Paragraph {
+    let mark = |part| Run::new().add_field_char(part, false);
+    paragraph
+        .add_run(mark(FieldCharType::Begin))
+        .add_run(Run::new().add_instr_text(InstrText::PAGE(InstrPAGE::new())))
+        .add_run(mark(FieldCharType::Separate))
+        .add_run(Run::new().add_text("1"))
+        .add_run(mark(FieldCharType::End))
 }
 
 fn in_list(paragraph: Paragraph, list: usize, depth: usize) -> Paragraph {

@@ -92,9 +92,11 @@ fn in_order(xml: &str) -> Result<String, quick_xml::Error> {
             }
             _ => {}
         }
-        out += source;
-        if name(source) == "trHeight" {
-            out += "<w:tblHeader/>";
+        match name(source) {
+            "trHeight" => out.extend([source, "<w:tblHeader/>"]),
+            // The schema gives a column no such attribute.
+            "gridCol" => out += &source.replace(r#" w:type="dxa""#, ""),
+            _ => out += source,
         }
     }
 }
