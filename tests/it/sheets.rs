@@ -121,6 +121,7 @@ fn a_stale_sheet_reverts_nothing() {
     edit(&sandbox, &[("1200.5", "1300"), ("2027-03", "2029")]);
     sandbox
         .ok("import PROJECT sheet.csv")
+        .says("the sheet is behind the project")
         .says("1 changed, 1 since removed or merged, 1 cell not taken")
         .says("price stays \"900\"; the sheet's \"1300\" is not taken");
     let after = table(&sandbox);
@@ -178,6 +179,19 @@ fn what_a_spreadsheet_rewrites_is_no_change() {
     sandbox
         .ok("import PROJECT sheet.csv")
         .says("2 unchanged. Nothing changed.");
+}
+
+#[test]
+fn words_added_to_a_date_in_a_text_are_a_change() {
+    let sandbox = project();
+    sandbox.all_ok(&[
+        "technology set PROJECT RetiScan description 2026-05-04",
+        "export PROJECT sheet.csv --technologies --force",
+    ]);
+    edit(&sandbox, &[("2026-05-04", "2026-05-04 or later")]);
+    sandbox
+        .ok("import PROJECT sheet.csv")
+        .says("to \"2026-05-04 or later\"");
 }
 
 #[test]

@@ -16,7 +16,8 @@ pub mod width {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Look {
     Plain,
-    Wrapped,
+    /// A fitted row is made tall enough for all of it.
+    Prose,
     /// Text that a spreadsheet would otherwise turn into a date as it is typed.
     AsTyped,
     PickList(Vec<String>),
@@ -48,14 +49,13 @@ impl Column {
     pub fn named(name: &str) -> Self {
         let column = |width, look| Self::new(name, width, look);
         match name {
-            "title" | "query" | "query_as_sent" | "note" | "source_of" => {
-                column(width::PROSE, Look::Wrapped)
+            "title" | "abstract" | "fulltext" | "llm_quote" | "query" | "source_of" => {
+                column(width::PROSE, Look::Prose)
             }
-            "abstract" | "fulltext" | "llm_quote" => column(width::PROSE, Look::Wrapped),
             "authors" | "journal" | "queries" | "reason" | "tags" | "notes" | "keywords"
-            | "organisation" | "technology" | "technologies" | "searched_at" => {
-                column(width::WIDE, Look::Wrapped)
-            }
+            | "organisation" | "technology" | "technologies" | "searched_at" | "query_as_sent"
+            | "note" => column(width::WIDE, Look::Prose),
+            "status" | "source" => column(width::USUAL, Look::Prose),
             "url" => column(width::PROSE, Look::Address),
             "link" => column(width::WIDE, Look::SpareAddress),
             "doi" => column(width::WIDE, Look::Doi),
@@ -64,7 +64,7 @@ impl Column {
                 column(width::USUAL, Look::PickList(verdicts.into()))
             }
             "key" | "year" | "rank" | "score" | "event" | "type" | "volume" | "issue" | "run"
-            | "max" | "results" | "edition" | "outcome" => column(width::NARROW, Look::Plain),
+            | "max" | "results" | "outcome" => column(width::NARROW, Look::Plain),
             _ => column(width::USUAL, Look::Plain),
         }
     }

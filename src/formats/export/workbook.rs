@@ -16,8 +16,15 @@ const LAST_ROW: u32 = 1_048_575;
 const FILTER_BUTTON: usize = 4;
 const WIDEST_HEADING: usize = 36;
 /// In points.
-const TWO_LINES: f64 = 30.0;
+const LINE_HEIGHT: f64 = 13.5;
+const ROW_PADDING: f64 = 3.0;
 const HEADER_HEIGHT: f64 = 22.0;
+/// Excel's tallest row holds about this many.
+const MOST_LINES: usize = 30;
+const LINES_OF_AN_EVEN_ROW: usize = 2;
+/// In inches.
+const SIDE_MARGIN: f64 = 0.4;
+const TOP_MARGIN: f64 = 0.7;
 /// A sheet with more columns could not be read if it were shrunk to the width of a page.
 const MOST_COLUMNS_ON_A_PAGE: usize = 20;
 const A4: u8 = 9;
@@ -46,12 +53,16 @@ pub fn is_sheet_name(name: &str) -> bool {
 fn write_sheet(page: &mut Worksheet, sheet: Sheet<'_>) -> Result<usize, XlsxError> {
     page.set_name(&sheet.name)?;
     if sheet.row_height == RowHeight::Even {
-        page.set_default_row_height(TWO_LINES);
+        page.set_default_row_height(height_of(LINES_OF_AN_EVEN_ROW));
     }
     write_header(page, &sheet.columns)?;
     set_up_printing(page, &sheet.columns)?;
     let mut writer = RowWriter::new(page, &sheet.columns);
     for cells in sheet.rows {
+        if sheet.row_height == RowHeight::Fitted {
+            let height = height_of(lines_needed(&sheet.columns, &cells));
+            writer.page.set_row_height(writer.row + 1, height)?;
+        }
         writer.write(cells)?;
     }
     let RowWriter { row, cuts, .. } = writer;
@@ -60,15 +71,37 @@ fn write_sheet(page: &mut Worksheet, sheet: Sheet<'_>) -> Result<usize, XlsxErro
     Ok(cuts)
 }
 
+fn height_of(lines: usize) -> f64 {
+    lines as f64 * LINE_HEIGHT + ROW_PADDING
+}
+
+/// An estimate, since not every spreadsheet fits rows to their text when it opens a file.
+fn lines_needed(columns: &[Column], cells: &[Cell<'_>]) -> usize {
+    let mut lines = 1;
+    for (column, cell) in columns.iter().zip(cells) {
+        if let Cell::Text(text) = cell
+            && matches!(column.look, Look::Prose | Look::PickList(_))
+        {
+            lines = lines.max(textwrap::wrap(text, usize::from(width_of(column))).len());
+        }
+    }
+    lines.min(MOST_LINES)
+}
+
+fn width_of(column: &Column) -> u8 {
+    let heading = (column.name.chars().count() + FILTER_BUTTON).min(WIDEST_HEADING);
+    column.width.max(heading as u8)
+}
+
 fn format_of(look: &Look) -> Format {
     let format = Format::new().set_align(FormatAlign::Top);
     // Beside text, a number that is aligned to the right runs into the next column.
     let format = format.set_align(FormatAlign::Left);
     match look {
-        Look::Wrapped | Look::PickList(_) => format.set_text_wrap(),
         Look::AsTyped => format.set_num_format("@"),
         Look::Faint => format.set_font_color(FAINT_COLOUR),
-        Look::Plain | Look::Address | Look::SpareAddress | Look::Doi => format,
+        // Text that is not wrapped runs on over the empty cells beside it.
+        _ => format.set_text_wrap(),
     }
 }
 
@@ -81,8 +114,7 @@ fn write_header(page: &mut Worksheet, columns: &[Column]) -> Result<(), XlsxErro
     page.set_freeze_panes(1, 1)?;
     page.set_row_height(0, HEADER_HEIGHT)?;
     for (place, column) in (0..=u16::MAX).zip(columns) {
-        let needed = (column.name.chars().count() + FILTER_BUTTON).min(WIDEST_HEADING);
-        page.set_column_width(place, column.width.max(needed as u8))?;
+        page.set_column_width(place, width_of(column))?;
         page.set_column_format(place, &format_of(&column.look))?;
         page.write_string_with_format(0, place, fitted((&column.name).into(), &mut 0), &heading)?;
         if let Look::PickList(choices) = &column.look
@@ -106,9 +138,20 @@ fn set_up_printing(page: &mut Worksheet, columns: &[Column]) -> Result<(), XlsxE
     page.set_landscape()
         .set_paper_size(A4)
         .set_print_gridlines(true)
+        .set_margins(
+            SIDE_MARGIN,
+            SIDE_MARGIN,
+            TOP_MARGIN,
+            TOP_MARGIN,
+            SIDE_MARGIN,
+            SIDE_MARGIN,
+        )
+        .set_footer("&L&[Tab]&R&[Page]")
         .set_repeat_rows(0, 0)?;
     if columns.len() <= MOST_COLUMNS_ON_A_PAGE {
         page.set_print_fit_to_pages(1, 0);
+    } else {
+        page.set_repeat_columns(0, 0)?;
     }
     Ok(())
 }

@@ -39,6 +39,8 @@ pub struct RowChanges {
     /// Each with its column.
     pub problems: Vec<(usize, anyhow::Error)>,
     pub has_unread_keys: bool,
+    /// A cell is as it was exported, and the project has moved on.
+    pub is_out_of_date: bool,
 }
 
 /// One cell, beside what the project has for it.
@@ -111,10 +113,10 @@ impl RowComparer<'_> {
             Provenance::OtherProject(_) | Provenance::Typed => text.is_empty(),
         };
         let mut earlier = compared.earlier.iter();
-        if is_cell(present)
-            || was_exported(cell)
-            || earlier.any(|text| was_exported(text) && is_cell(text))
-        {
+        if is_cell(present) {
+            return Ok(None);
+        } else if was_exported(cell) || earlier.any(|text| was_exported(text) && is_cell(text)) {
+            self.found.is_out_of_date |= self.is_ours();
             return Ok(None);
         }
         if FORMULA_ERRORS.contains(&cell.as_str()) {

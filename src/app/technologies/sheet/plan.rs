@@ -8,6 +8,7 @@ use super::{SheetFile, spellings};
 use crate::app::project::review::Review;
 use crate::domain::ids::TechnologyId;
 use crate::domain::technology::{Edit, Technologies, ValueKind, name_key};
+use crate::domain::text::counted;
 use crate::formats::import::Table;
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashMap;
@@ -58,9 +59,11 @@ pub fn plan(review: &Review, file: &SheetFile) -> Result<Plan> {
         summary: empty_summary(review, file, &layout),
     };
     let mut has_unread_keys = false;
+    let mut out_of_date = 0;
     for matched in &rows {
         let found = comparer.compare(matched);
         has_unread_keys |= found.has_unread_keys;
+        out_of_date += usize::from(found.is_out_of_date);
         for (column, problem) in found.problems {
             checks.refuse(matched.row.line, column, problem);
         }
@@ -75,6 +78,12 @@ pub fn plan(review: &Review, file: &SheetFile) -> Result<Plan> {
         });
     }
     checks.finish(&file.name)?;
+    if out_of_date > 0 {
+        plan.summary.warnings.push(format!(
+            "the sheet is behind the project in {}, where the project's newer values were kept",
+            counted(out_of_date, "row")
+        ));
+    }
     if has_unread_keys {
         plan.summary.warnings.push(
             "no records were attached to rows that this project did not export, since their keys may be another project's"
@@ -117,6 +126,9 @@ fn empty_summary(review: &Review, file: &SheetFile, layout: &Layout<'_>) -> Shee
         }
     }
     let mut warnings = file.sheet.warnings.clone();
+    if layout.id.is_some() && layout.stamp.is_none() {
+        warnings.push("with no column \"stamp\" the ids may be another project's, so rows were matched by name".to_owned());
+    }
     if !unknown_columns.is_empty() {
         warnings.push(format!(
             "these columns are not fields, so they were not read: {}. To keep one, add a field of its name (`lookout technology fields PROJECT --add NAME`), and import the sheet again",

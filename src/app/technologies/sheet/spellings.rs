@@ -1,7 +1,7 @@
 //! Numbers and dates as spreadsheets write them, even in cells that nobody edited.
 
 use crate::app::technologies::values::checked_value;
-use crate::domain::date::{PartialDate, month_number};
+use crate::domain::date::PartialDate;
 use crate::domain::ids::RecordId;
 use crate::domain::technology::{TechnologyField, ValueKind};
 use crate::domain::text::pattern;
@@ -67,12 +67,12 @@ fn is_same_number(cell: &str, known: &str) -> bool {
 }
 
 fn is_same_date(cell: &str, known: &str, order: Option<DateOrder>) -> bool {
-    // A date in a sentence is not a rewritten date.
-    const LONGEST_DATE: usize = 30;
     let Ok(known) = known.parse::<PartialDate>() else {
         return false;
     };
-    if known.month.is_none() || cell.len() > LONGEST_DATE {
+    // "2027-03 (planned)" holds the same date, but someone has edited it.
+    let mut words = cell.split(|letter: char| !letter.is_alphabetic());
+    if known.month.is_none() || words.any(|word| !word.is_empty() && month_named(word).is_none()) {
         return false;
     }
     // A spreadsheet has no bare months, and takes one for its first day.
@@ -94,12 +94,17 @@ fn is_same_date(cell: &str, known: &str, order: Option<DateOrder>) -> bool {
     short_month(cell) == Some(known)
 }
 
+/// In any language that dates are read in.
+fn month_named(word: &str) -> Option<i8> {
+    dates::parse_whole(&format!("1 {word} 2000"), None)?.month
+}
+
 /// `Mar-27`, as Excel shows March 2027.
 fn short_month(cell: &str) -> Option<PartialDate> {
     const CENTURY: i16 = 2000;
     let (month, year) = cell.split_once(['-', ' '])?;
     let year = i16::from(year.parse::<u8>().ok()?);
-    PartialDate::new(CENTURY + year, Some(month_number(month)?), None)
+    PartialDate::new(CENTURY + year, Some(month_named(month)?), None)
 }
 
 /// The order of day and month, if the dates that show it agree.

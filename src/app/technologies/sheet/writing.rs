@@ -47,13 +47,13 @@ impl<'a> TechnologyTable<'a> {
 
     pub fn sheet(&self) -> Sheet<'_> {
         let mut columns = vec![
-            Column::new(NAME, width::WIDE, Look::Wrapped),
-            Column::new(OTHER_NAMES, width::USUAL, Look::Wrapped),
+            Column::new(NAME, width::WIDE, Look::Prose),
+            Column::new(OTHER_NAMES, width::USUAL, Look::Prose),
         ];
         columns.extend(self.scheme.fields().map(|field| self.column(field)));
         columns.extend([
-            Column::new(RECORDS, width::USUAL, Look::Wrapped),
-            Column::new(FLAGS, width::WIDE, Look::Wrapped),
+            Column::new(RECORDS, width::USUAL, Look::Prose),
+            Column::new(FLAGS, width::WIDE, Look::Prose),
             // Before `id`, whose cell stops the stamp from running on across the screen.
             Column::new(STAMP, width::NARROW, Look::Faint),
             Column::new(ID, width::NARROW, Look::Faint),
@@ -90,7 +90,7 @@ impl<'a> TechnologyTable<'a> {
             width::USUAL
         };
         let look = match field.kind {
-            ValueKind::Text => Look::Wrapped,
+            ValueKind::Text => Look::Prose,
             ValueKind::Number => Look::Plain,
             ValueKind::Date => Look::AsTyped,
             ValueKind::PickList => Look::PickList(field.choices.clone()),
