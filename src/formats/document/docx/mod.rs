@@ -13,9 +13,11 @@ use docx_rs::{
     InstrPAGE, InstrText, Level, LevelJc, LevelText, NumberFormat, Numbering, NumberingId,
     PageMargin, PageOrientationType, PageSize, Paragraph, Run, SpecialIndentType, Start,
 };
-use std::io::{self, Seek, Write};
+use std::io::{self, Cursor, Seek, Write};
 use styles::Style;
 use text::{add_text, paragraph};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 const A4_SHORT_SIDE: u32 = 11_906;
 const A4_LONG_SIDE: u32 = 16_838;
@@ -44,7 +46,25 @@ pub fn write(document: &Document, out: impl Write + Seek) -> io::Result<()> {
     docx.document.section_property.page_size = page_size(writer.orientation);
     let mut parts = docx.build();
     schema::complete(&mut parts, &clean_line(&document.title))?;
-    parts.pack(out).map_err(io::Error::other)
+    let mut stored = Cursor::new(Vec::new());
+    parts.pack(&mut stored).map_err(io::Error::other)?;
+    compress(stored, out)
+}
+
+/// The library stores its parts as they are, which makes a long report too big to email.
+fn compress(stored: Cursor<Vec<u8>>, out: impl Write + Seek) -> io::Result<()> {
+    let mut stored = ZipArchive::new(stored)?;
+    let mut compressed = ZipWriter::new(out);
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+    for number in 0..stored.len() {
+        let mut part = stored.by_index(number)?;
+        if part.is_file() {
+            compressed.start_file(String::from_utf8_lossy(part.name_raw()), options)?;
+            io::copy(&mut part, &mut compressed)?;
+        }
+    }
+    compressed.finish()?;
+    Ok(())
 }
 
 fn page_size(orientation: Orientation) -> PageSize {
