@@ -3,7 +3,7 @@
 use super::text::is_among;
 use crate::domain::fields::Field;
 use crate::domain::record::{Kind, Record};
-use crate::domain::technology::Stage;
+use crate::domain::technology::{Stage, name_key};
 use crate::domain::text::{folded, words};
 
 /// Registries put one of these, and a colon, before an intervention.
@@ -60,6 +60,20 @@ pub fn interventions(record: &Record) -> Vec<Intervention> {
     let title = folded(&record.title);
     found.sort_by_cached_key(|item| title.find(&folded(&item.name)).unwrap_or(usize::MAX));
     found
+}
+
+impl Intervention {
+    pub fn has_name_among(&self, names: &[&String]) -> bool {
+        let own = name_key(&self.name);
+        names.iter().any(|name| own.contains(&name_key(name)))
+    }
+}
+
+/// A trial says nothing of the maker or the stage of what it compares its own intervention with.
+pub fn is_comparator(record: &Record, names: &[&String]) -> bool {
+    let all = interventions(record);
+    let place = all.iter().position(|item| item.has_name_among(names));
+    place.is_some_and(|place| place > 0)
 }
 
 /// Whether its fields say more than its prose does.

@@ -15,7 +15,8 @@ const TITLE_CASE_SHARE: f32 = 0.8;
 
 /// Whether a list of words, parted by white space, holds this one.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    // The first test is much the quicker, and seldom passes.
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Letters and digits, with any hyphens between them.

@@ -31,7 +31,7 @@ const INFLECTIONS: [(&str, &str); 12] = [
 ];
 const ORDINARY_ENDINGS: &str = "ing ings tion tions sion sions ment ments ness ity ities ive ives ical ional ous able ible \
     ally ely ted sed zed ized izes ises ates ology ologies therapy ance ence ancy ency ship less ful tory ular atic etic \
-    stic tric itis osis emia omy pathy";
+    stic tric ental ently antly ially ively ously ingly edly oma itis osis emia omy pathy";
 /// The stems of the World Health Organization's non-proprietary names, which are written in lower case.
 const DRUG_ENDINGS: &str = "mab nib parib ciclib lisib zomib rasib degib coxib tide stat statin vir cept gene leucel cel \
     siran rsen imod sartan pril olol gliptin flozin formin oxetine azole mycin cillin floxacin cycline platin taxel rubicin \
@@ -116,7 +116,9 @@ impl Vocabulary {
     }
 
     pub fn writes_in_lower_case(&self, word: &str) -> bool {
-        self.usage(word).in_lower_case > 0 && !self.writes_as_name(word)
+        word.contains(char::is_alphabetic)
+            && self.usage(word).in_lower_case > 0
+            && !self.writes_as_name(word)
     }
 
     pub fn is_ordinary(&self, word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! The real binary, real SQLite, the real model and real HTTP on loopback. One crate, so that it links once.
 
+mod suggestions;
 mod support;
 
 mod accounting;

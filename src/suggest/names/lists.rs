@@ -1,9 +1,11 @@
 //! The words around a name, or in it, that say what it is the name of.
 
 pub const LEGAL_FORMS: &str = "inc incorporated ltd limited corp corporation llc plc co ag gmbh sa nv bv ab oy pty holding holdings";
+/// A name is offered without these.
+pub const SHORT_LEGAL_FORMS: &str = "inc ltd corp llc plc ag";
 pub const COMPANY_WORDS: &str = "therapeutics pharmaceuticals pharmaceutical pharma biopharma biosciences bioscience sciences \
     biotech biotechnology biotechnologies biologics bio biomed biomedical medical diagnostics genetics genomics health healthcare \
-    laboratories labs technologies scientific robotics therapies industries group company medtech products energy motors";
+    laboratories labs technologies scientific robotics therapies industries group company medtech products life energy motors";
 pub const INSTITUTION_WORDS: &str = "university universität institute institutes institutet institut college hospital clinic school center centre";
 /// These name a body that reports on a technology or judges it, or an occasion.
 pub const BYSTANDER_WORDS: &str = "journal association society academy administration agency commission committee council \
@@ -41,5 +43,4 @@ pub const COMPANY_VERBS: &str = "announces announced launches launched unveils u
 /// A product does these too.
 pub const SHARED_VERBS: &str = "receives wins gets secures gains earns";
 pub const RESEARCHERS: &str = "researchers scientists engineers team";
-pub const PERSONAL_TITLES: &str =
-    "dr mr mrs ms prof professor ceo president author director said says";
+pub const PERSONAL_TITLES: &str = "dr mr mrs ms prof professor ceo president author director";

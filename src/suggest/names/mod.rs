@@ -6,11 +6,12 @@ mod signs;
 
 pub(super) use lists::PRODUCT_NOUNS;
 
-use super::text::{Sentence, is_among};
+use super::text::Sentence;
 use super::vocabulary::Vocabulary;
-use lists::{BYSTANDER_WORDS, LEGAL_FORMS};
+use lists::{BYSTANDER_WORDS, SHORT_LEGAL_FORMS};
 use runs::{Run, Spelling, is_organisation_word, runs};
-use signs::{Sign, Weights};
+use signs::{Role, Sign};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 const IN_HEADLINE: f32 = 2.0;
@@ -25,6 +26,8 @@ const SHORT_ACRONYM: f32 = -1.0;
 const LONGEST_SHORT_ACRONYM: usize = 4;
 /// With no sign of what it is, a name must be used this often.
 const USES_WITHOUT_A_SIGN: usize = 3;
+const SHARE_FOR_A_WEAK_SIGN: f32 = 0.33;
+const CLOSE_THING: f32 = 1.5;
 const LOWEST_OFFERED: f32 = 2.5;
 
 /// Each best first.
@@ -33,67 +36,67 @@ pub struct Found {
     pub developers: Vec<String>,
 }
 
-/// All the uses of one name, in the order of the text.
+/// One use of a name.
+struct Use<'a> {
+    run: Run<'a>,
+    signs: Vec<Sign>,
+}
+
+impl Use<'_> {
+    fn is_organisation(&self) -> bool {
+        [Sign::Registered, Sign::CompanyWord, Sign::Institution]
+            .iter()
+            .any(|sign| self.signs.contains(sign))
+    }
+
+    /// Uses with the same key are of one name: "Optiva" and "Optiva Health", or "RetiScan" and "RetiScan System".
+    fn key(&self, organisations: &[&Run<'_>], spelling: &Spelling<'_>) -> String {
+        let words = self.run.words();
+        for organisation in organisations {
+            let begins_alike = words
+                .iter()
+                .zip(organisation.words())
+                .all(|(a, b)| a.lower == b.lower);
+            if begins_alike && (words.len() <= organisation.words().len() || self.is_organisation())
+            {
+                return organisation.text().to_lowercase();
+            }
+        }
+        let is_brand = |word: &str| {
+            organisations
+                .iter()
+                .any(|other| other.first().lower == word)
+        };
+        match words.iter().find(|word| !spelling.is_ordinary(word)) {
+            Some(word) if !is_brand(&word.lower) => word.lower.replace('-', ""),
+            _ => self.run.text().to_lowercase(),
+        }
+    }
+}
+
 struct Candidate<'a> {
-    uses: Vec<Run<'a>>,
+    /// In the order of the text.
+    uses: Vec<Use<'a>>,
     signs: BTreeSet<Sign>,
     prominence: f32,
 }
 
-fn is_organisation(run: &Run<'_>) -> bool {
-    Sign::all_in(run).any(|sign| {
-        matches!(
-            sign,
-            Sign::Registered | Sign::CompanyWord | Sign::Institution
-        )
-    })
-}
-
-/// Uses with the same key are of one name: "Optiva" and "Optiva Health", or "RetiScan" and "RetiScan System".
-fn key(run: &Run<'_>, organisations: &[&Run<'_>], spelling: &Spelling<'_>) -> String {
-    let whole = run.text().to_lowercase();
-    let begins_alike = |other: &Run<'_>| {
-        run.words()
-            .iter()
-            .zip(other.words())
-            .all(|(a, b)| a.lower == b.lower)
-    };
-    for organisation in organisations {
-        let is_shortened = run.words().len() <= organisation.words().len();
-        if begins_alike(organisation) && (is_shortened || is_organisation(run)) {
-            return organisation.text().to_lowercase();
-        }
-    }
-    let is_brand = |word: &str| {
-        organisations
-            .iter()
-            .any(|other| other.first().lower == word)
-    };
-    match run.words().iter().find(|word| !spelling.is_ordinary(word)) {
-        Some(word) if !is_brand(&word.lower) => word.lower.replace('-', ""),
-        _ => whole,
-    }
-}
-
 impl<'a> Candidate<'a> {
-    fn new(uses: Vec<Run<'a>>, spelling: &Spelling<'_>) -> Self {
-        let mut signs: BTreeSet<Sign> = uses.iter().flat_map(Sign::all_in).collect();
+    fn new(uses: Vec<Use<'a>>, spelling: &Spelling<'_>) -> Self {
+        let mut signs: BTreeSet<Sign> = uses.iter().flat_map(|one| &one.signs).copied().collect();
         // A product too is followed by "trial" or "patients" now and then.
         for weak in [Sign::OtherThing, Sign::Place, Sign::Person] {
-            let count = uses
-                .iter()
-                .filter(|run| Sign::all_in(run).any(|sign| sign == weak))
-                .count();
-            if count * USES_WITHOUT_A_SIGN < uses.len() {
+            let count = uses.iter().filter(|one| one.signs.contains(&weak)).count();
+            if (count as f32) < uses.len() as f32 * SHARE_FOR_A_WEAK_SIGN {
                 signs.remove(&weak);
             }
         }
+        let first = &uses[0].run;
         let mut prominence = REPEATED * (uses.len() as f32).ln();
-        let first = &uses[0];
+        prominence += EARLY * HALVING_PLACE / (HALVING_PLACE + first.sentence.place as f32);
         if first.sentence.place == 0 {
             prominence += IN_HEADLINE;
         }
-        prominence += EARLY * HALVING_PLACE / (HALVING_PLACE + first.sentence.place as f32);
         if first.words().iter().all(|word| spelling.is_ordinary(word)) {
             prominence += PLAIN;
         }
@@ -108,112 +111,132 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    /// `None` for a name that is not worth offering in that role.
-    fn score(&self, role: fn(Weights) -> f32) -> Option<f32> {
-        let weights: Vec<f32> = self.signs.iter().map(|sign| role(sign.weights())).collect();
-        let score = self.prominence + weights.iter().sum::<f32>();
-        let has_sign = weights.iter().any(|&weight| weight > 0.0);
-        let has_grounds = has_sign || self.uses.len() >= USES_WITHOUT_A_SIGN;
-        if has_grounds && score >= LOWEST_OFFERED {
-            Some(score)
-        } else {
-            None
-        }
+    fn score(&self, role: Role) -> f32 {
+        self.prominence + self.signs.iter().map(|sign| sign.weight(role)).sum::<f32>()
+    }
+
+    fn may_be(&self, role: Role) -> bool {
+        let has_sign = self.signs.iter().any(|sign| sign.weight(role) > 0.0);
+        let is_repeated = role == Role::Technology && self.uses.len() >= USES_WITHOUT_A_SIGN;
+        (has_sign || is_repeated) && self.score(role) >= LOWEST_OFFERED
+    }
+
+    /// How much better it fits as a developer than as a technology.
+    fn leaning(&self) -> f32 {
+        self.score(Role::Developer) - self.score(Role::Technology)
     }
 
     /// The commonest spelling, and of those the shortest. Prose outranks a headline, whose capitals say little.
-    fn usual_spelling(&self) -> &'a str {
+    fn usual_spelling(&self) -> String {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for run in &self.uses {
+        for Use { run, .. } in &self.uses {
             *counts.entry(run.text()).or_default() += if run.first().needs_capital { 1 } else { 2 };
         }
         let best = counts
             .into_iter()
-            .max_by_key(|&(text, count)| (count, usize::MAX - text.len()));
-        best.map_or("", |(text, _)| text)
+            .max_by_key(|&(text, count)| (count, Reverse(text.len())));
+        best.map_or("", |(text, _)| text).replace(['®', '™'], "")
     }
 
     /// "Optiva Health", where the text also has "Optiva" and "Optiva Health Ltd".
-    fn organisation_spelling(&self) -> &'a str {
-        let in_full = self.uses.iter().filter(|run| is_organisation(run));
+    fn organisation_spelling(&self) -> String {
+        let in_full = self
+            .uses
+            .iter()
+            .filter(|one| one.is_organisation())
+            .map(|one| &one.run);
         let Some(run) = in_full.min_by_key(|run| (run.words().len() == 1, run.sentence.place == 0))
         else {
             return self.usual_spelling();
         };
         let last = run.last();
-        if run.words().len() > 1 && last.before == " " && is_among(&last.lower, LEGAL_FORMS) {
-            run.sentence.text[run.first().start..last.start].trim_end()
+        let has_legal_form = run.ends_among(SHORT_LEGAL_FORMS) && last.before == " ";
+        let end = if has_legal_form {
+            last.start
         } else {
-            run.text()
-        }
+            last.end()
+        };
+        run.sentence.text[run.first().start..end]
+            .trim_end()
+            .replace(['®', '™'], "")
     }
 }
 
+/// In the order of their first uses.
 fn candidates<'a>(sentences: &'a [Sentence<'a>], spelling: &Spelling<'_>) -> Vec<Candidate<'a>> {
-    let mut all: Vec<Run<'a>> = sentences
+    let mut uses = Vec::new();
+    for run in sentences
         .iter()
         .flat_map(|sentence| runs(sentence, spelling))
-        .collect();
-    all.retain(|run| {
-        !run.has_word_among(BYSTANDER_WORDS) && !run.words().iter().all(is_organisation_word)
-    });
-    let mut organisations: Vec<_> = all.iter().filter(|run| is_organisation(run)).collect();
-    organisations.sort_by_key(|run| usize::MAX - run.words().len());
-    let keys: Vec<_> = all
+    {
+        if !run.has_word_among(BYSTANDER_WORDS) && !run.words().iter().all(is_organisation_word) {
+            let signs = Sign::all_in(&run);
+            uses.push(Use { run, signs });
+        }
+    }
+    let mut organisations: Vec<_> = uses
         .iter()
-        .map(|run| key(run, &organisations, spelling))
+        .filter(|one| one.is_organisation())
+        .map(|one| &one.run)
         .collect();
-    let mut by_key: BTreeMap<String, Vec<Run<'a>>> = BTreeMap::new();
-    for (key, run) in keys.into_iter().zip(all) {
-        by_key.entry(key).or_default().push(run);
+    organisations.sort_by_key(|run| Reverse(run.words().len()));
+    let keys: Vec<_> = uses
+        .iter()
+        .map(|one| one.key(&organisations, spelling))
+        .collect();
+    let mut by_key: BTreeMap<String, Vec<Use<'a>>> = BTreeMap::new();
+    for (key, one) in keys.into_iter().zip(uses) {
+        by_key.entry(key).or_default().push(one);
     }
     let mut candidates: Vec<_> = by_key
         .into_values()
         .map(|uses| Candidate::new(uses, spelling))
         .collect();
     candidates.sort_by_key(|candidate| {
-        (
-            candidate.uses[0].sentence.place,
-            candidate.uses[0].places.start,
-        )
+        let first = &candidate.uses[0].run;
+        (first.sentence.place, first.places.start)
     });
     candidates
 }
 
-fn best_first(mut scored: Vec<(f32, &str)>) -> Vec<String> {
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored
-        .into_iter()
-        .map(|(_, name)| name.to_owned())
-        .collect()
+fn best_first<'a>(candidates: &'a [Candidate<'a>], role: Role) -> Vec<&'a Candidate<'a>> {
+    let mut best: Vec<_> = candidates
+        .iter()
+        .filter(|candidate| candidate.may_be(role))
+        .collect();
+    best.sort_by(|a, b| b.score(role).total_cmp(&a.score(role)));
+    best
 }
 
-/// Each name is offered in the role that fits it better.
+/// Each name is offered in the role that fits it better, and in both where that is a close thing.
 pub fn find(sentences: &[Sentence<'_>], project: &Vocabulary) -> Found {
     let mut own = Vocabulary::default();
     own.learn(sentences);
     let spelling = Spelling { own, project };
+    let candidates = candidates(sentences, &spelling);
     let mut technologies = Vec::new();
-    let mut developers = Vec::new();
-    for candidate in candidates(sentences, &spelling) {
-        let as_technology = candidate.score(|weights| weights.technology);
-        let as_developer = candidate.score(|weights| weights.developer);
-        if let Some(score) = as_developer
-            && as_developer > as_technology
-        {
-            if candidate
-                .signs
-                .iter()
-                .any(|sign| sign.weights().developer > 0.0)
-            {
-                developers.push((score, candidate.organisation_spelling()));
-            }
-        } else if let Some(score) = as_technology {
-            technologies.push((score, candidate.usual_spelling()));
+    for candidate in best_first(&candidates, Role::Technology) {
+        let allowed = if technologies.is_empty() {
+            CLOSE_THING
+        } else {
+            0.0
+        };
+        if candidate.leaning() <= allowed {
+            technologies.push(candidate.usual_spelling());
         }
     }
+    let mut developers = Vec::new();
+    for candidate in best_first(&candidates, Role::Developer) {
+        if candidate.leaning() > 0.0 {
+            developers.push(candidate.organisation_spelling());
+        }
+    }
+    // A name that opens both lists gives way to the next developer.
+    if developers.len() > 1 && developers.first() == technologies.first() {
+        developers.swap(0, 1);
+    }
     Found {
-        technologies: best_first(technologies),
-        developers: best_first(developers),
+        technologies,
+        developers,
     }
 }

@@ -55,6 +55,7 @@ impl Spelling<'_> {
         let lower = word.lower.as_str();
         if word.text.len() > LONGEST_WORD
             || word.text.chars().count() < 2
+            || is_in_address(word)
             || !word.text.contains(char::is_alphabetic)
             || is_among(lower, SMALL_WORDS)
             || is_among(lower, NOT_NAMES)
@@ -72,6 +73,11 @@ impl Spelling<'_> {
         }
         !lower.contains('-') && (!word.needs_capital || self.own.writes_as_name(lower))
     }
+}
+
+fn is_in_address(word: &Word<'_>) -> bool {
+    word.before.ends_with(['=', '@', '_'])
+        || (word.before.ends_with('/') && word.text.contains(char::is_numeric))
 }
 
 pub fn is_marked(word: &Word<'_>) -> bool {
@@ -122,6 +128,21 @@ impl<'a> Run<'a> {
         word.map_or("", |word| &word.lower)
     }
 
+    /// The next word, unless punctuation comes first.
+    pub fn next(&self) -> &'a str {
+        let rest = self.last().rest.trim_start_matches(['®', '™']);
+        if rest.starts_with(' ') {
+            self.after(1)
+        } else {
+            ""
+        }
+    }
+
+    /// Whether it has several words, of which the last is listed.
+    pub fn ends_among(&self, list: &str) -> bool {
+        self.places.len() > 1 && is_among(&self.last().lower, list)
+    }
+
     pub fn has_word_among(&self, list: &str) -> bool {
         self.words().iter().any(|word| is_among(&word.lower, list))
     }
@@ -129,6 +150,13 @@ impl<'a> Run<'a> {
 
 /// The byte at which the sentence's own words begin.
 fn after_dateline(sentence: &Sentence<'_>) -> usize {
+    // One word and a dash before a headline name its column.
+    if sentence.place == 0
+        && let Some(second) = sentence.words.get(1)
+        && DATELINE_ENDS.contains(&second.before)
+    {
+        return second.start;
+    }
     if !(1..=DATELINE_SENTENCES).contains(&sentence.place) {
         return 0;
     }
@@ -156,8 +184,12 @@ fn continuation(words: &[Word<'_>], next: usize, spelling: &Spelling<'_>) -> usi
     if word.before == " & " {
         return usize::from(word.has_capital());
     }
-    if word.before != " " {
+    let is_after_mark = ["® ", "™ "].contains(&word.before);
+    if word.before != " " && !(is_after_mark && has_coined_shape(word.text)) {
         return 0;
+    }
+    if is_after_mark {
+        return 1;
     }
     if word.lower == "of" && is_among(&last.lower, INSTITUTION_WORDS) {
         let links = 1 + usize::from(words.get(next + 1).is_some_and(|word| word.lower == "the"));

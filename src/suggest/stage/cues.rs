@@ -39,7 +39,7 @@ const TABLE: &[(Stage, f32, &str)] = &[
         Stage::UnderReview,
         3.5,
         "(submits|submitted|files|filed|accepts|accepted|resubmits)GAP (nda|bla|pma|maa|510|de novo|application|submission|for approval|for review)\
-         |(submits|submitted|files|filed)GAP (to|with)( the)?( u s| us)? REGULATOR|under( [a-z]+)? review|priority review|pdufa\
+         |(submits|submitted|files|filed)GAP (to|with)( the)?( u s| us)? REGULATOR|under( [a-z]+)? review|(granted|grants|gets|wins|under|with) priority review|pdufa\
          |(advisory|fda) (panel|committee|advisers)|(awaiting|awaits|pending|applied for|seeks|seeking)GAP (approval|clearance)\
          |before the( u s)? (fda|food and drug)|(pma|nda|bla) (application|submission)|chmp",
     ),
@@ -92,7 +92,7 @@ pub static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| {
 /// Shortly before a phrase or within it, these say that it has not happened.
 pub const HEDGES: &str = "if not no t never yet nor without once until unless before whether could would will may might should \
     plan plans planned planning expect expects expected hope hopes aim aims intends seek seeks seeking sought toward towards closer \
-    potential possible future eventual ahead prepares preparing support needs need needed requires await awaits awaiting pending for \
+    potential possible future eventual eligible ahead prepares preparing support needs need needed requires await awaits awaiting pending for \
     denied denies rejects rejected refuses delays recommends recommended";
 /// Shortly after a phrase, these say the same.
 pub const LATER_HEDGES: &str = "expected planned pending delayed denied refused pathway process application submission decision";

@@ -178,13 +178,14 @@ impl Reading<'_> {
         let scheme = &self.review.settings.technologies;
         let record = &self.document.record;
         let mut would_change = Vec::new();
-        if record.get(Field::Retraction).parse() != Ok(Retraction::Retracted) {
+        let names: Vec<_> = technology.names().collect();
+        let is_retracted = record.get(Field::Retraction).parse() == Ok(Retraction::Retracted);
+        if !is_retracted && !entries::is_comparator(record, &names) {
             if let Some(said) = self.stage_of(technology)
                 && offers::is_news_of_stage(self.review, technology, record, said)?
             {
                 would_change.extend(offers::offer(scheme, STAGE, said.into()));
             }
-            let names: Vec<_> = technology.names().collect();
             for value in offers::of_entry(scheme, record, &names) {
                 if technology.text(&value.field).is_empty() {
                     would_change.push(value);
@@ -304,6 +305,7 @@ impl Suggester {
         let mut known = reading.mentions()?;
         if !entries::is_entry(record)
             && let Some(developer) = developers.first()
+            && all_names.first() != Some(developer)
             && let Some(value) = offers::offer(scheme, DEVELOPER, developer)
         {
             // The developer that an article names is that of its main subject.

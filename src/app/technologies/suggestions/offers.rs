@@ -5,7 +5,7 @@ use crate::app::project::review::Review;
 use crate::app::technologies::values::checked_value;
 use crate::domain::fields::Field;
 use crate::domain::record::Record;
-use crate::domain::technology::{DEVELOPER, STAGE, Scheme, Stage, Technology, name_key};
+use crate::domain::technology::{DEVELOPER, STAGE, Scheme, Stage, Technology};
 use crate::suggest::entries;
 use anyhow::Result;
 
@@ -26,24 +26,14 @@ pub fn offer(scheme: &Scheme, field: &str, text: &str) -> Option<SuggestedValue>
 /// The fields of a trial, a patent or a grant, for the technology of one of these names.
 pub fn of_entry(scheme: &Scheme, record: &Record, names: &[&String]) -> Vec<SuggestedValue> {
     let mut values = Vec::new();
-    if !entries::is_entry(record) {
+    if !entries::is_entry(record) || entries::is_comparator(record, names) {
         return values;
     }
-    let is_named = |item: &entries::Intervention| {
-        names
-            .iter()
-            .any(|name| name_key(name) == name_key(&item.name))
-    };
-    let interventions = entries::interventions(record);
-    // The sponsor of a trial did not make the drug that it compares its own with.
-    let is_comparator = interventions.iter().skip(1).any(is_named);
-    if !is_comparator {
-        if let Some(organisation) = record.items(Field::Organisation).first() {
-            values.extend(offer(scheme, DEVELOPER, organisation));
-        }
-        values.extend(offer(scheme, "country", &record.get(Field::Countries)));
+    if let Some(organisation) = record.items(Field::Organisation).first() {
+        values.extend(offer(scheme, DEVELOPER, organisation));
     }
-    if let Some(intervention) = interventions.iter().find(|item| is_named(item)) {
+    values.extend(offer(scheme, "country", &record.get(Field::Countries)));
+    if let Some(intervention) = entries::interventions(record).first() {
         values.extend(offer(scheme, "type", &intervention.kind));
     }
     values.extend(offer(scheme, "indication", &record.get(Field::Conditions)));
