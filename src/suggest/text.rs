@@ -3,8 +3,6 @@
 use crate::domain::record::Document;
 use crate::domain::text::first_chars;
 
-/// News says what it is about early on, and a limit keeps a long PDF from holding up a key.
-const CHARS_READ: usize = 12_000;
 const HEADLINE_CHARS: usize = 500;
 /// A full stop after one of these ends no sentence.
 const ABBREVIATIONS: &str =
@@ -81,15 +79,18 @@ impl<'a> Sentence<'a> {
     }
 }
 
-/// The headline, then the opening of the text.
-pub fn sentences(document: &Document) -> Vec<Sentence<'_>> {
-    opening(document, CHARS_READ)
-}
-
-pub fn opening(document: &Document, chars: usize) -> Vec<Sentence<'_>> {
+/// The headline, then those paragraphs of the text's opening that are wanted.
+pub fn sentences(
+    document: &Document,
+    chars: usize,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Sentence<'_>> {
     let headline = first_chars(&document.record.title, HEADLINE_CHARS);
     let mut sentences = vec![Sentence::new(headline, 0)];
-    for line in first_chars(document.body(), chars).lines() {
+    for line in first_chars(document.body(), chars)
+        .lines()
+        .filter(|line| is_wanted(line))
+    {
         for text in split_sentences(line) {
             let sentence = Sentence::new(text, sentences.len());
             if !sentence.words.is_empty() {
@@ -150,12 +151,22 @@ fn word_length(text: &str) -> usize {
     text.len()
 }
 
+/// Web addresses are left out, since they spell names in lower case.
 fn split_words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
     let mut last_end = 0;
     let mut from = 0;
     while let Some(offset) = text[from..].find(is_word_letter) {
         let start = from + offset;
+        if ["http://", "https://", "www."]
+            .iter()
+            .any(|opening| text[start..].starts_with(opening))
+        {
+            from = text[start..]
+                .find(char::is_whitespace)
+                .map_or(text.len(), |length| start + length);
+            continue;
+        }
         let end = start + word_length(&text[start..]);
         let before = &text[last_end..start];
         words.push(Word {

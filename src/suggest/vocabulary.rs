@@ -1,6 +1,8 @@
 //! Telling ordinary words from coined ones, by a short list, by their endings, and by how the project's records write them.
 
-use super::text::{Sentence, is_among};
+use super::text::{self, Sentence, is_among};
+use crate::domain::record::Document;
+use crate::domain::text::{digest, first_chars};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
 
@@ -44,7 +46,13 @@ const NOT_DRUGS: &str = "important resistant assistant consultant constant reluc
     peptide polypeptide neuropeptide nucleotide oligonucleotide dopamine histamine antihistamine";
 const SHORTEST_STEM: usize = 3;
 
-fn has_ending(word: &str, endings: &str) -> bool {
+/// News says what it is about early on, and a limit keeps a long PDF from holding up a key.
+const CHARS_READ: usize = 12_000;
+const CHARS_LEARNT: usize = 1_000;
+const FEWEST_WITH_BOILERPLATE: usize = 5;
+const BOILERPLATE_SHARE: f32 = 0.5;
+
+pub fn has_ending(word: &str, endings: &str) -> bool {
     endings.split_ascii_whitespace().any(|ending| {
         word.strip_suffix(ending)
             .is_some_and(|stem| stem.len() >= SHORTEST_STEM)
@@ -88,9 +96,35 @@ struct Usage {
 #[derive(Default)]
 pub struct Vocabulary {
     usage: FxHashMap<String, Usage>,
+    /// How many texts hold each paragraph, by its digest.
+    paragraphs: FxHashMap<i64, usize>,
+    texts: usize,
 }
 
 impl Vocabulary {
+    /// Returns how many words it read.
+    pub fn learn_record(&mut self, document: &Document) -> usize {
+        let lines = first_chars(document.body(), CHARS_READ).lines();
+        let paragraphs: FxHashSet<i64> = lines.map(digest).collect();
+        self.texts += usize::from(!paragraphs.is_empty());
+        for paragraph in paragraphs {
+            *self.paragraphs.entry(paragraph).or_default() += 1;
+        }
+        let sentences = text::sentences(document, CHARS_LEARNT, |_| true);
+        self.learn(&sentences);
+        sentences.iter().map(|sentence| sentence.words.len()).sum()
+    }
+
+    /// Without the paragraphs that many records have word for word, such as a wire's disclaimer.
+    pub fn sentences<'a>(&self, document: &'a Document) -> Vec<Sentence<'a>> {
+        let many = FEWEST_WITH_BOILERPLATE.max((self.texts as f32 * BOILERPLATE_SHARE) as usize);
+        text::sentences(document, CHARS_READ, |line| {
+            self.paragraphs
+                .get(&digest(line))
+                .is_none_or(|&count| count < many)
+        })
+    }
+
     pub fn learn(&mut self, sentences: &[Sentence<'_>]) {
         for word in sentences.iter().flat_map(|sentence| &sentence.words) {
             let is_lower_case = word.is_lower_case();

@@ -3,7 +3,7 @@
 use crate::support::{Sandbox, assert_contains_none};
 use lookout::domain::record::{Document, Record};
 use lookout::suggest::vocabulary::Vocabulary;
-use lookout::suggest::{names, stage, text};
+use lookout::suggest::{names, stage};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -92,6 +92,20 @@ fn headlines_alone_give_names_in_a_small_project() {
 }
 
 #[test]
+fn a_paragraph_that_most_records_have_gives_no_names() {
+    let text = "See www.optiva.example for more.\nThis was sent out by Fenwire Ltd.";
+    let titles = [
+        "Optiva unveils RetiScan",
+        "Harbour dues rise",
+        "Quarry shuts",
+        "Bakery expands",
+        "Viaduct reopens",
+    ];
+    let sandbox = news(&titles.map(|title| ["2026-03-02", title, text]));
+    assert_eq!(suggested(&sandbox, 1)["developers"], json!(["Optiva"]));
+}
+
+#[test]
 fn what_is_hoped_for_or_refused_is_not_an_approval() {
     let sandbox = headlines(&[
         "RetiScan could win FDA approval next year",
@@ -99,10 +113,20 @@ fn what_is_hoped_for_or_refused_is_not_an_approval() {
         "FDA approves phase 2 trial of a heart patch",
         "Optiva seeks FDA clearance",
         "Ostrelle halts development of its strip",
+        "Bowel kit hits the shelves",
+        "Nurses cheer at the end of the programme",
     ]);
     assert_eq!(
         of_each(&sandbox, "/stage"),
-        json!([null, null, "early-trial", "under-review", "discontinued"])
+        json!([
+            null,
+            null,
+            "early-trial",
+            "under-review",
+            "discontinued",
+            "on-market",
+            null
+        ])
     );
 }
 
@@ -300,8 +324,9 @@ proptest! {
     ) {
         let summary = title.clone();
         let document = Document::from(Record { title, summary, ..Record::default() });
-        let sentences = text::sentences(&document);
-        let found = names::find(&sentences, &Vocabulary::default());
+        let vocabulary = Vocabulary::default();
+        let sentences = vocabulary.sentences(&document);
+        let found = names::find(&sentences, &vocabulary);
         for name in found.technologies.iter().chain(&found.developers) {
             let title = document.record.title.replace(['®', '™'], "");
             prop_assert!(!name.is_empty() && title.contains(name));

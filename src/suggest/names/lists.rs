@@ -21,6 +21,8 @@ pub const NOT_NAMES: &str = "fda ema mhra nhs nice nih cdc who tga nmpa pmda chm
 pub const PRODUCT_NOUNS: &str = "drug pill tablet medicine medication therapy treatment vaccine jab antibody injection compound candidate \
     product device system platform test assay kit tool app software algorithm implant stent valve catheter pump patch sensor monitor \
     scanner scan robot wearable headset technology battery chip";
+pub const PRODUCT_EVENTS: &str =
+    "approves approved approval clears cleared clearance launch launched recall trial pilot";
 pub const NAMING_WORDS: &str = "called named dubbed branded";
 /// Before "as", these give a name too.
 pub const NAMING_WORDS_WITH_AS: &str = "known marketed sold";

@@ -6,9 +6,9 @@ mod signs;
 
 pub(super) use lists::PRODUCT_NOUNS;
 
-use super::text::Sentence;
+use super::text::{Sentence, is_among};
 use super::vocabulary::Vocabulary;
-use lists::{BYSTANDER_WORDS, SHORT_LEGAL_FORMS};
+use lists::{BYSTANDER_WORDS, PERSONAL_TITLES, SHORT_LEGAL_FORMS};
 use runs::{Run, Spelling, is_organisation_word, runs};
 use signs::{Role, Sign};
 use std::cmp::Reverse;
@@ -22,7 +22,7 @@ const HALVING_PLACE: f32 = 4.0;
 const REPEATED: f32 = 1.5;
 /// For a name made of everyday words, and for a few capitals.
 const PLAIN: f32 = -2.0;
-const SHORT_ACRONYM: f32 = -1.0;
+const SHORT_ACRONYM: f32 = -1.5;
 const LONGEST_SHORT_ACRONYM: usize = 4;
 /// With no sign of what it is, a name must be used this often.
 const USES_WITHOUT_A_SIGN: usize = 3;
@@ -174,6 +174,12 @@ fn candidates<'a>(sentences: &'a [Sentence<'a>], spelling: &Spelling<'_>) -> Vec
             uses.push(Use { run, signs });
         }
     }
+    // "Dr Ann Pell" is "Pell" from then on.
+    let titled = uses
+        .iter()
+        .filter(|one| is_among(one.run.before(1), PERSONAL_TITLES) && !one.is_organisation());
+    let surnames: BTreeSet<&str> = titled.map(|one| one.run.last().text).collect();
+    uses.retain(|one| !surnames.contains(one.run.text()));
     let mut organisations: Vec<_> = uses
         .iter()
         .filter(|one| one.is_organisation())

@@ -2,7 +2,7 @@
 
 use super::lists::{COMPANY_WORDS, INSTITUTION_WORDS, LEGAL_FORMS, NAMING_WORDS, NOT_NAMES};
 use crate::suggest::text::{Sentence, Word, is_among};
-use crate::suggest::vocabulary::{Vocabulary, is_drug_name, is_everyday};
+use crate::suggest::vocabulary::{Vocabulary, has_ending, is_drug_name, is_everyday};
 use std::ops::Range;
 
 const LONGEST_RUN: usize = 7;
@@ -13,6 +13,8 @@ const DATELINE_SENTENCES: usize = 3;
 const DATELINE_ENDS: [&str; 4] = ["--", " - ", " – ", " — "];
 const SMALL_WORDS: &str =
     "a an the and or of in on at to for by with from as is its it this that new how why";
+/// Where only its place gives it a capital, a word that ends so is probably no name.
+const DOUBTFUL_ENDINGS: &str = "ed al ize ise ly emia psia ent";
 const TRADE_MARKS: [&str; 6] = ["®", "™", "Ⓡ", "(R)", "(TM)", "(tm)"];
 
 /// How this record, and the project, write their words.
@@ -55,8 +57,7 @@ impl Spelling<'_> {
         let lower = word.lower.as_str();
         if word.text.len() > LONGEST_WORD
             || word.text.chars().count() < 2
-            || is_in_address(word)
-            || !word.text.contains(char::is_alphabetic)
+            || !word.text.starts_with(char::is_alphabetic)
             || is_among(lower, SMALL_WORDS)
             || is_among(lower, NOT_NAMES)
         {
@@ -68,16 +69,18 @@ impl Spelling<'_> {
             return is_drug_name(lower)
                 || (is_introduced && !is_everyday(lower) && !lower.contains('-'));
         }
-        if !self.is_ordinary(word) || is_marked(word) {
+        if is_marked(word) {
             return true;
+        }
+        if !self.is_ordinary(word) {
+            let is_in_doubt = word.needs_capital
+                && !has_coined_shape(word.text)
+                && !self.own.writes_as_name(lower);
+            return !(is_in_doubt && has_ending(lower, DOUBTFUL_ENDINGS))
+                || self.project.writes_as_name(lower);
         }
         !lower.contains('-') && (!word.needs_capital || self.own.writes_as_name(lower))
     }
-}
-
-fn is_in_address(word: &Word<'_>) -> bool {
-    word.before.ends_with(['=', '@', '_'])
-        || (word.before.ends_with('/') && word.text.contains(char::is_numeric))
 }
 
 pub fn is_marked(word: &Word<'_>) -> bool {

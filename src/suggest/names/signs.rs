@@ -2,11 +2,11 @@
 
 use super::lists::{
     COMPANY_NOUNS, COMPANY_VERBS, COMPANY_WORDS, ILLNESS_WORDS, INSTITUTION_WORDS, LEGAL_FORMS,
-    MAKING_WORDS, NAMING_WORDS, NAMING_WORDS_WITH_AS, OTHER_NOUNS, PERSONAL_TITLES, PRODUCT_NOUNS,
-    RESEARCHERS, SHARED_VERBS, TAKES_A_PRODUCT, TAKES_A_PRODUCT_AFTER_A_LINK,
+    MAKING_WORDS, NAMING_WORDS, NAMING_WORDS_WITH_AS, OTHER_NOUNS, PERSONAL_TITLES, PRODUCT_EVENTS,
+    PRODUCT_NOUNS, RESEARCHERS, SHARED_VERBS, TAKES_A_PRODUCT, TAKES_A_PRODUCT_AFTER_A_LINK,
 };
 use super::runs::{Run, has_coined_shape, is_marked};
-use crate::suggest::text::is_among;
+use crate::suggest::text::{Word, is_among};
 use crate::suggest::vocabulary::{is_drug_name, is_everyday, is_general};
 use strum::{EnumIter, IntoEnumIterator};
 
@@ -30,7 +30,7 @@ pub enum Sign {
     Object,
     /// "X, a blood test".
     DescribedAsProduct,
-    /// With a capital that the headline does not call for.
+    /// It has a capital of its own, in a headline about some product.
     InHeadline,
     /// A legal form or a stock ticker.
     Registered,
@@ -46,6 +46,8 @@ pub enum Sign {
     Owns,
     /// "X wins", which a product can too.
     Gains,
+    /// "from X", "X to open a plant".
+    Source,
     /// "the X trial", "X inhibitor".
     OtherThing,
     /// "(COPD)".
@@ -144,6 +146,17 @@ fn is_described_as_maker(run: &Run<'_>) -> bool {
         || is_described_as(run, COMPANY_NOUNS)
 }
 
+fn is_named_in_headline(run: &Run<'_>) -> bool {
+    let tells_of_product = |word: &Word<'_>| {
+        is_among(&word.lower, PRODUCT_NOUNS) || is_among(&word.lower, PRODUCT_EVENTS)
+    };
+    run.sentence.place == 0
+        && !run.first().needs_capital
+        && run.text().contains(char::is_lowercase)
+        && !is_among(run.before(1), "in to at near across")
+        && run.sentence.words.iter().any(tells_of_product)
+}
+
 fn is_other_thing(run: &Run<'_>) -> bool {
     let noun = if is_among(run.before(1), NAMING_WORDS) {
         run.before(2)
@@ -194,6 +207,7 @@ impl Sign {
             Self::Owns => (-0.5, 1.5),
             Self::InHeadline => (0.1, 0.0),
             Self::Gains => (0.1, 1.3),
+            Self::Source => (-0.5, 1.2),
             Self::OtherThing => (-3.0, -0.5),
             Self::Abbreviation => (-3.0, -2.0),
             Self::Person => (-4.0, -4.0),
@@ -234,13 +248,11 @@ impl Sign {
             }
             Self::Owns => last.is_possessive(),
             Self::HasResearchers => has_researchers(run),
-            Self::InHeadline => {
-                run.sentence.place == 0 && run.places.start > 0 && !first.needs_capital
-            }
-            Self::Gains => {
-                is_among(next, SHARED_VERBS)
-                    || is_among(run.before(1), "from by")
-                    || (run.sentence.place == 0 && next == "to")
+            Self::InHeadline => is_named_in_headline(run),
+            Self::Gains => is_among(next, SHARED_VERBS),
+            Self::Source => {
+                is_among(run.before(1), "from by")
+                    || (run.sentence.place == 0 && run.places == (0..1) && next == "to")
             }
             Self::OtherThing => is_other_thing(run),
             Self::Abbreviation => is_abbreviation(run),

@@ -19,14 +19,17 @@ const TABLE: &[(Stage, f32, &str)] = &[
     (
         Stage::Discontinued,
         4.0,
-        "(discontinu|halt|abandon|scrap|shelv|terminat|end|stop|drop)(e|s|es|ed|ped|ing)?GAP (development|programme|program)\
-         |(discontinues|abandons|scraps|shelves|axes|pulls the plug)|(withdrawn|withdraws|pulled|pulls)GAP from (the market|sale)",
+        "(discontinu|halt|abandon|terminat|shelv|ax)(e|s|es|ed|ing)?GAP (development|programme|program|work on)\
+         |(scraps|scrapped|ends|ended|stops|stopped|drops|dropped)GAP (development|work on)\
+         |discontinues|abandons|pulls the plug|(is|was|been) (shelved|scrapped|abandoned)\
+         |(withdrawn|withdraws|pulled|pulls)GAP from (the market|sale)",
     ),
     (
         Stage::OnMarket,
         3.0,
         "on the market|(commercially|now|already|widely) available|commercial (launch|availability)|(on|for) sale\
-         |(launches|launched|launch of|rolls out|rolled out|rollout|roll out)|distribution agreement|covered by (medicare|insur[a-z]+)",
+         |(launches|launched|launch of|rolls out|rolled out|rollout|roll out)|(hits?|reach|reaches|on)( [a-z]+)? shelves|can now buy\
+         |distribution agreement|covered by (medicare|insur[a-z]+)",
     ),
     (
         Stage::Approved,
@@ -62,7 +65,7 @@ const TABLE: &[(Stage, f32, &str)] = &[
     (
         Stage::Preclinical,
         2.0,
-        "pre ?clinical|in (mice|rats|monkeys|pigs|animals|vitro)|(animal|mouse) (models?|study|studies|tests)|ind enabling",
+        "pre ?clinical|in (mice|rats|monkeys|pigs|animals)|in vitro (study|studies|tests)|(animal|mouse) (models?|study|studies|tests)|ind enabling",
     ),
     (
         Stage::Research,
@@ -98,7 +101,7 @@ pub const HEDGES: &str = "if not no t never yet nor without once until unless be
 pub const LATER_HEDGES: &str = "expected planned pending delayed denied refused pathway process application submission decision";
 /// What is approved or launched here is not the product.
 pub const OTHER_OBJECTS: &str = "trial trials study studies phase ind ide investigational designation track patent pilot \
-    enrollment enrolment protocol investigation inquiry campaign fund offering";
+    enrollment enrolment protocol investigation inquiry campaign fund offering initiative initiatives survey partnership consultation";
 /// After one of these, a sentence turns to something else.
 pub const TURNS: [&str; 8] = [
     ";",

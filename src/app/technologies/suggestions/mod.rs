@@ -1,19 +1,21 @@
 //! What a record suggests for the table of technologies. Nothing here changes the project.
 
 mod offers;
+mod reading;
 pub mod ties;
 
 use crate::app::project::review::Review;
 use crate::domain::decision::Standing;
-use crate::domain::fields::{Field, Retraction};
+use crate::domain::fields::Field;
 use crate::domain::ids::{RecordId, TechnologyId};
 use crate::domain::record::Document;
 use crate::domain::technology::{DEVELOPER, STAGE, Stage, Technology, name_key};
-use crate::suggest::known::{KnownNames, Sighting};
-use crate::suggest::text::{self, Sentence};
+use crate::suggest::known::KnownNames;
+use crate::suggest::text::Sentence;
 use crate::suggest::vocabulary::Vocabulary;
-use crate::suggest::{entries, names, stage};
+use crate::suggest::{entries, names};
 use anyhow::Result;
+use reading::Reading;
 use serde::Serialize;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -23,7 +25,8 @@ use std::sync::Arc;
 // The sample that shows how the project's records write their words. It is read between two keys.
 const SAMPLED_RECORDS: usize = 400;
 const SAMPLED_WORDS: usize = 16_000;
-const SAMPLED_CHARS_OF_EACH: usize = 1_000;
+/// It is read again once this many records have changed, as when their texts arrive.
+const CHANGES_FOR_EACH_SAMPLE: i64 = 16;
 
 const MOST_OFFERED: usize = 5;
 const RECORDS_FOR_EACH_READ: usize = 500;
@@ -111,8 +114,8 @@ impl<State: PartialEq, T> Cached<State, T> {
 /// It serves one project.
 #[derive(Default)]
 pub struct Suggester {
-    /// By the number of records. Texts that arrive meanwhile change too little to read the sample again.
-    vocabulary: Cached<usize, Vocabulary>,
+    /// By the number of records, and by how far they have changed.
+    vocabulary: Cached<(usize, i64), Vocabulary>,
     /// By the count of edits, and by whether the project is blind.
     known_names: Cached<(i64, bool), KnownNames>,
 }
@@ -126,88 +129,10 @@ fn sample_vocabulary(review: &Review) -> Result<Vocabulary> {
             break;
         }
         if let Some(document) = review.project.document(record)? {
-            let sentences = text::opening(&document, SAMPLED_CHARS_OF_EACH);
-            words += sentences
-                .iter()
-                .map(|sentence| sentence.words.len())
-                .sum::<usize>();
-            vocabulary.learn(&sentences);
+            words += vocabulary.learn_record(&document);
         }
     }
     Ok(vocabulary)
-}
-
-/// A record, and the known technologies that it has to do with.
-struct Reading<'a> {
-    review: &'a Review,
-    kept: RecordId,
-    document: &'a Document,
-    sentences: Vec<Sentence<'a>>,
-    sightings: Vec<Sighting>,
-    cited: Vec<RecordId>,
-    /// Those that it is attached to, then those that it names, then those of the records that it cites.
-    technologies: Vec<&'a Technology>,
-}
-
-impl Reading<'_> {
-    /// What the record as a whole says.
-    fn stage(&self) -> Option<Stage> {
-        let record = &self.document.record;
-        if entries::never_began(record) {
-            None
-        } else if entries::is_entry(record) {
-            entries::stage(record).or_else(|| stage::of_entry(record.kind, &self.sentences[0]))
-        } else {
-            stage::of_text(&self.sentences)
-        }
-    }
-
-    fn stage_of(&self, technology: &Technology) -> Option<Stage> {
-        let is_named = self
-            .sightings
-            .iter()
-            .any(|sighting| sighting.id == technology.id);
-        if entries::is_entry(&self.document.record) || (!is_named && self.technologies.len() == 1) {
-            self.stage()
-        } else {
-            stage::of_technology(&self.sentences, &self.sightings, technology.id)
-        }
-    }
-
-    fn mention(&self, technology: &Technology) -> Result<Mention> {
-        let scheme = &self.review.settings.technologies;
-        let record = &self.document.record;
-        let mut would_change = Vec::new();
-        let names: Vec<_> = technology.names().collect();
-        let is_retracted = record.get(Field::Retraction).parse() == Ok(Retraction::Retracted);
-        if !is_retracted && !entries::is_comparator(record, &names) {
-            if let Some(said) = self.stage_of(technology)
-                && offers::is_news_of_stage(self.review, technology, record, said)?
-            {
-                would_change.extend(offers::offer(scheme, STAGE, said.into()));
-            }
-            for value in offers::of_entry(scheme, record, &names) {
-                if technology.text(&value.field).is_empty() {
-                    would_change.push(value);
-                }
-            }
-        }
-        let stage = scheme.field(STAGE).map_or("", |_| technology.text(STAGE));
-        Ok(Mention {
-            id: technology.id,
-            name: technology.name.clone(),
-            stage: stage.to_owned(),
-            is_attached: technology.records.contains_key(&self.kept),
-            would_change,
-        })
-    }
-
-    fn mentions(&self) -> Result<Vec<Mention>> {
-        self.technologies
-            .iter()
-            .map(|technology| self.mention(technology))
-            .collect()
-    }
 }
 
 /// Those of `first`, then the others, each once.
@@ -224,8 +149,11 @@ fn best_of(first: Vec<String>, others: Vec<String>) -> Vec<String> {
 
 impl Suggester {
     fn vocabulary(&self, review: &Review) -> Result<Arc<Vocabulary>> {
-        self.vocabulary
-            .get(review.records.len(), || sample_vocabulary(review))
+        let state = (
+            review.records.len(),
+            review.stamp.records / CHANGES_FOR_EACH_SAMPLE,
+        );
+        self.vocabulary.get(state, || sample_vocabulary(review))
     }
 
     fn read<'a>(
@@ -235,7 +163,8 @@ impl Suggester {
         document: &'a Document,
     ) -> Result<Reading<'a>> {
         let table = review.technologies()?;
-        let mut sentences = text::sentences(document);
+        let vocabulary = self.vocabulary(review)?;
+        let mut sentences = vocabulary.sentences(document);
         let interventions = document.record.details.facts.get(&Field::Interventions);
         if let Some(interventions) = interventions {
             sentences.push(Sentence::new(interventions, sentences.len()));
@@ -246,7 +175,7 @@ impl Suggester {
             let known_names = self
                 .known_names
                 .get(state, || Ok(KnownNames::new(table)?))?;
-            sightings = known_names.sightings(&sentences, &*self.vocabulary(review)?);
+            sightings = known_names.sightings(&sentences, &vocabulary);
         }
         let cited = ties::cited(review, kept, document)?;
         let named = sightings
@@ -295,7 +224,10 @@ impl Suggester {
         let interventions = entries::interventions(record)
             .into_iter()
             .map(|item| item.name);
-        let all_names = best_of(interventions.collect(), found.technologies);
+        let conditions = name_key(&record.get(Field::Conditions));
+        let mut from_text = found.technologies;
+        from_text.retain(|name| !conditions.contains(&name_key(name)));
+        let all_names = best_of(interventions.collect(), from_text);
         let developers = best_of(record.items(Field::Organisation), found.developers);
         let mut names = all_names.clone();
         names.retain(|name| table.named(name).is_none());
