@@ -115,6 +115,8 @@ fn what_is_hoped_for_or_refused_is_not_an_approval() {
         "Ostrelle halts development of its strip",
         "Bowel kit hits the shelves",
         "Nurses cheer at the end of the programme",
+        "Home kidney test approved",
+        "Board approves merger",
     ]);
     assert_eq!(
         of_each(&sandbox, "/stage"),
@@ -125,6 +127,8 @@ fn what_is_hoped_for_or_refused_is_not_an_approval() {
             "under-review",
             "discontinued",
             "on-market",
+            null,
+            "approved",
             null
         ])
     );

@@ -41,7 +41,8 @@ pub const COMPANY_NOUNS: &str = "company firm startup start-up maker drugmaker m
 pub const MAKING_WORDS: &str =
     "developed made manufactured marketed sold created built designed produced owned sponsored";
 pub const COMPANY_VERBS: &str = "announces announced launches launched unveils unveiled introduces raises reports reported presents \
-    submits files acquires develops developed makes sells initiates begins starts completes provides expands partners halts says";
+    submits files acquires develops developed makes sells initiates begins starts completes provides expands partners halts says \
+    seeks applies confirms";
 /// A product does these too.
 pub const SHARED_VERBS: &str = "receives wins gets secures gains earns";
 pub const RESEARCHERS: &str = "researchers scientists engineers team";

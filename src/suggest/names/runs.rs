@@ -44,6 +44,15 @@ impl Spelling<'_> {
         {
             return true;
         }
+        // So do "Finger-prick" and "Over-60s".
+        if let Some((first, rest)) = word.text.split_once('-')
+            && !has_coined_shape(first)
+            && rest.ends_with(char::is_lowercase)
+            && !rest.contains(char::is_uppercase)
+            && (is_everyday(&first.to_lowercase()) || word.needs_capital)
+        {
+            return true;
+        }
         let is_in_capitals = !word
             .text
             .contains(|letter: char| letter.is_lowercase() || letter.is_numeric());
@@ -208,8 +217,8 @@ fn continuation(words: &[Word<'_>], next: usize, spelling: &Spelling<'_>) -> usi
     // In "Optiva Health RetiScan" and in Title Case, the next name starts without a break.
     let is_after_company =
         is_among(&last.lower, COMPANY_WORDS) && (word.needs_capital || has_coined_shape(word.text));
-    let is_loose =
-        word.needs_capital && (spelling.is_ordinary(word) || has_coined_shape(word.text));
+    let is_loose = (word.needs_capital && spelling.is_ordinary(word))
+        || (last.needs_capital && has_coined_shape(word.text));
     usize::from(!is_after_company && !is_loose && spelling.may_be_name(word, None))
 }
 

@@ -251,7 +251,7 @@ impl Sign {
             Self::InHeadline => is_named_in_headline(run),
             Self::Gains => is_among(next, SHARED_VERBS),
             Self::Source => {
-                is_among(run.before(1), "from by")
+                is_among(run.before(1), "from by says")
                     || (run.sentence.place == 0 && run.places == (0..1) && next == "to")
             }
             Self::OtherThing => is_other_thing(run),

@@ -28,7 +28,7 @@ const TABLE: &[(Stage, f32, &str)] = &[
         Stage::OnMarket,
         3.0,
         "on the market|(commercially|now|already|widely) available|commercial (launch|availability)|(on|for) sale\
-         |(launches|launched|launch of|rolls out|rolled out|rollout|roll out)|(hits?|reach|reaches|on)( [a-z]+)? shelves|can now buy\
+         |(launches|launched|launch of|rolls out|rolled out|rollout|roll out)|(hits?|reach|reaches|on)( [a-z]+)? shelves|can now buy|(starts?|begins?) selling\
          |distribution agreement|covered by (medicare|insur[a-z]+)",
     ),
     (
@@ -42,8 +42,8 @@ const TABLE: &[(Stage, f32, &str)] = &[
         Stage::UnderReview,
         3.5,
         "(submits|submitted|files|filed|accepts|accepted|resubmits)GAP (nda|bla|pma|maa|510|de novo|application|submission|for approval|for review)\
-         |(submits|submitted|files|filed)GAP (to|with)( the)?( u s| us)? REGULATOR|under( [a-z]+)? review|(granted|grants|gets|wins|under|with) priority review|pdufa\
-         |(advisory|fda) (panel|committee|advisers)|(awaiting|awaits|pending|applied for|seeks|seeking)GAP (approval|clearance)\
+         |(submits|submitted|files|filed)GAP (to|with)( the)?( u s| [a-z]+)? REGULATOR|under( [a-z]+)? review|(granted|grants|gets|wins|under|with) priority review|pdufa\
+         |(advisory|fda) (panel|committee|advisers)|(awaiting|awaits|pending|applied for|applies for|seeks|seeking)GAP (approval|clearance|ce mark)\
          |before the( u s)? (fda|food and drug)|(pma|nda|bla) (application|submission)|chmp",
     ),
     (
@@ -74,9 +74,19 @@ const TABLE: &[(Stage, f32, &str)] = &[
     ),
 ];
 
-pub static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| {
+/// In prose these words are too often about other products.
+const HEADLINE_TABLE: &[(Stage, f32, &str)] = &[(
+    Stage::Approved,
+    2.0,
+    "approved|approves|(wins|gets|granted)GAP licence",
+)];
+
+pub static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| compiled(TABLE));
+pub static HEADLINE_CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| compiled(HEADLINE_TABLE));
+
+fn compiled(table: &[(Stage, f32, &str)]) -> Vec<Cue> {
     let mut cues = Vec::new();
-    for &(stage, weight, phrases) in TABLE {
+    for &(stage, weight, phrases) in table {
         let phrases = phrases.replace("GAP", GAP).replace("REGULATOR", REGULATOR);
         // Without Unicode's tables, these compile in a small part of the time.
         let phrases = RegexBuilder::new(&format!(r"\b({phrases})\b"))
@@ -90,18 +100,19 @@ pub static CUES: LazyLock<Vec<Cue>> = LazyLock::new(|| {
         });
     }
     cues
-});
+}
 
 /// Shortly before a phrase or within it, these say that it has not happened.
 pub const HEDGES: &str = "if not no t never yet nor without once until unless before whether could would will may might should \
     plan plans planned planning expect expects expected hope hopes aim aims intends seek seeks seeking sought toward towards closer \
-    potential possible future eventual eligible ahead prepares preparing support needs need needed requires await awaits awaiting pending for \
-    denied denies rejects rejected refuses delays recommends recommended";
+    potential possible future eventual eligible ahead prepares preparing support needs need needed requires await awaits awaiting pending \
+    applies denied denies rejects rejected refuses delays recommends recommended";
 /// Shortly after a phrase, these say the same.
 pub const LATER_HEDGES: &str = "expected planned pending delayed denied refused pathway process application submission decision";
 /// What is approved or launched here is not the product.
 pub const OTHER_OBJECTS: &str = "trial trials study studies phase ind ide investigational designation track patent pilot \
-    enrollment enrolment protocol investigation inquiry campaign fund offering initiative initiatives survey partnership consultation";
+    enrollment enrolment protocol investigation inquiry campaign fund offering initiative initiatives survey partnership consultation \
+    merger takeover acquisition budget funding grant plan plans";
 /// After one of these, a sentence turns to something else.
 pub const TURNS: [&str; 8] = [
     ";",

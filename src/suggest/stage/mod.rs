@@ -8,7 +8,7 @@ use crate::domain::ids::TechnologyId;
 use crate::domain::record::Kind;
 use crate::domain::technology::Stage;
 use crate::domain::text::{folded, words};
-use cues::{CUES, HEDGES, LATER_HEDGES, OTHER_OBJECTS, TURNS};
+use cues::{CUES, HEADLINE_CUES, HEDGES, LATER_HEDGES, OTHER_OBJECTS, TURNS};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ const HALVING_PLACE: f32 = 6.0;
 const PLANNED_TRIAL_WEIGHT: f32 = 0.4;
 /// What each phrase adds after a stage's strongest.
 const REPEAT_WEIGHT: f32 = 0.25;
-/// Without a headline's help, a weaker phrase than this is not enough to change what a person entered.
+/// A weaker phrase than this is not enough to change what a person entered.
 const WEAKEST_FOR_A_CHANGE: f32 = 1.0;
 /// A sentence that opens with one of these goes on about the subject of the last.
 const REFERRING_WORDS: &str = "it its the this";
@@ -53,8 +53,7 @@ fn credence(stage: Stage, text: &str, phrase: Range<usize>) -> f32 {
     };
     let within = || words(&text[phrase.clone()]);
     let after = |count| words(&text[phrase.end..]).take(count);
-    // "For" hedges only directly before: "files for FDA approval".
-    let is_hedge = |word: &str| word != "for" && is_among(word, HEDGES);
+    let is_hedge = |word: &str| is_among(word, HEDGES);
     let is_hedged = before().any(is_hedge);
     let is_about_other = after(WORDS_AFTER)
         .chain(within())
@@ -83,7 +82,12 @@ fn judge(passages: &[Passage<'_>], weakest: f32) -> Option<Stage> {
             0 => HEADLINE_WEIGHT,
             place => HALVING_PLACE / (HALVING_PLACE + place as f32 - 1.0),
         };
-        for cue in CUES.iter() {
+        let for_headline: &[_] = if passage.place == 0 {
+            &HEADLINE_CUES
+        } else {
+            &[]
+        };
+        for cue in CUES.iter().chain(for_headline) {
             for found in cue.phrases.find_iter(text.as_bytes()) {
                 let weight = cue.weight * prominence * credence(cue.stage, &text, found.range());
                 let support = supports.entry(cue.stage).or_default();
