@@ -143,6 +143,21 @@ fn a_closed_round_is_reported_as_it_was() {
 }
 
 #[test]
+fn a_change_cites_only_the_source_that_was_given() {
+    let sandbox = with_technologies();
+    sandbox.all_ok(&[
+        "round PROJECT March",
+        "technology set PROJECT RetiScan stage approved",
+        "technology set PROJECT NephroStrip country Chile --source 2",
+    ]);
+    for text in words(&sandbox, "") {
+        let (changes, _) = text.split_once("by theme and stage").unwrap();
+        assert_in_order(changes, &["→ approved", "→ Chile", "Kidney strip"]);
+        assert_contains_none(changes, &["Regulator clears"]);
+    }
+}
+
+#[test]
 fn without_technologies_the_includes_lead_by_tag() {
     let sandbox = Sandbox::with_project(NEWS);
     sandbox.all_ok(&[

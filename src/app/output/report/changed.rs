@@ -7,6 +7,7 @@ use crate::app::project::versions::FactChange;
 use crate::app::project::wording::local_day;
 use crate::app::technologies::changes::{Change, ChangeKind, Changes};
 use crate::app::technologies::profile::{Evidence, Profile};
+use crate::domain::ids::RecordId;
 use crate::domain::record::Kind;
 use crate::domain::technology::{DEVELOPER, STAGE, capitalised};
 use crate::domain::text::counted;
@@ -38,14 +39,15 @@ pub(super) fn since_last_time(
             "" => Text::new().quiet("An included record"),
             name => Text::new().strong(name),
         };
-        let evidence = match change.records.first() {
+        let records = sources(change, profile);
+        let evidence = match records.first() {
             Some(&record) => Some(Evidence::of(review, record)?),
             None => None,
         };
         rows.push(Row::new(vec![
             Cell::new(name),
             Cell::new(what(change, profile, evidence.as_ref())),
-            source(change, evidence),
+            source(evidence, records.len()),
         ]));
     }
     let columns = vec![
@@ -56,6 +58,17 @@ pub(super) fn since_last_time(
     let mut blocks = vec![Block::Table(Table { columns, rows })];
     blocks.extend(left_out(changes.all.len(), most));
     Ok(Section::new(heading, blocks))
+}
+
+/// A changed value's evidence is only what was given as its source.
+fn sources<'a>(change: &'a Change, profile: Option<&'a Profile>) -> &'a [RecordId] {
+    if !matches!(change.kind, ChangeKind::Stage | ChangeKind::Value) {
+        return &change.records;
+    }
+    let label = capitalised(&change.field);
+    let value =
+        profile.and_then(|profile| profile.values.iter().find(|value| value.label == label));
+    value.map_or(&[], |value| &value.sources)
 }
 
 /// The field's present value, marked as it is in the theme's table.
@@ -100,12 +113,12 @@ fn what(change: &Change, profile: Option<&Profile>, evidence: Option<&Evidence>)
     }
 }
 
-fn source(change: &Change, first: Option<Evidence>) -> Cell {
+fn source(first: Option<Evidence>, records: usize) -> Cell {
     let Some(record) = first else {
         return Cell::default();
     };
     let mut text = Text::from(record.title).linked_to(&record.address);
-    let others = change.records.len() - 1;
+    let others = records - 1;
     if others > 0 {
         text = text.quiet(format!(" and {}", counted(others, "more record")));
     }

@@ -5,9 +5,9 @@ use crate::domain::technology::{STAGE, Scheme, Stage, THEME, capitalised};
 use crate::formats::document::{Block, Cell, Column, Orientation, Row, Section, Table, Text};
 use std::collections::BTreeSet;
 
-const THEME_WIDTH: usize = 22;
+const THEME_WIDTH: usize = 20;
 const NARROWEST_STAGE: usize = 11;
-const MOST_STAGES_IN_PORTRAIT: usize = 8;
+const MOST_STAGES_IN_PORTRAIT: usize = 9;
 /// Word allows a table 63 columns, and fewer can be read.
 const MOST_STAGES: usize = 20;
 
@@ -91,7 +91,9 @@ pub(super) fn chart(scheme: &Scheme, profiles: &[Profile]) -> Option<Section> {
     let mut columns = vec![Column::text(theme_field.label(), THEME_WIDTH)];
     for stage in &stages {
         let mut column = Column::number(capitalised(&name(stage)));
-        column.width = column.width.max(NARROWEST_STAGE);
+        if stages.len() < MOST_STAGES_IN_PORTRAIT {
+            column.width = column.width.max(NARROWEST_STAGE);
+        }
         columns.push(column);
     }
     columns.push(Column::number("All"));
