@@ -269,3 +269,90 @@ fn includes_wait_to_be_attached_and_the_table_is_edited_in_place() {
         .sees("No theme yet");
     assert_eq!(value(&sandbox, "Dredger", "country")["text"], "Fenland");
 }
+
+#[test]
+fn what_a_blind_screener_removes_or_renames_is_their_own() {
+    let sandbox = Sandbox::with_project(NEWS);
+    sandbox.all_ok(&[
+        "settings PROJECT --blind on",
+        "technology add PROJECT Gamma 1",
+        "technology names PROJECT Gamma --add Delta",
+        "technology add PROJECT gamma 2 --reviewer bo",
+        "technology remove PROJECT gamma --reviewer bo",
+        "technology add PROJECT Delta 3 --reviewer bo",
+        "settings PROJECT --blind off",
+    ]);
+    assert_eq!(names(&sandbox, ""), ["Delta", "Gamma"]);
+    assert_eq!(evidence(&sandbox, "Gamma"), [1]);
+}
+
+#[test]
+fn signs_and_points_keep_choices_and_names_apart() {
+    let sandbox = scan();
+    sandbox.ok("technology fields PROJECT --add grade --choices 'A,A-,<5,>5,1.5,15'");
+    for choice in ["A-", ">5", "15"] {
+        sandbox.ok(&format!(
+            "technology set PROJECT NephroStrip grade {choice}"
+        ));
+        assert_eq!(value(&sandbox, "NephroStrip", "grade")["text"], choice);
+    }
+    sandbox.all_ok(&[
+        "technology add PROJECT FX-1.1",
+        "technology add PROJECT FX-11",
+        "technology add PROJECT 'fx 11'",
+    ]);
+    assert_eq!(names(&sandbox, "--search fx"), ["FX-1.1", "FX-11"]);
+}
+
+#[test]
+fn evidence_and_sources_stay_with_the_very_copy_that_was_named() {
+    let sandbox = scan();
+    sandbox.all_ok(&[
+        "technology add PROJECT NephroStrip 2",
+        "technology detach PROJECT NephroStrip 2",
+        "duplicates PROJECT --link 1 2",
+        "duplicates PROJECT --link 3 4",
+        "technology set PROJECT NephroStrip stage approved --source 4",
+    ]);
+    assert_eq!(evidence(&sandbox, "NephroStrip"), [1, 3]);
+    sandbox.ok("duplicates PROJECT --separate 3 4");
+    assert_eq!(
+        value(&sandbox, "NephroStrip", "stage")["sources"],
+        json!([4])
+    );
+    sandbox.all_ok(&[
+        "duplicates PROJECT --link 3 4",
+        "technology detach PROJECT NephroStrip 3",
+    ]);
+    assert_eq!(evidence(&sandbox, "NephroStrip"), [1]);
+}
+
+#[test]
+fn a_split_keeps_authors_and_revives_no_cleared_value() {
+    let sandbox = scan();
+    sandbox.all_ok(&[
+        "technology set PROJECT NephroStrip developer Old --source 2",
+        "technology set PROJECT NephroStrip developer ''",
+        "technology split PROJECT NephroStrip Other 2 --reviewer bo",
+    ]);
+    let developer = value(&sandbox, "Other", "developer");
+    assert_eq!(developer["text"], "");
+    assert_eq!(developer["history"][0]["author"], "ann");
+}
+
+#[test]
+fn what_a_colleague_changes_meanwhile_costs_no_verdict_and_adds_no_evidence() {
+    let sandbox = Sandbox::with_project(NEWS);
+    sandbox.ok("events PROJECT --join 1 3");
+    let tui = sandbox.tui("PROJECT");
+    tui.sees("Event · 2 reports · record 1 ")
+        .press("@", "new · ")
+        .press("\t", "Developer");
+    sandbox.all_ok(&[
+        "decide PROJECT exclude 3 --reviewer bo",
+        "technology fields PROJECT --remove developer",
+    ]);
+    tui.press("\r", "Included, saved").sees("NOT saved");
+    assert_eq!(sandbox.counts(), [1, 1, 0, 2]);
+    assert_eq!(evidence(&sandbox, "NephroStrip"), [1]);
+}

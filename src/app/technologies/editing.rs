@@ -1,11 +1,12 @@
 //! What a person does to technologies. Each is one action, and returns what to tell them.
 
 use super::editor::{Editor, checked_name, edit};
+use super::values::checked_value;
 use crate::app::screening::session::{Decided, NewDecision, ScreeningSession};
 use crate::domain::ids::{RecordId, TechnologyId};
-use crate::domain::technology::{Edit, THEME, name_key};
+use crate::domain::technology::{Edit, name_key};
 use crate::domain::text::counted;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 /// A value that a person typed or accepted.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,39 +25,64 @@ pub struct NewEvidence {
     pub values: Vec<NewValue>,
 }
 
-fn set_values(editor: &Editor<'_>, id: TechnologyId, values: &[NewValue]) -> Result<Vec<String>> {
-    let scheme = &editor.review.settings.technologies;
-    let mut said = Vec::new();
-    for value in values {
-        let field = scheme
-            .field(&value.field)
-            .context("not saved, because a field was removed meanwhile")?;
-        if editor.set(id, field, &value.text, value.source)? {
-            said.push(match value.text.trim() {
-                "" => format!("{} cleared", field.name),
-                text => format!("{} is {text}", field.name),
-            });
-        }
-    }
-    Ok(said)
+pub struct Attached {
+    pub message: String,
+    /// Some value was left out, which the message names.
+    pub is_partial: bool,
 }
 
-fn write_evidence(editor: &Editor<'_>, evidence: &NewEvidence) -> Result<String> {
+/// Returns what to say of it, unless the technology says that already.
+fn set_value(editor: &Editor<'_>, id: TechnologyId, value: &NewValue) -> Result<Option<String>> {
+    let Some(field) = editor.review.settings.technologies.field(&value.field) else {
+        bail!("the field \"{}\" was removed meanwhile", value.field);
+    };
+    let text = checked_value(field, &value.text)?;
+    if !editor.set(id, field, &text, value.source)? {
+        return Ok(None);
+    }
+    Ok(Some(match text.as_str() {
+        "" => format!("{} cleared", field.name),
+        text => format!("{} is {text}", field.name),
+    }))
+}
+
+fn write_evidence(editor: &Editor<'_>, evidence: &NewEvidence) -> Result<Attached> {
     let id = editor.find_or_make(&evidence.name)?;
     let mut attached = 0;
     for &record in &evidence.records {
         attached += usize::from(editor.attach(id, record)?);
     }
-    let name = match editor.before.get(id) {
+    let known = editor.before.get(id);
+    let name = match known {
         Some(known) => known.name.clone(),
         None => format!("{} (new)", checked_name(&evidence.name)?),
     };
-    let mut said = vec![format!("{} attached", counted(attached, "record"))];
-    said.extend(set_values(editor, id, &evidence.values)?);
-    Ok(format!("{name}: {}.", said.join("; ")))
+    let mut said = vec![match (attached, known) {
+        (0, Some(_)) => "in the table already".to_owned(),
+        (0, None) => "added".to_owned(),
+        _ => format!("{} attached", counted(attached, "record")),
+    }];
+    let mut is_partial = false;
+    for value in &evidence.values {
+        // A field that a colleague has changed meanwhile must not cost the verdict that goes with this.
+        let field = editor.review.settings.technologies.field(&value.field);
+        if field.is_some_and(|field| checked_value(field, &value.text).is_ok()) {
+            said.extend(set_value(editor, id, value)?);
+        } else {
+            is_partial = true;
+            said.push(format!(
+                "\"{}\" NOT saved, as its field has changed",
+                value.text
+            ));
+        }
+    }
+    Ok(Attached {
+        message: format!("{name}: {}.", said.join("; ")),
+        is_partial,
+    })
 }
 
-pub fn attach(session: &mut ScreeningSession, evidence: &NewEvidence) -> Result<String> {
+pub fn attach(session: &mut ScreeningSession, evidence: &NewEvidence) -> Result<Attached> {
     edit(session, |editor| write_evidence(editor, evidence))
 }
 
@@ -65,9 +91,13 @@ pub fn decide_and_attach(
     session: &mut ScreeningSession,
     decision: &NewDecision,
     evidence: &NewEvidence,
-) -> Result<(Decided, String)> {
-    session.decide_and(decision, |review, action| {
-        write_evidence(&Editor::new(review, action)?, evidence)
+) -> Result<(Decided, Attached)> {
+    session.decide_and(decision, |review, action, decided| {
+        let mut evidence = evidence.clone();
+        evidence
+            .records
+            .retain(|record| !decided.left_alone.contains(record));
+        write_evidence(&Editor::new(review, action)?, &evidence)
     })
 }
 
@@ -107,7 +137,9 @@ pub fn revise(
             editor.add_other_name(id, name)?;
             said.push(format!("also called {}", checked_name(name)?));
         }
-        said.extend(set_values(editor, id, &revision.values)?);
+        for value in &revision.values {
+            said.extend(set_value(editor, id, value)?);
+        }
         if said.is_empty() {
             said.push("nothing has changed".to_owned());
         }
@@ -136,28 +168,15 @@ pub fn detach(
     keys: &[RecordId],
 ) -> Result<String> {
     edit(session, |editor| {
-        write_detach(editor, id, keys)?;
+        for &key in keys {
+            editor.detach(id, key)?;
+        }
         let name = &editor.existing(id)?.name;
         Ok(format!(
             "{name}: {} detached.",
             counted(keys.len(), "record")
         ))
     })
-}
-
-/// Returns the kept records.
-fn write_detach(editor: &Editor<'_>, id: TechnologyId, keys: &[RecordId]) -> Result<Vec<RecordId>> {
-    let technology = editor.existing(id)?;
-    let mut records = Vec::new();
-    for &key in keys {
-        let record = editor.review.kept_record(key)?;
-        if !technology.records.contains_key(&record) {
-            bail!("record {key} is not attached to {}", technology.name);
-        }
-        editor.write(id, &Edit::Detach { record })?;
-        records.push(record);
-    }
-    Ok(records)
 }
 
 pub fn merge(
@@ -212,26 +231,16 @@ pub fn split(
         }
         let new = editor.review.project.add_technology(&name)?;
         editor.write(new, &Edit::Name { name: name.clone() })?;
-        let moved = write_detach(editor, id, keys)?;
-        for &record in &moved {
-            editor.attach(new, record)?;
-        }
-        for (field, history) in &old.values {
-            for value in history {
-                if field == THEME || value.source.is_some_and(|source| moved.contains(&source)) {
-                    let edit = Edit::Set {
-                        field: field.clone(),
-                        text: value.text.clone(),
-                        source: value.source,
-                    };
-                    editor.write(new, &edit)?;
-                }
+        for &key in keys {
+            for &copy in editor.detach(id, key)? {
+                editor.attach(new, copy)?;
             }
         }
+        editor.write(new, &Edit::SplitFrom { from: old.id })?;
         Ok(format!(
             "{name} is split from {}, with {}.",
             old.name,
-            counted(moved.len(), "record")
+            counted(keys.len(), "record")
         ))
     })
 }

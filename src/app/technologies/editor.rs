@@ -92,38 +92,34 @@ impl<'a> Editor<'a> {
         if let Some(known) = self.before.named(&name) {
             return Ok(known.id);
         }
-        let id = match self.made_by_a_hidden_colleague(&name)? {
-            Some(id) => id,
-            None => self.review.project.add_technology(&name)?,
-        };
+        let id = self.review.project.add_technology(&name)?;
         self.write(id, &Edit::Name { name })?;
         Ok(id)
     }
 
-    /// Blind screeners who give the same name mean one technology, which shows once they are unblinded.
-    fn made_by_a_hidden_colleague(&self, name: &str) -> Result<Option<TechnologyId>> {
-        let review = self.review;
-        if !review.settings.blind {
-            return Ok(None);
-        }
-        let everyones = Technologies::new(review.project.technology_edits(None)?, &review.groups);
-        Ok(match everyones.named(name) {
-            Some(theirs) if self.before.get(theirs.id).is_none() => Some(theirs.id),
-            _ => None,
-        })
-    }
-
     /// Returns whether the record is new to it.
     pub fn attach(&self, id: TechnologyId, key: RecordId) -> Result<bool> {
-        let record = self.review.kept_record(key)?;
-        let is_new = self
+        let kept = self.review.kept_record(key)?;
+        let attachment = self
             .before
             .get(id)
-            .is_none_or(|known| !known.records.contains_key(&record));
-        if is_new {
-            self.write(id, &Edit::Attach { record })?;
+            .and_then(|known| known.records.get(&kept));
+        if attachment.is_none_or(|attachment| !attachment.copies.contains(&key)) {
+            self.write(id, &Edit::Attach { record: key })?;
         }
-        Ok(is_new)
+        Ok(attachment.is_none())
+    }
+
+    /// Detaches the record with its copies, and returns those that were attached.
+    pub fn detach(&self, id: TechnologyId, key: RecordId) -> Result<&'a [RecordId]> {
+        let technology = self.existing(id)?;
+        let Some(attachment) = technology.records.get(&self.review.kept_record(key)?) else {
+            bail!("record {key} is not attached to {}", technology.name);
+        };
+        for &record in &attachment.copies {
+            self.write(id, &Edit::Detach { record })?;
+        }
+        Ok(&attachment.copies)
     }
 
     /// Returns whether that says anything new. The source becomes part of its evidence.
@@ -135,11 +131,10 @@ impl<'a> Editor<'a> {
         source: Option<RecordId>,
     ) -> Result<bool> {
         let text = checked_value(field, typed)?;
-        let source = source.map(|key| self.review.kept_record(key)).transpose()?;
+        let kept = source.map(|key| self.review.kept_record(key)).transpose()?;
         let is_known = match self.before.get(id) {
             Some(known) => {
-                let has_source =
-                    source.is_none_or(|source| known.sources(&field.id).contains(&source));
+                let has_source = kept.is_none_or(|kept| known.sources(&field.id).contains(&kept));
                 known.text(&field.id) == text && has_source
             }
             None => text.is_empty(),

@@ -2,7 +2,7 @@
 
 use super::editor::checked_name;
 use crate::app::project::review::Review;
-use crate::domain::technology::{Scheme, THEME, TechnologyField, ValueKind, name_key};
+use crate::domain::technology::{Scheme, THEME, TechnologyField, ValueKind, choice_key, name_key};
 use crate::domain::text::clean_line;
 use anyhow::{Result, bail};
 
@@ -103,6 +103,9 @@ fn apply(scheme: &mut Scheme, change: &FieldChange) -> Result<()> {
                 bail!("the table is grouped by {name}, so that can be renamed but not removed");
             }
             field.is_removed = true;
+            // It goes to the end, so that of several with its name it is the first to come back.
+            let id = field.id.clone();
+            scheme.all_fields.sort_by_key(|field| field.id == id);
         }
         FieldChange::Copy(other) => copy(scheme, other),
         FieldChange::Word { word, plural } => {
@@ -127,7 +130,7 @@ fn checked_choices(kind: ValueKind, typed: &[String]) -> Result<Vec<String>> {
         if !choice.is_empty()
             && !choices
                 .iter()
-                .any(|known| name_key(known) == name_key(&choice))
+                .any(|known| choice_key(known) == choice_key(&choice))
         {
             choices.push(choice);
         }
@@ -164,15 +167,17 @@ fn put(scheme: &mut Scheme, mut field: TechnologyField) {
     let fields = &mut scheme.all_fields;
     let is_same =
         |old: &TechnologyField| old.is_removed && name_key(&old.name) == name_key(&field.name);
-    if let Some(place) = fields.iter().position(is_same) {
+    if let Some(place) = fields.iter().rposition(is_same) {
         field.id = fields.remove(place).id;
     }
+    // A field that was renamed may still have this id, and its values must not show in the new one.
     while fields.iter().any(|other| other.id == field.id) {
         field.id.push('+');
     }
     fields.push(field);
 }
 
+/// Removes every field and adds the other's, so that fields of the same name get their values back.
 fn copy(scheme: &mut Scheme, other: &Scheme) {
     let starting = Scheme::default();
     for field in &mut scheme.all_fields {

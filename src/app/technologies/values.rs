@@ -1,6 +1,6 @@
 //! Typed text into the value that a field stores.
 
-use crate::domain::technology::{TechnologyField, ValueKind, name_key};
+use crate::domain::technology::{TechnologyField, ValueKind, choice_key};
 use crate::domain::text::clean_line;
 use crate::formats::dates;
 use anyhow::{Result, bail};
@@ -30,8 +30,12 @@ pub fn checked_value(field: &TechnologyField, typed: &str) -> Result<String> {
             ),
         },
         ValueKind::PickList => {
-            let key = name_key(&text);
-            match field.choices.iter().find(|choice| name_key(choice) == key) {
+            let key = choice_key(&text);
+            match field
+                .choices
+                .iter()
+                .find(|choice| choice_key(choice) == key)
+            {
                 Some(choice) => Ok(choice.clone()),
                 None => bail!(
                     "{name} cannot be \"{text}\"; choose from {}",

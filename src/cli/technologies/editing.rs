@@ -53,7 +53,7 @@ impl Add {
         let mut records = Vec::new();
         for key in self.keys {
             let kept = session.review.kept_record(key)?;
-            records.push(kept);
+            records.push(key);
             if self.event {
                 records.extend(session.review.events.others(kept));
             }
@@ -65,7 +65,7 @@ impl Add {
             records,
             values: Vec::new(),
         };
-        say(&editing::attach(&mut session, &evidence)?, out)
+        say(&editing::attach(&mut session, &evidence)?.message, out)
     }
 }
 

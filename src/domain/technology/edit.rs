@@ -34,6 +34,10 @@ pub enum Edit {
     MergeInto {
         into: TechnologyId,
     },
+    /// It takes the values that its records were the source of.
+    SplitFrom {
+        from: TechnologyId,
+    },
     Remove,
 }
 
@@ -58,6 +62,7 @@ impl fmt::Display for Edit {
             Self::Attach { .. } => f.write_str("attached"),
             Self::Detach { .. } => f.write_str("detached"),
             Self::MergeInto { .. } => f.write_str("merged"),
+            Self::SplitFrom { .. } => f.write_str("split off"),
             Self::Remove => f.write_str("removed"),
         }
     }

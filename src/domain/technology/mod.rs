@@ -1,11 +1,15 @@
 //! Technologies: what a scan reports on. Like decisions, they are worked out from a log.
 
 mod edit;
+mod entry;
+mod names;
 mod scheme;
 mod stage;
 mod table;
 
 pub use edit::{Edit, LoggedEdit};
+pub use entry::{Attachment, Technology, Value};
+pub use names::{choice_key, name_key};
 pub use scheme::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField, ValueKind, capitalised};
 pub use stage::Stage;
-pub use table::{Attachment, Technologies, Technology, Value, name_key};
+pub use table::Technologies;

@@ -1,7 +1,7 @@
 //! What a project calls its technologies, and the fields that it keeps for each.
 
 use super::Stage;
-use super::table::name_key;
+use super::names::name_key;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 

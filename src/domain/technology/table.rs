@@ -1,123 +1,12 @@
 //! The technologies as the log leaves them.
 
-use super::{Edit, LoggedEdit};
+use super::edit::{Edit, LoggedEdit};
+use super::entry::{Attachment, Technology, Value};
+use super::names::name_key;
 use crate::domain::groups::Groups;
 use crate::domain::ids::{RecordId, TechnologyId};
-use jiff::Timestamp;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// What is left of a name when letter case, spaces and punctuation are ignored. "Pro+" is not "Pro".
-pub fn name_key(name: &str) -> String {
-    let kept = name
-        .chars()
-        .filter(|&letter| letter.is_alphanumeric() || letter == '+');
-    kept.flat_map(char::to_lowercase).collect()
-}
-
-/// What someone said that a field holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Value {
-    pub text: String,
-    /// The kept record that says so.
-    pub source: Option<RecordId>,
-    pub author: String,
-    pub at: Timestamp,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Attachment {
-    pub author: String,
-    pub at: Timestamp,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Technology {
-    pub id: TechnologyId,
-    pub name: String,
-    pub other_names: Vec<String>,
-    /// By field id, every value that it has had. The last stands.
-    pub values: BTreeMap<String, Vec<Value>>,
-    /// Its evidence, by kept record.
-    pub records: BTreeMap<RecordId, Attachment>,
-    /// The action that made it, or the earliest of those merged into it.
-    pub first_action: i64,
-    pub added: Timestamp,
-}
-
-impl Technology {
-    fn new(first: &LoggedEdit) -> Self {
-        Self {
-            id: first.technology,
-            name: first.first_name.clone(),
-            other_names: Vec::new(),
-            values: BTreeMap::new(),
-            records: BTreeMap::new(),
-            first_action: first.action,
-            added: first.at,
-        }
-    }
-
-    /// Its name, then its other names.
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        std::iter::once(&self.name).chain(&self.other_names)
-    }
-
-    /// Oldest first.
-    pub fn history(&self, field: &str) -> &[Value] {
-        self.values.get(field).map_or(&[], Vec::as_slice)
-    }
-
-    /// Empty where the field has no value.
-    pub fn text(&self, field: &str) -> &str {
-        self.history(field).last().map_or("", |value| &value.text)
-    }
-
-    /// The records that were given for the present value, since it last changed.
-    pub fn sources(&self, field: &str) -> Vec<RecordId> {
-        let text = self.text(field);
-        let present = self
-            .history(field)
-            .iter()
-            .rev()
-            .take_while(|value| value.text == text);
-        let mut sources: Vec<_> = present.filter_map(|value| value.source).collect();
-        sources.sort_unstable();
-        sources.dedup();
-        sources
-    }
-
-    fn add_other_name(&mut self, name: String) {
-        if !self.names().any(|known| name_key(known) == name_key(&name)) {
-            self.other_names.push(name);
-        }
-    }
-
-    fn remove_other_name(&mut self, name: &str) {
-        self.other_names
-            .retain(|other| name_key(other) != name_key(name));
-    }
-
-    /// Its own values stand. The other's fill the gaps, and otherwise become earlier values.
-    fn absorb(&mut self, other: Self) {
-        self.add_other_name(other.name);
-        for name in other.other_names {
-            self.add_other_name(name);
-        }
-        for (field, theirs) in other.values {
-            let is_gap = self.text(&field).is_empty();
-            let own = self.values.entry(field).or_default();
-            let place = if is_gap { own.len() } else { 0 };
-            own.splice(place..place, theirs);
-        }
-        for (record, attachment) in other.records {
-            self.records.entry(record).or_insert(attachment);
-        }
-        self.first_action = self.first_action.min(other.first_action);
-        self.added = self.added.min(other.added);
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Technologies {
@@ -135,7 +24,8 @@ impl Technologies {
         for logged in log {
             table.apply(logged, groups);
         }
-        for technology in table.by_id.values() {
+        for technology in table.by_id.values_mut() {
+            technology.follow_links(groups);
             table
                 .by_name
                 .entry(name_key(&technology.name))
@@ -180,7 +70,6 @@ impl Technologies {
                 text,
                 source,
             } => {
-                let source = source.map(|record| groups.kept(record));
                 let history = technology.values.entry(field).or_default();
                 history.push(Value {
                     text,
@@ -190,13 +79,20 @@ impl Technologies {
                 });
             }
             Edit::Attach { record } => {
-                technology
-                    .records
-                    .entry(groups.kept(record))
-                    .or_insert(Attachment { author, at });
+                let attachment = Attachment {
+                    copies: vec![record],
+                    author,
+                    at,
+                };
+                technology.records.entry(record).or_insert(attachment);
             }
             Edit::Detach { record } => {
-                technology.records.remove(&groups.kept(record));
+                technology.records.remove(&record);
+            }
+            Edit::SplitFrom { from } => {
+                if let Some(other) = self.get(from) {
+                    technology.take_values_of(other, groups);
+                }
             }
             Edit::MergeInto { into } => {
                 if let Some(mut target) = self.take(into) {
@@ -235,6 +131,19 @@ impl Technologies {
     pub fn of_record(&self, kept: RecordId) -> impl Iterator<Item = &Technology> {
         let ids = self.by_record.get(&kept).into_iter().flatten();
         ids.filter_map(|id| self.by_id.get(id))
+    }
+
+    /// Those that have the name of an older one, each with that one.
+    pub fn namesakes(&self) -> Vec<(TechnologyId, TechnologyId)> {
+        let mut pairs = Vec::new();
+        for technology in self.all() {
+            if let Some(first) = self.named(&technology.name)
+                && first.id != technology.id
+            {
+                pairs.push((technology.id, first.id));
+            }
+        }
+        pairs
     }
 
     /// Oldest first.

@@ -6,6 +6,7 @@ mod saving;
 use super::parts::form_screen;
 use crate::app::screening::card::Card;
 use crate::app::screening::session::{DecidedIn, NewDecision, Shown};
+use crate::app::technologies::editor::checked_name;
 use crate::app::technologies::suggestions::Suggestions;
 use crate::domain::decision::{Standing, Verdict};
 use crate::domain::text::clean_line;
@@ -139,6 +140,7 @@ impl Screen for Picker {
         else {
             return Ok(Flow::Stay);
         };
+        checked_name(&choice.name)?;
         if press.command == WITH_VALUES {
             self.attaching.clone().open_form(choice, suggestions, cx);
         } else {

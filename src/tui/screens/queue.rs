@@ -61,6 +61,17 @@ struct Asked {
     is_outdated: bool,
 }
 
+/// What the queue does when the screen that covers it is closed.
+#[derive(Default)]
+enum OnReturn {
+    #[default]
+    Resume,
+    /// The event's reports were open, and may have been decided or taken out.
+    Reload,
+    /// A search filled the queue meanwhile, and the first record to arrive need not be the best.
+    StartFromBest,
+}
+
 #[derive(Default)]
 pub struct Queue {
     kind: QueueKind,
@@ -73,10 +84,7 @@ pub struct Queue {
     last_decided: Option<RecordId>,
     shows_why: bool,
     is_covered: bool,
-    /// A search is filling the queue behind another screen, so its first record has not been seen.
-    is_filling_unseen: bool,
-    /// The list of the event's reports is open, where they may be decided or taken out.
-    has_opened_reports: bool,
+    on_return: OnReturn,
 }
 
 impl Queue {
@@ -197,14 +205,14 @@ impl Queue {
 
     fn come_into_view(&mut self, cx: &Context) {
         self.is_covered = false;
-        if std::mem::take(&mut self.has_opened_reports) {
-            self.start_afresh();
-        }
-        if std::mem::take(&mut self.is_filling_unseen) {
-            // Start from the best record there is now, not the best of the first query to return.
-            self.start_afresh();
-            if let Some(workers) = cx.workers() {
-                workers.session.forget_place();
+        match std::mem::take(&mut self.on_return) {
+            OnReturn::Resume => {}
+            OnReturn::Reload => self.start_afresh(),
+            OnReturn::StartFromBest => {
+                self.start_afresh();
+                if let Some(workers) = cx.workers() {
+                    workers.session.forget_place();
+                }
             }
         }
         self.ask_for_next(cx);
@@ -235,7 +243,7 @@ impl Queue {
                 deciding::save(decision, cx);
             }
             OPEN | event::REPORTS if self.headlines.event_size() > 1 => {
-                self.has_opened_reports = true;
+                self.on_return = OnReturn::Reload;
                 event::open(reader.card.key, cx);
             }
             OPEN => {}
@@ -308,8 +316,8 @@ impl Screen for Queue {
                 self.start_afresh();
                 self.show(Some(Card::clone(card)), *place, cx);
             }
-            Event::Returned(..) => {}
-            Event::Searching => self.is_filling_unseen = self.current.is_none(),
+            Event::Searching if self.current.is_none() => self.on_return = OnReturn::StartFromBest,
+            Event::Returned(..) | Event::Searching => {}
             Event::Shown => self.come_into_view(cx),
             Event::Hidden => self.is_covered = true,
         }

@@ -17,7 +17,7 @@ use crate::app::project::job::Job;
 use crate::app::project::votes::Votes;
 use crate::app::project::{files, indexing, versions, visibility};
 use crate::domain::decision::history::{Step, Work};
-use crate::domain::decision::{Decision, Standing};
+use crate::domain::decision::{Decision, Origin, Standing};
 use crate::domain::events::Events;
 use crate::domain::groups::Groups;
 use crate::domain::ids::RecordId;
@@ -25,8 +25,8 @@ use crate::domain::ledger::Ledger;
 use crate::domain::record::Document;
 use crate::domain::round::Round;
 use crate::domain::settings::Settings;
-use crate::domain::technology::Technologies;
-use crate::store::Project;
+use crate::domain::technology::{Edit, Technologies};
+use crate::store::{Action, Project};
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -77,8 +77,30 @@ impl Review {
 
     /// Switches blinding for everyone, as a step that the history shows.
     pub fn set_blind(&mut self, blind: bool) -> Result<()> {
-        self.project.set_blind(&self.reviewer, blind)?;
+        self.project.write(|| {
+            let is_unblinding = !blind && self.project.settings()?.blind;
+            self.project.set_blind(&self.reviewer, blind)?;
+            if is_unblinding {
+                self.merge_namesakes()?;
+            }
+            anyhow::Ok(())
+        })?;
         self.refresh()
+    }
+
+    /// Blind screeners who gave the same name meant one technology.
+    fn merge_namesakes(&self) -> Result<()> {
+        let project = &self.project;
+        let namesakes =
+            Technologies::new(project.technology_edits(None)?, &self.groups).namesakes();
+        if namesakes.is_empty() {
+            return Ok(());
+        }
+        let action = project.begin_action(&Action::new(&self.reviewer, Origin::Picked))?;
+        for (later, into) in namesakes {
+            project.add_technology_edit(action, later, &Edit::MergeInto { into })?;
+        }
+        Ok(())
     }
 
     /// Writes a consistent copy, even while the project is in use.

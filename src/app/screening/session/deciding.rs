@@ -120,19 +120,20 @@ impl ScreeningSession {
 
     /// Returns once the decision is on disk.
     pub fn decide(&mut self, new: &NewDecision) -> Result<Decided> {
-        Ok(self.decide_and(new, |_, _| Ok(()))?.0)
+        Ok(self.decide_and(new, |_, _, _| Ok(()))?.0)
     }
 
     /// `more` adds other work to the decision's action.
     pub(in crate::app) fn decide_and<T>(
         &mut self,
         new: &NewDecision,
-        more: impl Fn(&Review, i64) -> Result<T>,
+        more: impl Fn(&Review, i64, &Decided) -> Result<T>,
     ) -> Result<(Decided, T)> {
         let (mut decided, result) = self.act(|session| {
             let action = session.begin_decision(new)?;
             let decided = session.write_decision(new, action)?;
-            Ok((decided, more(&session.review, action)?))
+            let result = more(&session.review, action, &decided)?;
+            Ok((decided, result))
         })?;
         for shown in new.records.iter().chain(&new.with_event) {
             if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {

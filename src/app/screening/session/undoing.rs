@@ -77,7 +77,10 @@ impl Reversed {
                 Work::Event { joined_to: None } => {
                     return format!("taking {} out of an event", key_or_count(&self.records));
                 }
-                Work::Technology { technology, edit } => format!("{technology} ({edit})"),
+                Work::Technology { technology, edit } if self.steps.len() == 1 => {
+                    format!("{technology} ({edit})")
+                }
+                Work::Technology { technology, .. } => format!("the changes to {technology}"),
                 Work::Text => "the text".to_owned(),
                 Work::Blinding { .. } => continue,
             };

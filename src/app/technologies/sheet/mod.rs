@@ -17,6 +17,7 @@ pub use summary::SheetSummary;
 use super::editor::edit;
 use crate::app::project::review::Review;
 use crate::app::screening::session::ScreeningSession;
+use crate::domain::technology::Edit;
 use crate::formats::dates::DateOrder;
 use crate::formats::import::{Parsed, TechnologySheet};
 use anyhow::Result;
@@ -59,7 +60,11 @@ pub fn import(session: &mut ScreeningSession, file: &SheetFile) -> Result<SheetS
                 None => editor.find_or_make(&row.name)?,
             };
             for edit in &row.edits {
-                editor.write(id, edit)?;
+                if let Edit::Detach { record } = edit {
+                    editor.detach(id, *record)?;
+                } else {
+                    editor.write(id, edit)?;
+                }
             }
         }
         Ok(plan.summary)

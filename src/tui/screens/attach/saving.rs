@@ -41,22 +41,23 @@ impl Attaching {
             values,
         };
         let Some(decision) = self.decision else {
-            return cx
-                .write(move |session| Ok(Saved::saying(editing::attach(session, &evidence)?)));
+            return cx.write(move |session| {
+                Ok(Saved::saying(editing::attach(session, &evidence)?.message))
+            });
         };
         let decided = decision.records.iter().chain(&decision.with_event);
         let decided = decided.map(|shown| shown.record).collect();
         cx.request(ShellRequest::Tell(Event::Decided(decided)));
         cx.write(move |session| {
             let (decided, attached) = editing::decide_and_attach(session, &decision, &evidence)?;
-            let tone = if decided.needs_attention() {
+            let tone = if decided.needs_attention() || attached.is_partial {
                 Tone::Attention
             } else {
                 Tone::Included
             };
             Ok(Saved::new(
                 tone,
-                format!("Included, saved. {attached}{decided}"),
+                format!("Included, saved. {}{decided}", attached.message),
             ))
         });
     }

@@ -6,7 +6,7 @@ use crate::app::technologies::editor::{self, checked_name};
 use crate::app::technologies::profile::Profile;
 use crate::app::technologies::values::checked_value;
 use crate::domain::ids::{RecordId, TechnologyId};
-use crate::domain::technology::{THEME, TechnologyField, ValueKind};
+use crate::domain::technology::{THEME, TechnologyField, ValueKind, name_key};
 use crate::tui::context::Context;
 use crate::tui::widgets::form::input::{self, Input};
 use crate::tui::widgets::form::{Form, Handle};
@@ -49,7 +49,14 @@ pub fn value_input(
         line = line.hint("2027, 2027-03 or 2027-03-09");
     }
     let field = field.clone();
-    line.converted(move |text| checked_value(&field, &text).map_err(|error| error.to_string()))
+    let untouched = text.to_owned();
+    line.converted(move |text| {
+        // It may be from when the field held another kind of value.
+        if text == untouched {
+            return Ok(text);
+        }
+        checked_value(&field, &text).map_err(|error| error.to_string())
+    })
 }
 
 pub fn new_form(cx: &mut Context) {
@@ -61,7 +68,7 @@ pub fn new_form(cx: &mut Context) {
             name: form.get(&name)?,
             ..NewEvidence::default()
         };
-        cx.write(move |session| Ok(Saved::saying(editing::attach(session, &evidence)?)));
+        cx.write(move |session| Ok(Saved::saying(editing::attach(session, &evidence)?.message)));
         Ok(())
     }));
 }
@@ -176,7 +183,13 @@ pub fn merge_form(profile: &Profile, cx: &mut Context) {
         format!("Merge {}", profile.name),
         form,
         move |form, cx| {
-            let into = checked_name(&form.get(&into)?)?;
+            let into = form.get(&into)?;
+            let mut names = cx.snapshot.in_use.names.iter();
+            if !names.any(|name| name_key(name) == name_key(&into)) {
+                anyhow::bail!(
+                    "nothing in the table is called \"{into}\"; Right steps through the names"
+                );
+            }
             cx.write(move |session| {
                 let into = editor::find(&session.review, &into)?.id;
                 Ok(Saved::saying(editing::merge(session, from, into)?))
