@@ -355,6 +355,23 @@ fn the_tui_previews_a_sheet_before_it_saves_it() {
 }
 
 #[test]
+fn the_tui_tells_of_both_parts_of_a_workbook() {
+    let sandbox = project();
+    sandbox.ok("export PROJECT all.xlsx");
+    let other = Sandbox::with_project(RECORDS);
+    other.write("all.xlsx", std::fs::read(sandbox.path("all.xlsx")).unwrap());
+    let tui = other.tui("PROJECT");
+    tui.sees("record ")
+        .press("I", "Import a file")
+        .press("all.xlsx\r", "go on to its records")
+        .settles();
+    tui.press("\r", "3 records, XLSX")
+        .press("\r", "3 records read")
+        .sees("2 rows read, 2 new");
+    assert_eq!(table(&other).len(), 2);
+}
+
+#[test]
 fn any_text_returns_unchanged() {
     let sandbox = project();
     let text = "[-=+@'\",;|\t 0-9a-cé#/]{0,12}";

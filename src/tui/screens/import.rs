@@ -16,6 +16,7 @@ use crate::tui::workers::Saved;
 use anyhow::{Context as _, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::mpsc;
 use strum::IntoEnumIterator;
 
 pub const IMPORT: Command = Command::new("import", "I", "Import a file")
@@ -169,8 +170,15 @@ fn start(
 ) -> Result<()> {
     Review::open_or_create(&project, &cx.config)?;
     cx.open_project(&project)?;
+    // The job for the records runs after this write, and its page tells of both.
+    let (sender, sheet_headlines) = mpsc::channel();
     if let Some(file) = technologies {
-        cx.write(move |session| Ok(Saved::saying(sheet::import(session, &file)?.headline())));
+        cx.write(move |session| {
+            let headline = sheet::import(session, &file)?.headline();
+            // Where there are no records, no page is listening.
+            let _ = sender.send(headline.clone());
+            Ok(Saved::saying(headline))
+        });
         if parsed.record_count() == 0 {
             return Ok(());
         }
@@ -180,6 +188,9 @@ fn start(
             .into_reading(&choices)
             .with_context(|| name.clone())?;
         let mut text = String::new();
+        if let Ok(headline) = sheet_headlines.try_recv() {
+            text = format!("{headline}\n\n");
+        }
         for file in import::import(review, vec![(name, reading)], job)? {
             text += &file.to_string();
             for warning in &file.warnings {
