@@ -26,7 +26,9 @@ const COMMANDS: [(&str, &str); 10] = [
     ("backup", "backup p copy.lookout"),
 ];
 
-const WITH_TECHNOLOGIES: [(&str, &str); 4] = [
+const WITH_TECHNOLOGIES: [(&str, &str); 6] = [
+    ("technology suggest --alike", "technology suggest p --alike"),
+    ("changes", "changes p"),
     ("report as Word", "report p table.docx"),
     ("report as HTML", "report p table.html"),
     (
@@ -77,11 +79,12 @@ fn at_size(size: usize) -> Result<Vec<Figure>> {
     figures.extend(screens::run(folder)?);
     figures.extend(reranking(&path)?);
     technologies::add(&path)?;
-    figures.extend(technologies::suggestions(&path)?);
     figures.extend(screens::with_technologies(folder)?);
     for (name, line) in WITH_TECHNOLOGIES {
         figures.push(time_command(folder, name, line)?);
     }
+    technologies::add_news(folder)?;
+    figures.extend(technologies::suggestions(&path)?);
     Ok(figures)
 }
 

@@ -1,12 +1,15 @@
 //! The table of technologies, in a project that `sizes` has made.
 
-use crate::measure::{Figure, milliseconds, percentile};
-use anyhow::Result;
+use crate::corpus;
+use crate::measure::{Figure, lookout, milliseconds, percentile};
+use anyhow::{Result, ensure};
 use lookout::app::project::review::Review;
 use lookout::app::screening::session::ScreeningSession;
 use lookout::app::technologies::editor;
 use lookout::domain::technology::{DEVELOPER, STAGE, THEME};
 use lookout::store::Project;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use std::path::Path;
 use std::time::Instant;
 
@@ -14,6 +17,7 @@ const RECORDS_FOR_EACH_TECHNOLOGY: usize = 50;
 const EVIDENCE: usize = 5;
 const THEMES: usize = 20;
 const SUGGESTIONS: usize = 200;
+const SENTENCES: usize = 30;
 
 fn session(path: &Path) -> Result<ScreeningSession> {
     ScreeningSession::new(Review::new(Project::open(path)?, "bench")?)
@@ -48,20 +52,49 @@ pub fn add(path: &Path) -> Result<()> {
     })
 }
 
+/// Articles of about 600 words, each with a product and a company to find.
+pub fn add_news(folder: &Path) -> Result<()> {
+    let rng = &mut StdRng::seed_from_u64(0);
+    let mut writer = csv::Writer::from_path(folder.join("news.csv"))?;
+    writer.write_record(["title", "fulltext", "type"])?;
+    for number in 0..SUGGESTIONS {
+        let mut words = |length| corpus::prose(number % corpus::TOPICS, length, rng);
+        let title = format!(
+            "Ostrelle{number} Ltd wins approval for NephroStrip{number} {}",
+            words(5)
+        );
+        let mut text = String::new();
+        for _ in 0..SENTENCES {
+            text += &format!(
+                "The NephroStrip{number} {}, said Ostrelle{number} Ltd. ",
+                words(15)
+            );
+        }
+        writer.write_record([&title, &text, "news"])?;
+    }
+    writer.flush()?;
+    lookout(folder, "import p news.csv")?;
+    Ok(())
+}
+
 /// What the session's thread does before names are offered, timed in this process.
 pub fn suggestions(path: &Path) -> Result<[Figure; 2]> {
     let session = session(path)?;
-    // The screens have read the table, and shown a card, before anything can be attached.
-    session.card(session.review.records[0])?;
-    let records = session.review.records.clone();
     let mut times = Vec::new();
-    for &record in records.iter().rev().take(SUGGESTIONS) {
+    for &record in session.review.records.iter().rev().take(SUGGESTIONS) {
         let start = Instant::now();
-        session.suggester.for_record(&session.review, record)?;
+        let found = session.suggester.for_record(&session.review, record)?;
         times.push(milliseconds(start));
+        ensure!(
+            !found.names.is_empty(),
+            "no name was found in record {record}"
+        );
     }
     Ok([
-        Figure::time("Suggestions, the first", times[0]),
-        Figure::time("Suggestions, 99th percentile", percentile(&mut times, 0.99)),
+        Figure::time("Suggestions, reading the table first", times[0]),
+        Figure::time(
+            "Suggestions, 99th percentile",
+            percentile(&mut times[1..], 0.99),
+        ),
     ])
 }

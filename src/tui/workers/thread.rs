@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 /// A panic costs one piece of work, not the screener's sitting.
 pub(super) fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -40,8 +41,18 @@ impl Background {
         name: &'static str,
         work: impl FnOnce(&Self, Review) -> Result<()> + Send + 'static,
     ) {
+        self.spawn_after(Duration::ZERO, name, work);
+    }
+
+    pub fn spawn_after(
+        &self,
+        delay: Duration,
+        name: &'static str,
+        work: impl FnOnce(&Self, Review) -> Result<()> + Send + 'static,
+    ) {
         let background = self.clone();
         std::thread::spawn(move || {
+            std::thread::sleep(delay);
             let result = without_panic(|| {
                 work(
                     &background,
