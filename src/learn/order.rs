@@ -10,7 +10,8 @@ pub fn better_first(scores: &[f32], a: usize, b: usize) -> Ordering {
 
 /// `rows`, best first.
 pub fn ordered(scores: &[f32], rows: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut rows: Vec<_> = rows.collect();
-    rows.sort_unstable_by(|&a, &b| better_first(scores, a, b));
-    rows
+    // The same order as `better_first`, but quicker with each score beside its row. Adding 0 turns -0 into 0.
+    let mut scored: Vec<_> = rows.map(|row| (scores[row] + 0.0, row)).collect();
+    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    scored.into_iter().map(|(_, row)| row).collect()
 }

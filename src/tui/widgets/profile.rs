@@ -3,7 +3,7 @@
 use super::text::{Lines, clipped, plain, spread, wrapped};
 use crate::app::project::wording::local_day;
 use crate::app::technologies::profile::{Evidence, FieldValue, Profile};
-use crate::domain::technology::THEME;
+use crate::domain::technology::{THEME, Value};
 use crate::present::table::fit;
 use crate::present::technologies::{evidence_title, sources};
 use crate::tui::theme::Theme;
@@ -32,7 +32,7 @@ pub fn lines(profile: &Profile, width: u16, height: u16, theme: &Theme) -> Lines
         .unwrap_or(0)
         .min(WIDEST_LABEL);
     for value in filled() {
-        lines.extend(value_lines(value, label_width, width, theme));
+        lines.extend(value_lines(profile, value, label_width, width, theme));
     }
     let mut events = timeline(profile, width, theme);
     if !lines.is_empty() && lines.len() + events.len() < height.into() {
@@ -50,7 +50,13 @@ pub fn lines(profile: &Profile, width: u16, height: u16, theme: &Theme) -> Lines
     lines
 }
 
-fn value_lines(value: &FieldValue, label_width: usize, width: u16, theme: &Theme) -> Lines {
+fn value_lines(
+    profile: &Profile,
+    value: &FieldValue,
+    label_width: usize,
+    width: u16,
+    theme: &Theme,
+) -> Lines {
     let room = width.saturating_sub(label_width as u16 + 2);
     let source = sources(value);
     let mut lines = clipped(plain(&value.text, room), VALUE_LINES, room);
@@ -71,7 +77,7 @@ fn value_lines(value: &FieldValue, label_width: usize, width: u16, theme: &Theme
         let was = format!(
             "was {}, until {}",
             value.history[at].text,
-            local_day(value.history[at + 1].at)
+            day_of(&value.history[at + 1], profile)
         );
         lines.push(Line::styled(fit(&was, room.into()), theme.quiet));
     }
@@ -84,6 +90,18 @@ fn value_lines(value: &FieldValue, label_width: usize, width: u16, theme: &Theme
         );
     }
     lines
+}
+
+/// That of its source, or else the day on which it was entered.
+fn day_of(value: &Value, profile: &Profile) -> String {
+    let source = profile
+        .evidence
+        .iter()
+        .find(|item| Some(item.key) == value.source);
+    match source.and_then(|item| item.date) {
+        Some(date) => date.to_string(),
+        None => local_day(value.at),
+    }
 }
 
 /// A line for each event, oldest first.
