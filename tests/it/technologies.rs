@@ -356,3 +356,14 @@ fn what_a_colleague_changes_meanwhile_costs_no_verdict_and_adds_no_evidence() {
     assert_eq!(sandbox.counts(), [1, 1, 0, 2]);
     assert_eq!(evidence(&sandbox, "NephroStrip"), [1]);
 }
+
+#[test]
+fn a_further_report_of_an_attached_event_waits_nowhere() {
+    let sandbox = scan();
+    sandbox.all_ok(&["decide PROJECT include 1 3 4", "events PROJECT --join 1 4"]);
+    let waiting = sandbox.json("technology list PROJECT --unattached");
+    assert_eq!(waiting["records"].as_array().unwrap().len(), 1);
+    sandbox
+        .ok("report PROJECT report.html")
+        .says("1 included record is attached to no technology");
+}

@@ -190,17 +190,20 @@ fn included_with(review: &Review, kept: RecordId) -> impl Iterator<Item = Record
     others.filter(|&other| review.standing(other) == Standing::Include)
 }
 
-/// One record for each included event of which no report is attached to a technology.
-pub fn unattached(review: &Review) -> Result<Vec<RecordId>> {
+/// The keys of the events of which some report is attached to a technology.
+pub fn attached_events(review: &Review) -> Result<FxHashSet<RecordId>> {
     let mut events = FxHashSet::default();
     for technology in review.technologies()?.all() {
-        events.extend(
-            technology
-                .records
-                .keys()
-                .map(|&record| review.events.key(record)),
-        );
+        for &record in technology.records.keys() {
+            events.insert(review.events.key(record));
+        }
     }
+    Ok(events)
+}
+
+/// One record for each included event of which no report is attached to a technology.
+pub fn unattached(review: &Review) -> Result<Vec<RecordId>> {
+    let mut events = attached_events(review)?;
     let mut records = Vec::new();
     for record in review.with_standing(Standing::Include) {
         if events.insert(review.events.key(record)) {

@@ -5,6 +5,7 @@ use crate::app::project::review::Review;
 use crate::app::project::versions::FactChange;
 use crate::app::screening::status::Status;
 use crate::app::technologies::changes::{Changes, Since};
+use crate::app::technologies::overview;
 use crate::app::technologies::profile::Profile;
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
@@ -18,7 +19,7 @@ pub(super) struct Findings<'a> {
     pub profiles: Vec<Profile>,
     /// `None` where there is no earlier round or update to compare with.
     pub changes: Option<Changes>,
-    /// The includes that are no technology's evidence.
+    /// The includes of which no report is a technology's evidence.
     pub unattached: Vec<RecordId>,
 }
 
@@ -28,11 +29,11 @@ impl<'a> Findings<'a> {
         status: &'a Status,
         fact_changes: &'a [FactChange],
     ) -> Result<Self> {
-        let technologies = review.technologies()?;
+        let attached = overview::attached_events(review)?;
         let mut unattached = review.records.clone();
         unattached.retain(|&record| {
             review.standing(record) == Standing::Include
-                && technologies.of_record(record).next().is_none()
+                && !attached.contains(&review.events.key(record))
         });
         let changes = Changes::since(review, None)?;
         Ok(Self {
