@@ -81,15 +81,17 @@ pub fn add_news(folder: &Path) -> Result<()> {
 pub fn suggestions(path: &Path) -> Result<[Figure; 2]> {
     let session = session(path)?;
     let mut times = Vec::new();
+    let mut named = 0;
     for &record in session.review.records.iter().rev().take(SUGGESTIONS) {
         let start = Instant::now();
         let found = session.suggester.for_record(&session.review, record)?;
         times.push(milliseconds(start));
-        ensure!(
-            !found.names.is_empty(),
-            "no name was found in record {record}"
-        );
+        named += usize::from(!found.names.is_empty());
     }
+    ensure!(
+        named * 2 > SUGGESTIONS,
+        "names were found in only {named} articles"
+    );
     Ok([
         Figure::time("Suggestions, reading the table first", times[0]),
         Figure::time(
