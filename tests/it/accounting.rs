@@ -50,6 +50,18 @@ fn cells<const N: usize>(row: &Row, names: [&str; N]) -> String {
 }
 
 #[test]
+fn a_record_that_runs_into_the_next_header_is_refused() {
+    let first = "title,abstract,year\nOne,Text,2024\nSmart inhalers,Sensors count puffs,2025";
+    for second in [
+        "NCT Number,Study Title,Study Status,Enrollment,Last Update Posted\nNCT09900001,Caps,RECRUITING,100,2024-01-01\n",
+        "id,title,abstract\n7,Three,Text\n",
+        "title,abstract,year\nThree,Text,2023\n",
+    ] {
+        refused(format!("{first}{second}"), "line 3");
+    }
+}
+
+#[test]
 fn each_of_several_joined_tables_is_read_by_its_own_header() {
     assert_eq!(
         titles(sample("two_tables_joined.csv"), &["line 5: another table"]),

@@ -251,6 +251,12 @@ impl<'a> Tables<'a> {
             }
             let found = self.row(*cursor, top.separator);
             if let Some(next) = self.next_header(&found, &top) {
+                let below = self.row(next.after(), next.separator).row;
+                if header::begins_with_a_record(&next.row, &top.row, &below, self.choices) {
+                    let problem = "a record runs into the header of another table; \
+                        put a line break between them, or import the files one by one";
+                    return Err(ImportError::line(next.row.line, problem));
+                }
                 top = Self::repaired(next.clone(), next.row.cells.len())?;
                 builder.start_another(top.row.clone(), contents)?;
                 *cursor = top.after();

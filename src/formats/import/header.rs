@@ -141,3 +141,19 @@ pub(super) fn starts_another(row: &Row, header: &Row, choices: &Choices) -> bool
         names.count > 1 && row.width() > header.cells.len()
     }
 }
+
+/// Where a file with no final line break was joined to another, its last record and the next header share a
+/// line and a cell. `header` is that of the first table, and `below` the row that follows `row`.
+pub(super) fn begins_with_a_record(
+    row: &Row,
+    header: &Row,
+    below: &Row,
+    choices: &Choices,
+) -> bool {
+    let own_cells = header.cells.len().saturating_sub(1);
+    let is_too_wide = own_cells > 0 && row.cells.len() == own_cells + below.cells.len();
+    is_too_wide
+        && row.cells[..own_cells]
+            .iter()
+            .all(|cell| role_of(cell, choices).is_none())
+}
