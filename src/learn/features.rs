@@ -46,6 +46,8 @@ impl Vocabulary {
 pub struct Evidence {
     pub vector: Option<Vector>,
     pub vote: Option<bool>,
+    /// How relevant an LLM thinks it, from 0 to 9.
+    pub grade: Option<f32>,
     pub search_rank: Option<SearchRank>,
 }
 
