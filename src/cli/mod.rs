@@ -80,8 +80,10 @@ enum Command {
     Extract(fulltext::Extract),
     /// Embed what is missing and re-order the queue
     Rank(ranking::Rank),
-    /// Ask the configured LLM for its votes
+    /// Ask the configured LLM for its grades
     Vote(ranking::Vote),
+    /// List the excludes that the LLM graded highest
+    SecondLook(ranking::SecondLook),
     /// Replay screening on a labelled file or a screened project
     Simulate(ranking::Simulate),
     /// Show the next record of the queue, or the one named
@@ -210,6 +212,7 @@ impl Command {
             Self::Extract(command) => command.run(out),
             Self::Rank(command) => command.run(config, out),
             Self::Vote(command) => command.run(config, out),
+            Self::SecondLook(command) => command.run(config, out),
             Self::Simulate(command) => command.run(config, out),
             Self::Show(command) => command.run(config, out),
             Self::Decide(command) => command.run(config, out),

@@ -10,7 +10,7 @@ use crate::app::ranking::embedding;
 use crate::app::ranking::simulate::{
     self, DEFAULT_SENSITIVITY, Dataset, ExtraColumns, Options, ReplayBy,
 };
-use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope};
+use crate::app::ranking::vote::{self, DEFAULT_AT_ONCE, Scope, second_look};
 use crate::app::ranking::{Ranking, embed_and_rank, language_advice};
 use crate::app::screening::browse::{ListRow, few_rows};
 use crate::app::screening::session::ScreeningSession;
@@ -77,8 +77,8 @@ pub struct Vote {
     /// Try it on all the screened records; the queue does not move
     #[arg(long)]
     screened: bool,
-    /// Send at most this many requests
-    #[arg(long, value_name = "N")]
+    /// The budget: ask about at most this many records
+    #[arg(long, visible_alias = "budget", value_name = "N")]
     limit: Option<usize>,
     /// Requests at once
     #[arg(long, value_name = "N", default_value_t = DEFAULT_AT_ONCE as u8, value_parser = clap::value_parser!(u8).range(1..=64))]
@@ -117,13 +117,38 @@ impl Vote {
         if must_ask && !confirm("Send them?", out)? {
             return out.show_as(&(), || "Nothing was sent.".into());
         }
-        let tally = vote::run(&review, &plan, endpoint, self.parallel.into(), &out.job)?;
+        let tally = vote::run(
+            &review,
+            config,
+            &plan,
+            endpoint,
+            self.parallel.into(),
+            &out.job,
+        )?;
         if tally.is_misconfigured
             && let Some(error) = tally.error
         {
             bail!(error);
         }
         Ok(out.show(&tally)?.partly_if(tally.error.is_some()))
+    }
+}
+
+#[derive(Args)]
+pub struct SecondLook {
+    project: PathBuf,
+    /// List at most this many
+    #[arg(long, value_name = "N", default_value_t = second_look::USUAL_LENGTH)]
+    limit: usize,
+}
+
+impl SecondLook {
+    pub fn run(self, config: &Config, out: &Printer) -> Result<Exit> {
+        let found = second_look::list(&out.review(&self.project, config)?, self.limit)?;
+        out.show_as(&found, || {
+            let rows = table(&found.records, "There is nothing to list.");
+            format!("{rows}\n{}", found.coverage)
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use crate::app::living::route::Delivery;
 use crate::app::output::yields::Yield;
 use crate::app::project::files;
 use crate::app::project::wording::{local_day, local_time};
+use crate::app::ranking::vote::Opinion;
 use crate::app::screening::browse::ListRow;
 use crate::app::screening::conflicts::ConflictRow;
 use crate::app::screening::duplicates::PairRow;
@@ -49,6 +50,26 @@ impl Tabular for ListRow {
             Cell::text(&self.outlet),
             Cell::text(self.kind),
             Cell::text(self.tags.join(", ")),
+            Cell::text(&self.title),
+        ]
+    }
+}
+
+impl Tabular for Opinion {
+    fn columns() -> Vec<Column> {
+        vec![
+            Column::new("Key"),
+            Column::new("Grade"),
+            Column::optional("Reason"),
+            Column::main("Title"),
+        ]
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::Number(self.key.0),
+            Cell::text(self.grade_or_answer()),
+            Cell::text(&self.reason),
             Cell::text(&self.title),
         ]
     }

@@ -27,6 +27,7 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_events.sql"),
             include_str!("migrations/002_technologies.sql"),
             include_str!("migrations/002_rounds.sql"),
+            include_str!("migrations/002_grades.sql"),
         ],
         finish: |project| {
             project.unite_screeners()?;

@@ -1,5 +1,8 @@
 //! An LLM's votes, from a stand-in on loopback.
 
+mod endpoints;
+mod grades;
+
 use crate::support::server::{Request, Response, Server, hang, page, reply, status};
 use crate::support::{PROJECT, Sandbox, assert_contains_none, column, unlabelled};
 use serde_json::{Value, json};
@@ -8,23 +11,35 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const KEY: &str = "sk-not-a-real-key";
 
 fn record_text(request: &Request) -> String {
-    serde_json::from_str::<Value>(&request.body).unwrap()["messages"][1]["content"]
+    body(request)["messages"][1]["content"]
         .as_str()
         .unwrap()
         .to_owned()
+}
+
+fn body(request: &Request) -> Value {
+    serde_json::from_str(&request.body).unwrap()
+}
+
+fn grades(sandbox: &Sandbox) -> Vec<String> {
+    let mut rows = sandbox.exported("");
+    rows.sort_by_key(|row| row["key"].parse::<usize>().unwrap());
+    rows.iter()
+        .map(|row| row["llm_grade_model_labelled"].clone())
+        .collect()
 }
 
 fn says(content: &str) -> Response {
     page(json!({"choices": [{"message": {"role": "assistant", "content": content}}]}).to_string())
 }
 
-/// Yes to the records about sport, quoting their first words.
+/// A high grade for the records about sport, quoting their first words.
 pub fn sensible(request: &Request) -> Response {
     let text = record_text(request);
     if text.contains("striker") || text.contains("goal") {
-        says(&format!("YES\n\"{}\"", &text[7..18]))
+        says(&format!("8\n\"{}\"", &text[7..18]))
     } else {
-        says("NO\nNothing \x1b[2J of the kind")
+        says("1\nNothing \x1b[2J of the kind")
     }
 }
 
@@ -74,7 +89,7 @@ fn votes_move_the_queue_decide_nothing_and_are_paid_for_once() {
     sandbox.ok("decide PROJECT include 3");
     sandbox
         .ok("show PROJECT 3")
-        .says("yes (model-labelled by small): “Fictional 2”");
+        .says("yes, grade 8 of 9 (model-labelled by small): “Fictional 2”");
     sandbox
         .ok("show PROJECT 1")
         .says("its quote is NOT in the text: “Nothing of the kind”");

@@ -4,7 +4,7 @@ use crate::domain::events::Events;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Document;
 use crate::domain::text::digest;
-use crate::domain::vote::{Vote, Voter, voted_text};
+use crate::domain::vote::{Question, Vote, Voter, voted_text};
 use crate::store::Project;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -70,6 +70,11 @@ impl Votes {
             }
         }
         votes
+    }
+
+    pub fn count_answers_to(&self, question: Question) -> usize {
+        let votes = self.by_digest.values();
+        votes.filter(|vote| vote.question == question).count()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -226,7 +226,7 @@ impl RankEngine {
                     .embedding_digest
                     .and_then(|text| self.vectors.get(&text).cloned()),
                 vote: votes.get(record).and_then(|vote| vote.answer.is_yes()),
-                grade: None,
+                grade: votes.get(record).and_then(|vote| vote.grade),
                 search_rank: query_hits.get(record).and_then(|hits| hits.rank()),
             });
         }

@@ -106,7 +106,7 @@ pub struct ShownVote {
 
 impl std::fmt::Display for ShownVote {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} (model-labelled by {})", self.vote.answer, self.model)?;
+        write!(f, "{} (model-labelled by {})", self.vote, self.model)?;
         match (self.vote.quote.as_str(), self.quote_is_in_text) {
             ("", _) => Ok(()),
             (quote, true) => write!(f, ": “{quote}”"),

@@ -12,7 +12,7 @@ use crate::domain::vote::{Vote, Voter};
 use rustc_hash::FxHashSet;
 
 /// `key` comes first because a byte order mark spoils the first header for ASReview.
-pub const OWN_COLUMNS: [&str; 35] = [
+pub const OWN_COLUMNS: [&str; 36] = [
     "key",
     "title",
     "authors",
@@ -45,11 +45,12 @@ pub const OWN_COLUMNS: [&str; 35] = [
     "referenced_works",
     "duplicate_of",
     "llm_vote_model_labelled",
+    "llm_grade_model_labelled",
     "llm_quote",
     "llm_model",
     "llm_prompt",
 ];
-const VOTE_COLUMNS: usize = 4;
+const VOTE_COLUMNS: usize = 5;
 /// All but `duplicate_of` and the vote's, which end the list.
 const USUAL_COLUMNS: usize = OWN_COLUMNS.len() - VOTE_COLUMNS - 1;
 pub const RESOLVED_BY_COLUMN: &str = "resolved_by";
@@ -279,10 +280,20 @@ fn vote_cells<'a>(vote: Option<&'a Vote>, voter: &'a Voter) -> [Cell<'a>; VOTE_C
     };
     [
         <&str>::from(vote.answer).into(),
+        vote.grade.map_or(Cell::Empty, grade_cell),
         (&vote.quote).into(),
         (&voter.model).into(),
-        (&voter.instructions).into(),
+        voter.instructions_for(vote.question).into(),
     ]
+}
+
+fn grade_cell(grade: f32) -> Cell<'static> {
+    if grade.fract() == 0.0 {
+        Cell::Whole(grade as i64)
+    } else {
+        // Widening a float adds digits that were never there.
+        Cell::Number((f64::from(grade) * 100.0).round() / 100.0)
+    }
 }
 
 pub const SEARCH_COLUMNS: [&str; 14] = [

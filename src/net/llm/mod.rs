@@ -1,26 +1,38 @@
-//! Asking an OpenAI-compatible chat endpoint for a vote.
+//! Asking an OpenAI-compatible chat endpoint for a grade, or for JSON.
 
 mod answer;
+mod complaint;
+mod completion;
+mod error;
+mod request;
+
+pub use error::LlmError;
 
 use super::client::{Client, NetError, Policy, Reply, below};
 use super::reply::excerpt;
 use crate::domain::text::first_chars;
 use crate::domain::vote::Vote;
 use answer::read_answer;
-use serde::{Deserialize, Serialize};
+use complaint::Complaint;
+use completion::{Completion, Ending};
+use request::{Chat, Options, Wanted};
 use std::cell::Cell;
 use std::time::Duration;
 use url::Url;
 
-/// Room for a quoted passage. It also bounds what one answer can cost.
+/// Room for a quoted passage.
 pub const MAX_ANSWER_TOKENS: usize = 200;
+/// The further room that a model gets once it has been cut off. It bounds what one answer can cost.
+pub const THINKING_TOKENS: usize = 4_096;
 /// A text no longer than this is not halved again.
 const SHORTEST_TEXT: usize = 400;
-const MAX_REPLY_BYTES: usize = 1 << 20;
+/// Log-probabilities take about a kilobyte for each token.
+const MAX_REPLY_BYTES: usize = 16 << 20;
+/// Before the second and the third attempt, where the endpoint names no time.
+const RATE_LIMIT_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
+const LONGEST_RATE_LIMIT_PAUSE: Duration = Duration::from_secs(60);
 /// A shorter key is a placeholder such as "none", which may be a word of the answer too.
 const SHORTEST_SECRET_KEY: usize = 6;
-/// How servers say that a text does not fit the model.
-const TOO_LONG: &[&str] = &["context", "too long", "too many tokens"];
 
 /// The user's own setting. It is not `Debug`, so that the key cannot be printed by accident.
 #[derive(Clone)]
@@ -31,66 +43,20 @@ pub struct Endpoint {
     pub timeout: Duration,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum LlmError {
-    #[error("the LLM endpoint refused the key (HTTP {0}); check LOOKOUT_LLM_KEY")]
-    WrongKey(u16),
-    #[error(
-        "the LLM endpoint does not know this address or model ({0}); correct them under \"LLM votes\" \
-         on the screens, or with `lookout llm`"
-    )]
-    NotFound(String),
-    #[error("the LLM endpoint is still over its rate limit or quota; run it again later")]
-    RateLimited,
-    #[error("the LLM endpoint answered {0}")]
-    Rejected(String),
-    #[error("the LLM endpoint: {0}")]
-    Net(#[from] NetError),
-}
-
-impl LlmError {
-    /// Whether every other request would fail in the same way.
-    pub fn stops_the_run(&self) -> bool {
-        matches!(
-            self,
-            Self::WrongKey(_) | Self::NotFound(_) | Self::RateLimited
-        )
-    }
-}
-
-#[derive(Serialize)]
-struct Request<'a> {
-    model: &'a str,
-    messages: [Message<&'a str>; 2],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    temperature: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_tokens: Option<usize>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Message<T> {
-    #[serde(default)]
-    role: T,
-    #[serde(default)]
-    content: T,
-}
-
-#[derive(Deserialize)]
-struct Completion {
-    choices: Vec<Choice>,
-}
-
-#[derive(Deserialize)]
-struct Choice {
-    message: Message<Option<String>>,
+/// A question whose answer is one JSON object.
+pub struct JsonRequest<'a> {
+    pub instructions: &'a str,
+    pub text: &'a str,
+    pub schema: &'a serde_json::Value,
+    pub answer_tokens: usize,
 }
 
 pub struct Llm {
     client: Client,
     endpoint: Endpoint,
-    /// Reasoning models refuse a temperature and `max_tokens`.
-    takes_options: Cell<bool>,
+    /// The options of the last request that the endpoint took.
+    accepted: Cell<Option<Options>>,
+    needs_room_to_think: Cell<bool>,
 }
 
 impl Llm {
@@ -99,79 +65,143 @@ impl Llm {
             own: Some(endpoint.url.clone()),
             timeout: endpoint.timeout,
             max_bytes: MAX_REPLY_BYTES,
+            // A 429 may mean that the credit is spent, which only its body tells.
+            retries: |status| matches!(status.as_u16(), 500 | 502 | 503 | 504),
             ..Policy::default()
         };
         Self {
             client: Client::new(policy),
             endpoint,
-            takes_options: Cell::new(true),
+            accepted: Cell::new(None),
+            needs_room_to_think: Cell::new(false),
         }
     }
 
-    /// Text that is too long for the model is halved until it fits.
-    pub async fn vote(&self, instructions: &str, mut text: &str) -> Result<Vote, LlmError> {
+    pub async fn vote(&self, instructions: &str, text: &str) -> Result<Vote, LlmError> {
+        let chat = Chat {
+            instructions,
+            text,
+            wanted: Wanted::Grade,
+            max_tokens: MAX_ANSWER_TOKENS,
+        };
+        let completion = self.whole_answer(chat).await?;
+        Ok(read_answer(&completion.answer, &completion.tokens))
+    }
+
+    /// The object in the answer, or else all of the answer. It may not fit the schema.
+    pub async fn json(&self, request: JsonRequest<'_>) -> Result<String, LlmError> {
+        let chat = Chat {
+            instructions: request.instructions,
+            text: request.text,
+            wanted: Wanted::Json(request.schema),
+            max_tokens: request.answer_tokens,
+        };
+        let answer = self.whole_answer(chat).await?.answer;
+        match (answer.find('{'), answer.rfind('}')) {
+            (Some(start), Some(end)) if start < end => Ok(answer[start..=end].to_owned()),
+            _ => Ok(answer),
+        }
+    }
+
+    /// A text that is too long is halved until it fits, and an answer that is cut off gets more room, once.
+    async fn whole_answer(&self, mut chat: Chat<'_>) -> Result<Completion, LlmError> {
+        let most_tokens = chat.max_tokens + THINKING_TOKENS;
         loop {
-            // Read before sending, since another request may change it meanwhile.
-            let sent_options = self.takes_options.get();
-            let reply = self.post(instructions, text).await?;
-            let body = self.without_key(&reply.text());
-            let status = reply.status.as_u16();
-            let is_too_long = || status == 413 || mentions(&body, TOO_LONG);
-            match status {
-                200 => return read_completion(&body),
-                401 | 403 => return Err(LlmError::WrongKey(status)),
-                300..400 | 404 | 405 => {
-                    return Err(LlmError::NotFound(excerpt(reply.status, &body)));
+            if self.needs_room_to_think.get() {
+                chat.max_tokens = most_tokens;
+            }
+            let completion = match self.complete(chat).await {
+                Err(LlmError::PromptTooLong) if chat.text.len() > SHORTEST_TEXT => {
+                    chat.text = first_chars(chat.text, chat.text.chars().count() / 2);
+                    continue;
                 }
-                429 => return Err(LlmError::RateLimited),
-                400 if sent_options && mentions(&body, &["unsupported"]) => {
-                    self.takes_options.set(false);
-                }
-                _ if text.len() > SHORTEST_TEXT && is_too_long() => {
-                    text = first_chars(text, text.chars().count() / 2);
-                }
-                _ => return Err(LlmError::Rejected(excerpt(reply.status, &body))),
+                other => other?,
+            };
+            match completion.ending {
+                Ending::Whole => return Ok(completion),
+                Ending::Filtered => return Err(LlmError::Filtered("no answer was given".into())),
+                Ending::CutOff if chat.max_tokens == most_tokens => return Err(LlmError::CutOff),
+                Ending::CutOff => self.needs_room_to_think.set(true),
             }
         }
     }
 
+    /// One completion, asked for again without each option that the endpoint refuses.
+    async fn complete(&self, chat: Chat<'_>) -> Result<Completion, LlmError> {
+        let mut options = self.accepted.get().unwrap_or(Options::ALL);
+        loop {
+            let reply = self.post(chat, options).await?;
+            let body = self.without_key(&reply.text());
+            let status = reply.status.as_u16();
+            if status == 200
+                && let Some(completion) = Completion::read(&body)
+            {
+                self.accepted.set(Some(options));
+                if completion.missed_part_of(chat.text) {
+                    return Err(LlmError::PromptTooLong);
+                }
+                return Ok(completion);
+            }
+            let complaint = Complaint::new(status, &body);
+            let error = self.error_for(&reply, &body, &complaint);
+            let fewer = match (status, &error) {
+                (_, LlmError::Filtered(_)) => None,
+                (400 | 422, LlmError::Rejected(_)) if self.accepted.get().is_none() => options
+                    .without_named(&complaint)
+                    .or(options.plainer(chat.wanted)),
+                (400 | 403 | 422 | 500 | 501, _) => options.without_named(&complaint),
+                _ => None,
+            };
+            options = fewer.ok_or(error)?;
+        }
+    }
+
+    fn error_for(&self, reply: &Reply, body: &str, complaint: &Complaint) -> LlmError {
+        let said = excerpt(reply.status, body);
+        match reply.status.as_u16() {
+            401 => LlmError::WrongKey(401),
+            300..400 | 404 | 405 => LlmError::NotFound(said),
+            _ if complaint.is_about_credit() => LlmError::NoCredit,
+            429 => LlmError::RateLimited,
+            ..500 if complaint.is_from_a_filter() => LlmError::Filtered(said),
+            // A key that has just been taken is not wrong.
+            403 if self.accepted.get().is_none() => LlmError::WrongKey(403),
+            200 => LlmError::Rejected(format!("with no chat completion; {said}")),
+            _ if complaint.is_about_length() => LlmError::PromptTooLong,
+            _ => LlmError::Rejected(said),
+        }
+    }
+
     /// Redirects are not followed, so the key goes to the configured address alone.
-    async fn post(&self, instructions: &str, text: &str) -> Result<Reply, NetError> {
+    async fn post(&self, chat: Chat<'_>, options: Options) -> Result<Reply, NetError> {
         let base = &self.endpoint.url;
         let url = match base.path().trim_end_matches('/') {
             "" => below(base, "v1/chat/completions"),
             path if path.ends_with("/chat/completions") => base.clone(),
             _ => below(base, "chat/completions"),
         };
-        // A local server would read `<|im_start|>` and the like as the start of a new message.
-        let text = text
-            .replace("<|", "< |")
-            .replace("[INST]", "[ INST]")
-            .replace("<start_of_turn>", "< start_of_turn>");
-        let mut request = Request {
-            model: &self.endpoint.model,
-            messages: [
-                Message {
-                    role: "system",
-                    content: instructions,
-                },
-                Message {
-                    role: "user",
-                    content: &text,
-                },
-            ],
-            temperature: None,
-            max_tokens: None,
-        };
-        if self.takes_options.get() {
-            request.temperature = Some(0);
-            request.max_tokens = Some(MAX_ANSWER_TOKENS);
-        }
+        let body = chat.body(&self.endpoint.model, options);
         let prepare = |builder: reqwest::RequestBuilder| match &self.endpoint.key {
-            Some(key) => builder.bearer_auth(key).json(&request),
-            None => builder.json(&request),
+            Some(key) => builder.bearer_auth(key).json(&body),
+            None => builder.json(&body),
         };
-        self.client.send(reqwest::Method::POST, url, prepare).await
+        let send = || {
+            self.client
+                .send(reqwest::Method::POST, url.clone(), prepare)
+        };
+        for pause in RATE_LIMIT_PAUSES {
+            let reply = send().await?;
+            let status = reply.status.as_u16();
+            let wait = reply.retry_after().unwrap_or(pause);
+            if status != 429
+                || wait > LONGEST_RATE_LIMIT_PAUSE
+                || Complaint::new(status, &reply.text()).is_about_credit()
+            {
+                return Ok(reply);
+            }
+            self.client.hold_back(&url, wait);
+        }
+        send().await
     }
 
     /// Servers quote a wrong key back in their complaint.
@@ -181,21 +211,4 @@ impl Llm {
             _ => text.to_owned(),
         }
     }
-}
-
-fn mentions(body: &str, phrases: &[&str]) -> bool {
-    let body = body.to_lowercase();
-    phrases.iter().any(|phrase| body.contains(phrase))
-}
-
-fn read_completion(body: &str) -> Result<Vote, LlmError> {
-    if let Ok(mut completion) = serde_json::from_str::<Completion>(body)
-        && let Some(choice) = completion.choices.pop()
-    {
-        return Ok(read_answer(&choice.message.content.unwrap_or_default()));
-    }
-    let excerpt = excerpt(reqwest::StatusCode::OK, body);
-    Err(LlmError::Rejected(format!(
-        "with no chat completion; {excerpt}"
-    )))
 }

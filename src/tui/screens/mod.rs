@@ -22,6 +22,7 @@ pub mod report;
 pub mod rounds;
 pub mod scan;
 pub mod searches;
+pub mod second_look;
 pub mod settings;
 pub mod start;
 pub mod tags;
@@ -56,6 +57,7 @@ pub const ENTRIES: &[Entry] = &[
     duplicates::ENTRY,
     conflicts::ENTRY,
     history::ENTRY,
+    second_look::ENTRY,
     technologies::ENTRY,
     technology::ENTRY,
     unattached::ENTRY,

@@ -13,6 +13,8 @@ use crate::tui::widgets::form::input::{self, Input};
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
+const USUAL_BUDGET: usize = 500;
+
 const VOTE: Command = Command::new("vote", "W", "LLM votes").in_group(Group::Rank);
 
 pub const ENTRY: Entry = Entry {
@@ -67,7 +69,12 @@ fn open(cx: &mut Context) -> Result<()> {
         input::choice("Ask about", Scope::iter(), &Scope::Trial)
             .hint("You see the cost before anything is sent"),
     );
+    let budget = form.add(
+        input::number("Budget", USUAL_BUDGET)
+            .hint("The most requests to send: one for each record or event"),
+    );
     cx.open(FormScreen::new("LLM votes", form, move |form, cx| {
+        let budget = form.get(&budget)?;
         cx.config.change_llm_setting(LlmChange {
             url: form.get(&url)?,
             model: form.get(&model)?,
@@ -82,24 +89,28 @@ fn open(cx: &mut Context) -> Result<()> {
         cx.change_settings("The prompt is saved.", move |settings| {
             settings.prompt = prompt.clone()
         });
-        show_cost(endpoint, form.get(&scope)?, cx);
+        show_cost(endpoint, form.get(&scope)?, budget, cx);
         Ok(())
     }));
     Ok(())
 }
 
-fn show_cost(endpoint: Endpoint, scope: Scope, cx: &mut Context) {
+fn show_cost(endpoint: Endpoint, scope: Scope, budget: usize, cx: &mut Context) {
     Page::of_project_job("LLM votes", cx, move |review, config, _| {
         let plan = vote::plan(
             review,
             &Ranking::current(review, config)?,
             &endpoint,
             scope,
-            None,
+            Some(budget),
         )?;
-        let text = format!(
-            "{plan}\n\nEach record's title and text go to that address, one for each event. A vote never decides a record."
+        let mut text = format!(
+            "{plan}\n\nEach record's title and text go to that address, one for each event. A grade never decides a record."
         );
+        if scope == Scope::Queue {
+            text += " Grading follows the queue while you screen, and shows in the header. \
+                     To end it, choose \"Stop the running jobs\" among the commands.";
+        }
         Ok(Findings::new(text).offering("send", move |cx| {
             send(plan, endpoint, scope, cx);
             Ok(())
@@ -107,16 +118,17 @@ fn show_cost(endpoint: Endpoint, scope: Scope, cx: &mut Context) {
     });
 }
 
-/// A trial is waited for; the whole queue is voted on while screening goes on.
+/// A trial is waited for; the queue is graded while screening goes on.
 fn send(plan: VotePlan, endpoint: Endpoint, scope: Scope, cx: &mut Context) {
     if scope == Scope::Queue {
-        cx.run_project_job("Voting", move |review, _, job| {
-            vote::run(review, &plan, endpoint, DEFAULT_AT_ONCE, job)
+        cx.run_project_job("Voting", move |review, config, job| {
+            vote::run(review, config, &plan, endpoint, DEFAULT_AT_ONCE, job)
         });
     } else {
-        Page::of_project_job("Trying the prompt", cx, move |review, _, job| {
+        Page::of_project_job("Trying the prompt", cx, move |review, config, job| {
             Ok(Findings::new(vote::run(
                 review,
+                config,
                 &plan,
                 endpoint,
                 DEFAULT_AT_ONCE,

@@ -10,6 +10,7 @@ use super::{changed, includes};
 use crate::app::project::config::Config;
 use crate::app::project::review::Review;
 use crate::domain::decision::Standing;
+use crate::domain::vote::Question;
 use crate::formats::document::{Block, Section};
 use anyhow::Result;
 
@@ -74,12 +75,20 @@ fn votes(review: &Review) -> Result<Vec<Block>> {
     } else {
         ""
     };
-    Ok(vec![
+    let mut blocks = vec![
         Block::Subheading("LLM votes (model-labelled)".to_owned()),
         Block::paragraph(format!(
             "The votes of {}{effect} decided no record. Its prompt:",
             voter.model
         )),
         Block::Quotation(voter.instructions.clone()),
-    ])
+    ];
+    let ungraded = review.votes()?.count_answers_to(Question::YesOrNo);
+    if ungraded > 0 && voter.instructions.ends_with(Question::Grade.wording()) {
+        blocks.push(Block::paragraph(format!(
+            "For {ungraded} of the votes, the prompt ended instead:"
+        )));
+        blocks.push(Block::Quotation(Question::YesOrNo.wording().to_owned()));
+    }
+    Ok(blocks)
 }

@@ -47,7 +47,7 @@ impl Listed {
         parts.extend(remarks.tags);
         parts.extend(remarks.notes);
         if let Some(vote) = votes.on(&document) {
-            parts.push(format!("LLM vote (model-labelled): {}", vote.answer));
+            parts.push(format!("LLM vote (model-labelled): {vote}"));
         }
         Self {
             key,

@@ -11,6 +11,8 @@ use rustc_hash::FxHashSet;
 use strum::{Display, EnumIter, EnumString};
 
 const TRIAL_SIZE: usize = 10;
+/// The other includes wait until after the queue, so that they do not use up a budget.
+const INCLUDES_FIRST: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, EnumIter)]
 pub enum Scope {
@@ -20,22 +22,18 @@ pub enum Scope {
     /// All that were screened. Its votes do not move the queue either.
     #[strum(serialize = "try those screened")]
     Screened,
-    /// The includes, from which the ranker learns how far to trust the votes, and then the queue.
-    #[strum(serialize = "the whole queue")]
+    /// Some includes, from which the ranker learns how far to trust the votes, and then the queue.
+    #[strum(serialize = "the queue, while you screen")]
     Queue,
 }
 
 impl Scope {
-    pub(super) fn records(
-        self,
-        review: &Review,
-        ranking: &Ranking,
-        votes: &Votes,
-    ) -> Result<Vec<RecordId>> {
+    /// One record of each event, in the order of asking.
+    pub(super) fn events(self, review: &Review, ranking: &Ranking) -> Vec<RecordId> {
         let includes = review.with_standing(Standing::Include);
         let excludes = review.with_standing(Standing::Exclude);
         let queue = ranking.queue(review);
-        let records = match self {
+        match self {
             Self::Trial => {
                 let mut includes = first_of_each_event(review, includes);
                 includes.truncate(TRIAL_SIZE / 2);
@@ -45,12 +43,12 @@ impl Scope {
                 records
             }
             Self::Screened => first_of_each_event(review, includes.chain(excludes)),
-            Self::Queue => first_of_each_event(review, includes.chain(queue)),
-        };
-        records
-            .into_iter()
-            .map(|record| report_to_vote_on(review, votes, record))
-            .collect()
+            Self::Queue => {
+                let includes = first_of_each_event(review, includes);
+                let first = includes.iter().copied().take(INCLUDES_FIRST);
+                first_of_each_event(review, first.chain(queue).chain(includes.iter().copied()))
+            }
+        }
     }
 }
 
@@ -62,7 +60,11 @@ fn first_of_each_event(review: &Review, records: impl Iterator<Item = RecordId>)
 }
 
 /// A report that has a vote already, unless that was on a headline and a text has come since. Otherwise the best.
-fn report_to_vote_on(review: &Review, votes: &Votes, record: RecordId) -> Result<RecordId> {
+pub(super) fn report_to_vote_on(
+    review: &Review,
+    votes: &Votes,
+    record: RecordId,
+) -> Result<RecordId> {
     if review.events.size(record) == 1 {
         return Ok(record);
     }

@@ -1,5 +1,6 @@
 //! What came of a run of votes.
 
+use super::comparison::Comparison;
 use crate::domain::decision::Standing;
 use crate::domain::text::counted;
 use crate::domain::vote::Answer;
@@ -25,6 +26,8 @@ impl From<Agreed> for [usize; 2] {
 pub struct Tally {
     pub asked: usize,
     pub failed: usize,
+    /// By the endpoint's content filter. That is an outcome, and no failure of the run.
+    pub refused: usize,
     pub error: Option<String>,
     /// The key, the address or the model is wrong, so running it again will not help.
     pub is_misconfigured: bool,
@@ -33,10 +36,20 @@ pub struct Tally {
     pub unclear: usize,
     includes_agreed: Agreed,
     excludes_agreed: Agreed,
+    /// Only after a trial.
+    pub comparison: Option<Comparison>,
 }
 
 impl Tally {
+    pub(super) fn sent(&self) -> usize {
+        self.asked + self.failed + self.refused
+    }
+
     pub(super) fn add_failure(&mut self, error: &LlmError) {
+        if error.is_about_the_text() {
+            self.refused += 1;
+            return;
+        }
         self.failed += 1;
         self.error = Some(error.to_string());
         self.is_misconfigured |= matches!(error, LlmError::WrongKey(_) | LlmError::NotFound(_));
@@ -81,9 +94,19 @@ impl fmt::Display for Tally {
                 counted(excludes.voted, "exclude")
             )?;
         }
+        if self.refused > 0 {
+            let refused = counted(self.refused, "record");
+            write!(
+                f,
+                " The endpoint's content filter refused {refused}, left without a grade."
+            )?;
+        }
         if let Some(error) = &self.error {
             let failed = counted(self.failed, "request");
             write!(f, " {failed} failed: {error}. Run it again to go on.")?;
+        }
+        if let Some(comparison) = &self.comparison {
+            write!(f, "{comparison}")?;
         }
         Ok(())
     }

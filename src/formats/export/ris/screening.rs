@@ -105,8 +105,9 @@ fn provenance(exported: &Exported, voter: Option<&Voter>) -> String {
     parts.extend(exported.event.provenance());
     if let (Some(vote), Some(voter)) = (&exported.vote, voter) {
         let said = format!(
-            "{} (model-labelled by {}; prompt: {})",
-            vote.answer, voter.model, voter.instructions
+            "{vote} (model-labelled by {}; prompt: {})",
+            voter.model,
+            voter.instructions_for(vote.question)
         );
         parts.push(format!("LLM vote: {}", said.replace('|', "/")));
     }
