@@ -152,7 +152,7 @@ impl SecondLook {
     }
 }
 
-fn confirm(question: &str, out: &Printer) -> Result<bool> {
+pub(super) fn confirm(question: &str, out: &Printer) -> Result<bool> {
     out.job.note(format!("{question} [y/N]"));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;

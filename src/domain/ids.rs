@@ -33,3 +33,7 @@ id!(
     /// A technology of one project. It outlasts renaming, and is never reused.
     TechnologyId
 );
+id!(
+    /// The number by which people accept or reject one of an LLM's drafts.
+    DraftId
+);

@@ -1,6 +1,7 @@
 //! How results look in a terminal. Both front ends use these.
 
 pub mod chart;
+pub mod drafts;
 pub mod meter;
 mod rounds;
 mod rows;

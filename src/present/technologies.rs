@@ -6,7 +6,9 @@ use crate::app::technologies::overview::{Novelty, TechnologyRow};
 use crate::app::technologies::profile::{Evidence, FieldValue};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
-use crate::domain::technology::{STAGE, Scheme, THEME, TechnologyField, Value};
+use crate::domain::technology::{
+    DRAFTED_MARK, Drafted, MODEL_DRAFTED, STAGE, Scheme, THEME, TechnologyField, Value,
+};
 
 /// The fields that have a column each. Tables show the theme in their own way.
 fn listed_fields(scheme: &Scheme) -> impl Iterator<Item = &TechnologyField> {
@@ -47,13 +49,41 @@ pub fn legend(rows: &[TechnologyRow]) -> String {
             parts.push(format!("{wanted} {count} {meaning}"));
         }
     }
+    if rows
+        .iter()
+        .any(|row| row.is_name_drafted || !row.drafted.is_empty())
+    {
+        parts.push(format!("{DRAFTED_MARK} {MODEL_DRAFTED}"));
+    }
     parts.join("  ")
+}
+
+/// The mark goes first, where a narrow column cannot cut it off.
+pub fn marked_if(is_drafted: bool, text: &str) -> String {
+    if is_drafted {
+        format!("{DRAFTED_MARK}{text}")
+    } else {
+        text.to_owned()
+    }
+}
+
+/// "model-drafted by small, from “has approved”"
+pub fn origin(drafted: &Drafted) -> String {
+    let edited = if drafted.is_edited { " and edited" } else { "" };
+    format!(
+        "{MODEL_DRAFTED} by {}{edited}, from “{}”",
+        drafted.model, drafted.quote
+    )
 }
 
 pub fn cells(row: &TechnologyRow, scheme: &Scheme) -> Vec<Cell> {
     let mark = mark(row);
-    let mut cells = vec![Cell::Text(format!("{mark} {}", row.name))];
-    cells.extend(listed_fields(scheme).map(|field| Cell::text(row.text(&field.id))));
+    let name = marked_if(row.is_name_drafted, &row.name);
+    let mut cells = vec![Cell::Text(format!("{mark} {name}"))];
+    for field in listed_fields(scheme) {
+        let is_drafted = row.drafted.contains(&field.id);
+        cells.push(Cell::text(marked_if(is_drafted, row.text(&field.id))));
+    }
     cells.extend([Cell::count(row.records.len()), Cell::optional(row.latest)]);
     cells
 }
@@ -109,9 +139,13 @@ fn keys(records: &[RecordId]) -> String {
 
 /// "record 14", with the warning if there is one.
 pub fn sources(value: &FieldValue) -> String {
+    let mut sources = keys(&value.sources);
+    if value.drafted.is_some() {
+        sources = format!("{MODEL_DRAFTED}, {sources}");
+    }
     match value.flag {
-        Some(flag) => format!("! {flag}: {}", keys(&value.sources)),
-        None => keys(&value.sources),
+        Some(flag) => format!("! {flag}: {sources}"),
+        None => sources,
     }
 }
 
@@ -126,7 +160,11 @@ pub fn stated(value: &Value) -> String {
         .source
         .map(|key| format!("record {key}; "))
         .unwrap_or_default();
-    format!("{text} ({source}{}, {})", value.author, local_day(value.at))
+    let mut line = format!("{text} ({source}{}, {})", value.author, local_day(value.at));
+    if let Some(drafted) = &value.drafted {
+        line += &format!(", {}", origin(drafted));
+    }
+    line
 }
 
 /// Its title, with what the reader must know before relying on it.
@@ -138,7 +176,10 @@ pub fn evidence_title(item: &Evidence) -> String {
     if item.decision != Standing::Include {
         parts.push(item.decision.to_string());
     }
-    parts.extend([item.status.clone(), item.title.clone()]);
+    parts.extend([
+        item.status.clone(),
+        marked_if(item.drafted.is_some(), &item.title),
+    ]);
     parts.retain(|part| !part.is_empty());
     parts.join(" · ")
 }

@@ -11,6 +11,7 @@ pub enum Stage {
     Scrape,
     Vote,
     Update,
+    Draft,
 }
 
 /// The right to run a stage, until this is dropped.

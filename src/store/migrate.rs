@@ -28,6 +28,7 @@ const MIGRATIONS: &[Migration] = &[
             include_str!("migrations/002_technologies.sql"),
             include_str!("migrations/002_rounds.sql"),
             include_str!("migrations/002_grades.sql"),
+            include_str!("migrations/002_drafts.sql"),
         ],
         finish: |project| {
             project.unite_screeners()?;

@@ -5,6 +5,7 @@ mod bookmarks;
 mod claims;
 mod counters;
 mod decisions;
+mod drafts;
 mod duplicates;
 mod error;
 mod event_edits;

@@ -94,6 +94,13 @@ const WORK_QUERIES: &[WorkQuery] = &[
         },
     },
     WorkQuery {
+        columns: "r.record AS record, d.text AS text",
+        join: "JOIN draft_outcomes o ON o.action = a.id JOIN drafts d ON d.number = o.draft
+               JOIN draft_requests r ON r.id = d.request",
+        ending: "AND accepted_for IS NULL ORDER BY o.id",
+        read: |row| { Ok(Work::RejectedDraft { text: row.get("text")? }) },
+    },
+    WorkQuery {
         columns: "NULL AS record, blind",
         join: "",
         ending: "AND kind = 'blinding'",

@@ -7,6 +7,7 @@ mod accounting;
 mod advice;
 mod crashes;
 mod decisions;
+mod drafts;
 mod duplicates;
 mod event_outputs;
 mod event_stopping;

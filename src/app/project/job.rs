@@ -24,6 +24,7 @@ pub enum Task {
     Filling,
     Simulating,
     Routing,
+    Drafting,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,8 +4,10 @@ use super::values::checked_value;
 use crate::app::project::review::Review;
 use crate::app::screening::session::ScreeningSession;
 use crate::domain::decision::Origin;
-use crate::domain::ids::{RecordId, TechnologyId};
-use crate::domain::technology::{Edit, Technologies, Technology, TechnologyField, name_key};
+use crate::domain::ids::{DraftId, RecordId, TechnologyId};
+use crate::domain::technology::{
+    DraftOutcome, Edit, Technologies, Technology, TechnologyField, name_key,
+};
 use crate::domain::text::clean_line;
 use crate::store::Action;
 use anyhow::{Context, Result, bail};
@@ -80,6 +82,11 @@ impl<'a> Editor<'a> {
             .add_technology_edit(self.action, id, edit)?)
     }
 
+    pub fn settle_draft(&self, draft: DraftId, outcome: DraftOutcome) -> Result<()> {
+        let project = &self.review.project;
+        Ok(project.add_draft_outcome(self.action, draft, outcome)?)
+    }
+
     pub fn existing(&self, id: TechnologyId) -> Result<&'a Technology> {
         self.before
             .get(id)
@@ -151,6 +158,7 @@ impl<'a> Editor<'a> {
                 field: field.id.clone(),
                 text,
                 source,
+                drafted: None,
             },
         )?;
         Ok(true)

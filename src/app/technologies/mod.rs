@@ -1,6 +1,7 @@
 //! The table of technologies, from suggestions to what changed since the last round.
 
 pub mod changes;
+pub mod drafts;
 pub mod editing;
 pub mod editor;
 pub mod fields;

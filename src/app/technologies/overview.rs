@@ -33,6 +33,9 @@ pub struct TechnologyRow {
     pub other_names: Vec<String>,
     /// By field id. Empty fields are left out.
     pub values: BTreeMap<String, String>,
+    /// The ids of the fields whose values are model-drafted.
+    pub drafted: Vec<String>,
+    pub is_name_drafted: bool,
     pub records: Vec<RecordId>,
     /// The date of its newest evidence.
     pub latest: Option<PartialDate>,
@@ -45,11 +48,15 @@ impl TechnologyRow {
     fn new(review: &Review, technology: &Technology) -> Result<Self> {
         let mut values = BTreeMap::new();
         let mut sources = Vec::new();
+        let mut drafted = Vec::new();
         for field in review.settings.technologies.fields() {
             let text = technology.text(&field.id);
             if !text.is_empty() {
                 values.insert(field.id.clone(), text.to_owned());
                 sources.extend(technology.sources(&field.id));
+            }
+            if technology.drafted(&field.id).is_some() {
+                drafted.push(field.id.clone());
             }
         }
         // Reading whole records is slow, so that is done only where a flag is possible.
@@ -68,6 +75,8 @@ impl TechnologyRow {
             name: technology.name.clone(),
             other_names: technology.other_names.clone(),
             values,
+            drafted,
+            is_name_drafted: technology.drafted_name.is_some(),
             records: technology.records.keys().copied().collect(),
             latest,
             is_flagged: may_be_flagged && Profile::new(review, technology)?.is_flagged(),
@@ -185,7 +194,7 @@ impl InUse {
 }
 
 /// The included reports of a record's event, other than itself.
-fn included_with(review: &Review, kept: RecordId) -> impl Iterator<Item = RecordId> {
+pub(super) fn included_with(review: &Review, kept: RecordId) -> impl Iterator<Item = RecordId> {
     let others = review.events.others(kept);
     others.filter(|&other| review.standing(other) == Standing::Include)
 }

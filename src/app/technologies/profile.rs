@@ -7,7 +7,7 @@ use crate::domain::decision::Standing;
 use crate::domain::fields::{Field, Retraction};
 use crate::domain::ids::{RecordId, TechnologyId};
 use crate::domain::record::Kind;
-use crate::domain::technology::{THEME, Technology, Value};
+use crate::domain::technology::{Drafted, THEME, Technology, Value};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::Display;
@@ -33,6 +33,8 @@ pub struct FieldValue {
     pub text: String,
     pub sources: Vec<RecordId>,
     pub flag: Option<Flag>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Drafted>,
     /// Oldest first; the last is the present one.
     pub history: Vec<Value>,
 }
@@ -51,6 +53,9 @@ pub struct Evidence {
     pub status: String,
     pub decision: Standing,
     pub is_retracted: bool,
+    /// The draft from which it was attached.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Drafted>,
 }
 
 impl Evidence {
@@ -69,6 +74,7 @@ impl Evidence {
             status: record.get(Field::Status).into_owned(),
             decision: review.standing(key),
             is_retracted: retraction == Ok(Retraction::Retracted),
+            drafted: None,
         })
     }
 
@@ -87,6 +93,8 @@ impl Evidence {
 pub struct Profile {
     pub id: TechnologyId,
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted_name: Option<Drafted>,
     pub other_names: Vec<String>,
     /// One for each of the project's fields, in their order.
     pub values: Vec<FieldValue>,
@@ -97,8 +105,11 @@ pub struct Profile {
 impl Profile {
     pub fn new(review: &Review, technology: &Technology) -> Result<Self> {
         let mut evidence = Vec::new();
-        for &key in technology.records.keys() {
-            evidence.push(Evidence::of(review, key)?);
+        for (&key, attachment) in &technology.records {
+            evidence.push(Evidence {
+                drafted: attachment.drafted.clone(),
+                ..Evidence::of(review, key)?
+            });
         }
         evidence.sort_by_key(|item| (item.date.is_none(), item.date));
         let mut values = Vec::new();
@@ -114,6 +125,7 @@ impl Profile {
                 label: field.label(),
                 text,
                 flag: flag(&sources, &evidence),
+                drafted: technology.drafted(&field.id).cloned(),
                 sources,
                 history: technology.history(&field.id).to_vec(),
             });
@@ -121,6 +133,7 @@ impl Profile {
         Ok(Self {
             id: technology.id,
             name: technology.name.clone(),
+            drafted_name: technology.drafted_name.clone(),
             other_names: technology.other_names.clone(),
             values,
             evidence,

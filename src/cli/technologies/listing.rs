@@ -7,6 +7,7 @@ use crate::app::technologies::overview::{self, TechnologyOrder};
 use crate::app::technologies::profile::Profile;
 use crate::app::technologies::progress::TechnologyProgress;
 use crate::cli::print::{Exit, Printer, line_width, table};
+use crate::domain::technology::DRAFTED_MARK;
 use crate::present::table::cell_lines;
 use crate::present::technologies as present;
 use anyhow::Result;
@@ -81,6 +82,9 @@ impl Show {
 
 fn text(profile: &Profile) -> String {
     let mut lines = vec![profile.name.clone()];
+    if let Some(drafted) = &profile.drafted_name {
+        lines.push(format!("Name: {}", present::origin(drafted)));
+    }
     if !profile.other_names.is_empty() {
         lines.push(format!("Also called: {}", profile.other_names.join("; ")));
     }
@@ -100,5 +104,14 @@ fn text(profile: &Profile) -> String {
         "\n{}",
         table(&profile.evidence, "No record is attached.")
     ));
+    for item in &profile.evidence {
+        if let Some(drafted) = &item.drafted {
+            let origin = present::origin(drafted);
+            lines.push(format!(
+                "{DRAFTED_MARK} Attaching record {}: {origin}",
+                item.key
+            ));
+        }
+    }
     lines.join("\n")
 }

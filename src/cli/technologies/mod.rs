@@ -1,5 +1,6 @@
 //! Commands for the table of technologies.
 
+mod drafts;
 mod editing;
 mod fields;
 mod listing;
@@ -18,6 +19,9 @@ pub enum Technology {
     Show(listing::Show),
     /// Suggest names, developers and stages from records; or themes, or look-alikes
     Suggest(suggest::Suggest),
+    /// Have an LLM draft values or technologies, and accept or reject its drafts
+    #[command(subcommand)]
+    Draft(drafts::Draft),
     /// Make it if it is new, and attach records to it
     Add(editing::Add),
     /// Give a field a value; an empty one clears it
@@ -46,6 +50,7 @@ impl Technology {
             Self::List(command) => command.run(config, out),
             Self::Show(command) => command.run(config, out),
             Self::Suggest(command) => command.run(config, out),
+            Self::Draft(command) => command.run(config, out),
             Self::Add(command) => command.run(config, out),
             Self::Set(command) => command.run(config, out),
             Self::Rename(command) => command.run(config, out),

@@ -47,6 +47,10 @@ pub enum Work {
         #[serde(flatten)]
         edit: Edit,
     },
+    #[serde(rename = "rejected-draft")]
+    RejectedDraft {
+        text: String,
+    },
     Duplicates {
         other: RecordId,
         linked: bool,
@@ -85,6 +89,7 @@ impl fmt::Display for Work {
             } => write!(f, "event joined with that of {other}"),
             Self::Event { joined_to: None } => f.write_str("taken out of its event"),
             Self::Technology { technology, edit } => write!(f, "{technology}: {edit}"),
+            Self::RejectedDraft { text } => write!(f, "draft rejected: {text}"),
             Self::Text => f.write_str("text supplied"),
             Self::Duplicates {
                 other,

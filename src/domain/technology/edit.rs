@@ -1,5 +1,6 @@
 //! One line of the log of technologies.
 
+use super::draft::{Drafted, MODEL_DRAFTED};
 use crate::domain::ids::{RecordId, TechnologyId};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -24,9 +25,16 @@ pub enum Edit {
         field: String,
         text: String,
         source: Option<RecordId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        drafted: Option<Drafted>,
     },
     Attach {
         record: RecordId,
+    },
+    /// The record was attached from a draft. So was the name, if this action made the technology.
+    MarkDrafted {
+        record: RecordId,
+        drafted: Drafted,
     },
     Detach {
         record: RecordId,
@@ -44,7 +52,9 @@ pub enum Edit {
 impl Edit {
     pub fn record(&self) -> Option<RecordId> {
         match *self {
-            Self::Attach { record } | Self::Detach { record } => Some(record),
+            Self::Attach { record }
+            | Self::Detach { record }
+            | Self::MarkDrafted { record, .. } => Some(record),
             Self::Set { source, .. } => source,
             _ => None,
         }
@@ -58,8 +68,15 @@ impl fmt::Display for Edit {
             Self::AddOtherName { name } => write!(f, "also called {name}"),
             Self::RemoveOtherName { name } => write!(f, "no longer called {name}"),
             Self::Set { field, text, .. } if text.is_empty() => write!(f, "{field} cleared"),
+            Self::Set {
+                field,
+                text,
+                drafted: Some(_),
+                ..
+            } => write!(f, "{field} set to {text} ({MODEL_DRAFTED})"),
             Self::Set { field, text, .. } => write!(f, "{field} set to {text}"),
             Self::Attach { .. } => f.write_str("attached"),
+            Self::MarkDrafted { .. } => write!(f, "marked as {MODEL_DRAFTED}"),
             Self::Detach { .. } => f.write_str("detached"),
             Self::MergeInto { .. } => f.write_str("merged"),
             Self::SplitFrom { .. } => f.write_str("split off"),

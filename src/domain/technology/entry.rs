@@ -1,5 +1,6 @@
 //! One technology, with every value that it has had.
 
+use super::draft::Drafted;
 use super::edit::LoggedEdit;
 use super::names::name_key;
 use super::scheme::THEME;
@@ -17,6 +18,8 @@ pub struct Value {
     pub source: Option<RecordId>,
     pub author: String,
     pub at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Drafted>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,12 +28,16 @@ pub struct Attachment {
     pub copies: Vec<RecordId>,
     pub author: String,
     pub at: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Drafted>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Technology {
     pub id: TechnologyId,
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drafted_name: Option<Drafted>,
     pub other_names: Vec<String>,
     /// By field id, every value that it has had. The last stands.
     pub values: BTreeMap<String, Vec<Value>>,
@@ -46,6 +53,7 @@ impl Technology {
         Self {
             id: first.technology,
             name: first.first_name.clone(),
+            drafted_name: None,
             other_names: Vec::new(),
             values: BTreeMap::new(),
             records: BTreeMap::new(),
@@ -81,6 +89,15 @@ impl Technology {
         sources.sort_unstable();
         sources.dedup();
         sources
+    }
+
+    /// The draft that the present value came from. Giving it another source does not hide that.
+    pub fn drafted(&self, field: &str) -> Option<&Drafted> {
+        let text = self.text(field);
+        let newest_first = self.history(field).iter().rev();
+        newest_first
+            .take_while(|value| value.text == text)
+            .find_map(|value| value.drafted.as_ref())
     }
 
     pub(super) fn add_other_name(&mut self, name: String) {

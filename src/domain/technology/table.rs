@@ -62,6 +62,7 @@ impl Technologies {
             Edit::Name { name } => {
                 technology.remove_other_name(&name);
                 technology.name = name;
+                technology.drafted_name = None;
             }
             Edit::AddOtherName { name } => technology.add_other_name(name),
             Edit::RemoveOtherName { name } => technology.remove_other_name(&name),
@@ -69,6 +70,7 @@ impl Technologies {
                 field,
                 text,
                 source,
+                drafted,
             } => {
                 let history = technology.values.entry(field).or_default();
                 history.push(Value {
@@ -76,6 +78,7 @@ impl Technologies {
                     source,
                     author,
                     at,
+                    drafted,
                 });
             }
             Edit::Attach { record } => {
@@ -83,8 +86,19 @@ impl Technologies {
                     copies: vec![record],
                     author,
                     at,
+                    drafted: None,
                 };
                 technology.records.entry(record).or_insert(attachment);
+            }
+            Edit::MarkDrafted { record, drafted } => {
+                if logged.action == technology.first_action {
+                    technology
+                        .drafted_name
+                        .get_or_insert_with(|| drafted.clone());
+                }
+                if let Some(attachment) = technology.records.get_mut(&record) {
+                    attachment.drafted = Some(drafted);
+                }
             }
             Edit::Detach { record } => {
                 technology.records.remove(&record);

@@ -4,6 +4,7 @@ pub mod attach;
 pub mod changes;
 pub mod conflicts;
 pub mod criteria;
+pub mod drafts;
 pub mod duplicates;
 pub mod event;
 pub mod events;
@@ -62,6 +63,7 @@ pub const ENTRIES: &[Entry] = &[
     technology::ENTRY,
     unattached::ENTRY,
     tidying::ENTRY,
+    drafts::ENTRY,
     changes::ENTRY,
     rounds::ENTRY,
     technology_fields::ENTRY,

@@ -2,7 +2,7 @@
 
 use super::attach::ATTACH;
 use super::parts::filtering::words_form;
-use super::parts::loaded_profile::{self, EDIT, LoadedProfile, MERGE, WATCH};
+use super::parts::loaded_profile::{self, DRAFT, EDIT, LoadedProfile, MERGE, WATCH};
 use super::parts::technology_forms;
 use super::technology;
 use crate::app::technologies::overview::{self, TechnologyOrder, TechnologyRow};
@@ -156,6 +156,7 @@ impl Screen for TechnologyTable {
                 SORT,
                 SEARCH.in_footer("filter"),
                 NEW,
+                DRAFT,
             ]),
             None => FooterKey::of(&[NEW, SEARCH.in_footer("filter")]),
         }

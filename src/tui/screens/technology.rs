@@ -1,6 +1,6 @@
 //! One technology: each value with its history, and each record of its evidence.
 
-use super::parts::loaded_profile::{self, EDIT, LoadedProfile};
+use super::parts::loaded_profile::{self, DRAFT, EDIT, LoadedProfile};
 use super::parts::record_list::MARK;
 use super::parts::technology_forms;
 use super::record;
@@ -9,7 +9,7 @@ use crate::app::technologies::editing;
 use crate::app::technologies::profile::{Evidence, FieldValue, Profile};
 use crate::domain::ids::{RecordId, TechnologyId};
 use crate::present::table::{Cell, Column, Tabular};
-use crate::present::technologies::{evidence_title, sources, stated};
+use crate::present::technologies::{evidence_title, marked_if, origin, sources, stated};
 use crate::tui::context::{Context, Entry, Flow, FooterKey, Screen};
 use crate::tui::keys::common::{DOWN, MOVES, OPEN, UNDO};
 use crate::tui::keys::{Command, Press};
@@ -82,15 +82,18 @@ impl Part {
                 }
                 lines
             }
-            Self::Evidence(item) => plain(
-                &format!(
+            Self::Evidence(item) => {
+                let mut text = format!(
                     "{}\n{}\n{}",
                     evidence_title(item),
                     item.outlet,
                     item.address
-                ),
-                width,
-            ),
+                );
+                if let Some(drafted) = &item.drafted {
+                    text = format!("Attaching it: {}\n{text}", origin(drafted));
+                }
+                plain(&text, width)
+            }
         }
     }
 }
@@ -173,7 +176,12 @@ impl Screen for TechnologyScreen {
             Some(Part::Evidence(_)) => {
                 FooterKey::of(&[OPEN.in_footer("read"), DETACH, SPLIT, MARK, UNDO])
             }
-            _ => FooterKey::of(&[OPEN.in_footer("change"), EDIT.in_footer("edit all"), UNDO]),
+            _ => FooterKey::of(&[
+                OPEN.in_footer("change"),
+                EDIT.in_footer("edit all"),
+                DRAFT,
+                UNDO,
+            ]),
         }
     }
 
@@ -220,7 +228,7 @@ impl Screen for TechnologyScreen {
             return;
         };
         let [table, details] = areas(area);
-        let mut title = profile.name.clone();
+        let mut title = marked_if(profile.drafted_name.is_some(), &profile.name);
         if !profile.other_names.is_empty() {
             title += &format!(" (also {})", profile.other_names.join("; "));
         }

@@ -3,9 +3,9 @@
 use super::text::{Lines, clipped, plain, spread, wrapped};
 use crate::app::project::wording::local_day;
 use crate::app::technologies::profile::{Evidence, FieldValue, Profile};
-use crate::domain::technology::{THEME, Value};
+use crate::domain::technology::{MODEL_DRAFTED, THEME, Value};
 use crate::present::table::fit;
-use crate::present::technologies::{evidence_title, sources};
+use crate::present::technologies::{evidence_title, marked_if, sources};
 use crate::tui::theme::Theme;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
@@ -16,15 +16,20 @@ const VALUE_LINES: usize = 3;
 /// As much as fits in `height`. Where the timeline does not, its oldest part is left out.
 pub fn lines(profile: &Profile, width: u16, height: u16, theme: &Theme) -> Lines {
     let mut lines = Vec::new();
+    if profile.drafted_name.is_some() {
+        lines.push(Line::styled(
+            format!("Its name is {MODEL_DRAFTED}"),
+            theme.quiet,
+        ));
+    }
     if !profile.other_names.is_empty() {
         let names = format!("Also called {}", profile.other_names.join("; "));
         lines.push(Line::styled(fit(&names, width.into()), theme.quiet));
     }
     let filled = || {
-        profile
-            .values
-            .iter()
-            .filter(|value| !value.text.is_empty() && value.field != THEME)
+        profile.values.iter().filter(|value| {
+            !value.text.is_empty() && (value.field != THEME || value.drafted.is_some())
+        })
     };
     let label_width = filled()
         .map(|value| value.label.width())
@@ -68,6 +73,8 @@ fn value_lines(
             vec![Span::styled(source, theme.quiet)],
             room,
         );
+    } else if value.drafted.is_some() {
+        lines.extend(wrapped(&source, room, theme.quiet));
     }
     if let Some(at) = value
         .history
@@ -76,7 +83,7 @@ fn value_lines(
     {
         let was = format!(
             "was {}, until {}",
-            value.history[at].text,
+            marked_if(value.history[at].drafted.is_some(), &value.history[at].text),
             day_of(&value.history[at + 1], profile)
         );
         lines.push(Line::styled(fit(&was, room.into()), theme.quiet));

@@ -5,6 +5,7 @@ use crate::app::project::review::Review;
 use crate::app::project::wording::{exact_percent, local_day};
 use crate::app::screening::status::Status;
 use crate::domain::search::{Gaps, SearchEntry, Source};
+use crate::domain::technology::{DRAFTED_MARK, MODEL_DRAFTED};
 use crate::domain::text::counted;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,7 +39,53 @@ pub(super) fn paragraph(
     }
     let included = counted(counts.included, "included record");
     sentences.push(format!("The result is {included}."));
+    sentences.extend(drafts_sentence(review)?);
     Ok(sentences.join(" "))
+}
+
+/// Of what stands in the table now.
+fn drafts_sentence(review: &Review) -> Result<Option<String>> {
+    let scheme = &review.settings.technologies;
+    let mut values = Vec::new();
+    let mut attachments = Vec::new();
+    for technology in review.technologies()?.all() {
+        values.extend(&technology.drafted_name);
+        for field in scheme.fields() {
+            values.extend(technology.drafted(&field.id));
+        }
+        for attachment in technology.records.values() {
+            attachments.extend(&attachment.drafted);
+        }
+    }
+    let mut parts = Vec::new();
+    if !values.is_empty() {
+        parts.push(format!(
+            "{} (marked {DRAFTED_MARK})",
+            counted(values.len(), "value")
+        ));
+    }
+    if !attachments.is_empty() {
+        parts.push(format!(
+            "the attachment of {}",
+            counted(attachments.len(), "record")
+        ));
+    }
+    if parts.is_empty() {
+        return Ok(None);
+    }
+    let models = distinct(
+        values
+            .iter()
+            .chain(&attachments)
+            .map(|drafted| drafted.model.as_str()),
+    );
+    Ok(Some(format!(
+        "Part of the table of {} is {MODEL_DRAFTED}: {}. A language model ({}) proposed each with a \
+         quotation that was found in the record, and a person accepted or edited it.",
+        scheme.plural,
+        parts.join(" and "),
+        models.join(", ")
+    )))
 }
 
 fn grouping_sentence(review: &Review) -> Option<String> {

@@ -6,7 +6,9 @@ use crate::app::technologies::profile::{Evidence, FieldValue, Profile};
 use crate::domain::decision::Standing;
 use crate::domain::ids::RecordId;
 use crate::domain::record::Kind;
-use crate::domain::technology::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField};
+use crate::domain::technology::{
+    DEVELOPER, DRAFTED_MARK, MODEL_DRAFTED, STAGE, Scheme, THEME, TechnologyField,
+};
 use crate::domain::text::counted;
 use crate::formats::document::{Block, Cell, Column, Row, Section, Table, Text};
 use std::cmp::Reverse;
@@ -99,7 +101,11 @@ fn table(all_fields: &[&TechnologyField], all_columns: &[Column], profiles: &[Pr
 }
 
 fn row(columns: &[&TechnologyField], profile: &Profile) -> Row {
-    let mut name = Cell::new(Text::new().strong(&profile.name));
+    let mut name = Text::new().strong(&profile.name);
+    if profile.drafted_name.is_some() {
+        name = name.quiet(DRAFTED_MARK);
+    }
+    let mut name = Cell::new(name);
     if !profile.other_names.is_empty() {
         name = name.and(Text::new().quiet(format!("also {}", profile.other_names.join("; "))));
     }
@@ -130,17 +136,42 @@ fn row(columns: &[&TechnologyField], profile: &Profile) -> Row {
             below.push(Text::new().warning(format!("† {} needs checking: {flag}.", value.label)));
         }
     }
+    below.extend(drafted_note(profile));
     below.extend(evidence(profile));
     Row { cells, below }
 }
 
-/// With a dagger if it has lost its source.
+/// It names the theme too, which has no cell to carry the mark.
+fn drafted_note(profile: &Profile) -> Option<Text> {
+    let mut labels = Vec::new();
+    if profile.drafted_name.is_some() {
+        labels.push("Name");
+    }
+    for value in &profile.values {
+        if value.drafted.is_some() {
+            labels.push(&value.label);
+        }
+    }
+    if labels.is_empty() {
+        return None;
+    }
+    let note = format!(
+        "{DRAFTED_MARK} {}: {MODEL_DRAFTED}, and accepted by a person.",
+        labels.join(", ")
+    );
+    Some(Text::new().quiet(note))
+}
+
+/// With a dagger if it has lost its source, and a double one if it is model-drafted.
 pub(super) fn marked(value: &FieldValue) -> Text {
-    let text = if value.field == STAGE && !value.text.is_empty() {
+    let mut text = if value.field == STAGE && !value.text.is_empty() {
         Text::from(stages::name(&value.text))
     } else {
         Text::from(value.text.as_str())
     };
+    if value.drafted.is_some() {
+        text = text.quiet(DRAFTED_MARK);
+    }
     if value.flag.is_some() {
         text.warning("†")
     } else {
@@ -189,6 +220,9 @@ fn evidence_line(item: &Evidence, other_reports: usize) -> Text {
     parts.extend(item.date.map(|date| date.to_string()));
     if other_reports > 0 {
         parts.push(format!("and {}", counted(other_reports, "more report")));
+    }
+    if item.drafted.is_some() {
+        parts.push(format!("attachment {MODEL_DRAFTED}"));
     }
     parts.retain(|part| !part.is_empty());
     let mut line = Text::new()

@@ -81,6 +81,7 @@ impl Reversed {
                     format!("{technology} ({edit})")
                 }
                 Work::Technology { technology, .. } => format!("the changes to {technology}"),
+                Work::RejectedDraft { text } => format!("rejecting the draft \"{text}\""),
                 Work::Text => "the text".to_owned(),
                 Work::Blinding { .. } => continue,
             };

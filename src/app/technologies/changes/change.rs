@@ -1,7 +1,7 @@
 //! One thing that has changed.
 
 use crate::domain::ids::{RecordId, TechnologyId};
-use crate::domain::technology::{Scheme, Technology};
+use crate::domain::technology::{MODEL_DRAFTED, Scheme, Technology};
 use crate::domain::text::{counted, shortened};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -68,6 +68,9 @@ pub struct Change {
     /// An earlier value, or an earlier name.
     pub from: String,
     pub to: String,
+    /// Some of `to` is model-drafted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_drafted: bool,
     /// The kept records that it concerns.
     pub records: Vec<RecordId>,
     /// Of the record whose status changed, or that was retracted; for news, of the first.
@@ -83,6 +86,7 @@ impl Change {
             field: String::new(),
             from: String::new(),
             to: String::new(),
+            is_drafted: false,
             records: Vec::new(),
             title: String::new(),
         }
@@ -106,7 +110,12 @@ impl Change {
             ChangeKind::New if self.to.is_empty() => {
                 format!("new, with {}", counted(records, "record"))
             }
-            ChangeKind::New => format!("new ({}), with {}", self.to, counted(records, "record")),
+            ChangeKind::New => format!(
+                "new ({}{}), with {}",
+                self.to,
+                self.mark(),
+                counted(records, "record")
+            ),
             ChangeKind::Stage | ChangeKind::Value => self.step(),
             ChangeKind::Status => format!("{} ({title})", self.step()),
             ChangeKind::Retraction if self.to.is_empty() => {
@@ -122,16 +131,25 @@ impl Change {
         }
     }
 
+    fn mark(&self) -> String {
+        if self.is_drafted {
+            format!(", {MODEL_DRAFTED}")
+        } else {
+            String::new()
+        }
+    }
+
     fn step(&self) -> String {
         let quoted = |text: &str| match text {
             "" => "(none)".to_owned(),
             text => shortened(text, QUOTED_CHARS),
         };
         format!(
-            "{}: {} → {}",
+            "{}: {} → {}{}",
             self.field,
             quoted(&self.from),
-            quoted(&self.to)
+            quoted(&self.to),
+            self.mark()
         )
     }
 

@@ -44,13 +44,16 @@ pub(super) fn compare(
 
 fn added(scheme: &Scheme, technology: &Technology) -> Change {
     let mut facts = Vec::new();
+    let mut is_drafted = false;
     for field in [DEVELOPER, STAGE] {
         if scheme.field(field).is_some() && !technology.text(field).is_empty() {
             facts.push(technology.text(field));
+            is_drafted |= technology.drafted(field).is_some();
         }
     }
     Change {
         to: facts.join(", "),
+        is_drafted,
         ..Change::of(ChangeKind::New, technology)
     }
 }
@@ -112,6 +115,7 @@ fn differences(
             field: field.name.clone(),
             from: from.to_owned(),
             to: to.to_owned(),
+            is_drafted: present.drafted(&field.id).is_some(),
             ..Change::of(kind, present)
         };
         let sources = present.sources(&field.id);

@@ -232,6 +232,7 @@ impl RowComparer<'_> {
                 field: field.id.clone(),
                 text,
                 source: None,
+                drafted: None,
             });
         }
         Ok(())

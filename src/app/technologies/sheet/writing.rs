@@ -5,7 +5,7 @@ use crate::app::project::review::Review;
 use crate::app::technologies::profile::{Evidence, Profile};
 use crate::domain::fields::join_items;
 use crate::domain::ids::{RecordId, TechnologyId};
-use crate::domain::technology::{Scheme, TechnologyField, ValueKind};
+use crate::domain::technology::{MODEL_DRAFTED, Scheme, TechnologyField, ValueKind};
 use crate::formats::export::cell::Cell;
 use crate::formats::export::scan::EVIDENCE_COLUMNS;
 use crate::formats::export::scan::technology_column::{
@@ -108,9 +108,15 @@ impl<'a> TechnologyTable<'a> {
         stamp.add(RECORDS, &records);
         let mut row = vec![(&profile.name).into(), other_names.into()];
         let mut flags = Vec::new();
+        if profile.drafted_name.is_some() {
+            flags.push(format!("{NAME}: {MODEL_DRAFTED}"));
+        }
         for (field, value) in self.scheme.fields().zip(&profile.values) {
             stamp.add(&field.id, &value.text);
             row.push(value_cell(field, &value.text));
+            if value.drafted.is_some() {
+                flags.push(format!("{}: {MODEL_DRAFTED}", field.name));
+            }
             if let Some(flag) = value.flag {
                 flags.push(format!("{}: {flag}", field.name));
             }
@@ -149,9 +155,16 @@ fn value_cell<'a>(field: &TechnologyField, text: &'a str) -> Cell<'a> {
 
 fn evidence_row<'a>(profile: &'a Profile, item: &'a Evidence) -> Vec<Cell<'a>> {
     let mut source_of = Vec::new();
+    if item.drafted.is_some() {
+        source_of.push(format!("Its attachment is {MODEL_DRAFTED}"));
+    }
     for value in &profile.values {
         if value.sources.contains(&item.key) {
-            source_of.push(format!("{}: {}", value.label, value.text));
+            let mut line = format!("{}: {}", value.label, value.text);
+            if value.drafted.is_some() {
+                line += &format!(" ({MODEL_DRAFTED})");
+            }
+            source_of.push(line);
         }
     }
     let standing = if item.is_retracted {

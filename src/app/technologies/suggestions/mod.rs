@@ -9,7 +9,7 @@ use crate::domain::decision::Standing;
 use crate::domain::fields::Field;
 use crate::domain::ids::{RecordId, TechnologyId};
 use crate::domain::record::Document;
-use crate::domain::technology::{DEVELOPER, STAGE, Stage, Technology, name_key};
+use crate::domain::technology::{DEVELOPER, MODEL_DRAFTED, STAGE, Stage, Technology, name_key};
 use crate::suggest::known::KnownNames;
 use crate::suggest::text::Sentence;
 use crate::suggest::vocabulary::Vocabulary;
@@ -46,6 +46,8 @@ pub struct Mention {
     pub name: String,
     /// Its present stage, or an empty text.
     pub stage: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_stage_drafted: bool,
     pub is_attached: bool,
     pub would_change: Vec<SuggestedValue>,
 }
@@ -55,7 +57,11 @@ impl fmt::Display for Mention {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
         if !self.stage.is_empty() {
-            write!(f, " ({})", self.stage)?;
+            write!(f, " ({}", self.stage)?;
+            if self.is_stage_drafted {
+                write!(f, ", {MODEL_DRAFTED}")?;
+            }
+            f.write_str(")")?;
         }
         if self.is_attached {
             f.write_str(", attached")?;

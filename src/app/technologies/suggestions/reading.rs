@@ -71,6 +71,7 @@ impl Reading<'_> {
             id: technology.id,
             name: technology.name.clone(),
             stage: stage.to_owned(),
+            is_stage_drafted: technology.drafted(STAGE).is_some(),
             is_attached: technology.records.contains_key(&self.kept),
             would_change,
         })

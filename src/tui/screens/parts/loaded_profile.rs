@@ -1,11 +1,13 @@
 //! One technology as the project has it, read again whenever that changes.
 
 use super::technology_forms;
+use crate::app::technologies::drafts::DraftScope;
 use crate::app::technologies::profile::Profile;
 use crate::app::technologies::{editing, watch};
 use crate::domain::ids::TechnologyId;
 use crate::tui::context::Context;
 use crate::tui::keys::Command;
+use crate::tui::screens::drafts::asking;
 use crate::tui::workers::{Pending, Saved};
 
 pub const EDIT: Command =
@@ -19,7 +21,13 @@ pub const WATCH: Command = Command::new(
 )
 .in_footer("watch");
 pub const REMOVE: Command = Command::new("remove-technology", "delete", "Remove it from the table");
-pub const COMMANDS: &[Command] = &[EDIT, MERGE, WATCH, REMOVE];
+pub const DRAFT: Command = Command::new(
+    "draft-technology",
+    "r",
+    "Request drafts of its values from the LLM",
+)
+.in_footer("drafts");
+pub const COMMANDS: &[Command] = &[EDIT, MERGE, WATCH, DRAFT, REMOVE];
 
 struct Loaded {
     profile: Profile,
@@ -81,6 +89,7 @@ impl LoadedProfile {
         match command {
             EDIT => technology_forms::edit_form(profile, cx),
             MERGE => technology_forms::merge_form(profile, cx),
+            DRAFT => asking::show_cost(DraftScope::One(id), None, cx),
             WATCH if *is_watched => {
                 cx.write(move |session| Ok(Saved::saying(watch::unwatch(&session.review, id)?)))
             }
