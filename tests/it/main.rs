@@ -33,6 +33,7 @@ mod screening;
 mod screens;
 mod search;
 mod sheets;
+mod stored;
 mod technologies;
 mod terminal;
 mod votes;
