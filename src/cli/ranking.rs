@@ -179,6 +179,9 @@ pub struct Simulate {
     /// A column with a second opinion, 1 or 0, treated as LLM votes are
     #[arg(long, value_name = "NAME")]
     vote_column: Option<String>,
+    /// A column with a grade from 0 to 9, treated as an LLM's is
+    #[arg(long, value_name = "NAME")]
+    grade_column: Option<String>,
     /// Replay a table by event: rows with the same value in this column share a card
     #[arg(long, value_name = "NAME")]
     event_column: Option<String>,
@@ -220,6 +223,9 @@ impl Simulate {
             Some(_) if self.event_column.is_some() => {
                 bail!("a project is replayed by its own events; --event-column is for a table")
             }
+            Some(_) if self.grade_column.is_some() => {
+                bail!("a project is replayed with its own grades; --grade-column is for a table")
+            }
             Some(review) if self.by_record => Dataset::from_project(review, ReplayBy::Record)?,
             Some(review) => Dataset::from_project(review, ReplayBy::Event)?,
             None => Dataset::from_file(
@@ -227,6 +233,7 @@ impl Simulate {
                 self.columns.into(),
                 ExtraColumns {
                     vote: self.vote_column.as_deref(),
+                    grade: self.grade_column.as_deref(),
                     event: self.event_column.as_deref(),
                 },
                 &out.job,

@@ -1,6 +1,7 @@
 //! The one ranking loop, for live screening and for simulation alike.
 
 use super::features::Features;
+use super::grades::Grades;
 use super::hybrid::{Hybrid, fitted_count};
 use super::{Label, published};
 use crate::domain::settings::Ranker;
@@ -14,6 +15,8 @@ pub struct Learner {
     features: Arc<Features>,
     ranker: Ranker,
     seed: u64,
+    /// What the default ranker makes of the grades before any decision.
+    grades: Option<Grades>,
     /// The default ranker's model, and the labels that it has learnt.
     hybrid: Option<Hybrid>,
     learnt: Vec<Label>,
@@ -23,7 +26,12 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(features: Arc<Features>, ranker: Ranker, seed: u64) -> Self {
+        let grades = match ranker {
+            Ranker::Hybrid => Grades::new(&features),
+            _ => None,
+        };
         Self {
+            grades,
             features,
             ranker,
             seed,
@@ -66,9 +74,9 @@ impl Learner {
             Some(_) => self.learnt.len(),
             None => fitted,
         };
-        let hybrid = self
-            .hybrid
-            .get_or_insert_with(|| Hybrid::fit(&self.features, &labels[..fitted]));
+        let hybrid = self.hybrid.get_or_insert_with(|| {
+            Hybrid::fit(&self.features, self.grades.as_ref(), &labels[..fitted])
+        });
         hybrid.add_excludes(&self.features, &labels[learnt_count..]);
         labels.clone_into(&mut self.learnt);
         hybrid.scores()

@@ -58,6 +58,7 @@ pub struct Features {
     pub(super) dense: Arc<Dense>,
     pub(super) events: RowEvents,
     pub(super) votes: Vec<Option<bool>>,
+    pub(super) grades: Vec<Option<f32>>,
     /// SCANAR's order as standard scores.
     pub(super) search_prior: Vec<f32>,
     /// The same, raised for widely reported events. The published rankers do not use it.
@@ -82,6 +83,7 @@ impl Features {
         Self {
             sparse: vocabulary.sparse.clone(),
             votes: records.iter().map(|record| record.vote).collect(),
+            grades: records.iter().map(|record| record.grade).collect(),
             starting_prior: search_prior.clone(),
             search_prior,
             criteria_prior,
@@ -100,6 +102,22 @@ impl Features {
             events,
             starting_prior,
             ..self.clone()
+        }
+    }
+
+    /// The same records, with only the yes or no of each grade.
+    pub(super) fn without_grades(&self) -> Self {
+        Self {
+            grades: vec![None; self.rows()],
+            ..self.clone()
+        }
+    }
+
+    /// A row's vote, unless it has a grade, which says the same more finely.
+    pub(super) fn ungraded_vote(&self, row: usize) -> Option<bool> {
+        match self.grades[row] {
+            Some(_) => None,
+            None => self.votes[row],
         }
     }
 

@@ -1,7 +1,9 @@
-//! The default ranker: the SVM's score, plus priors that fade as includes arrive, plus votes as far as
-//! they have proved right.
+//! The default ranker: the SVM's score, plus priors that fade as includes arrive, plus votes and grades
+//! as far as they have proved right.
 
+use super::dense::add_scaled;
 use super::features::Features;
+use super::grades::Grades;
 use super::order::better_first;
 use super::svm::Svm;
 use super::tuning::hybrid::{
@@ -19,7 +21,7 @@ const MIN_SD: f64 = 1e-7;
 pub struct Hybrid {
     svm: Svm,
     scores: Vec<f32>,
-    /// What the priors and the vote add to each row.
+    /// What the priors, and the vote or the grade, add to each row.
     offsets: Vec<f32>,
     /// These two turn the SVM's score into a weighted standard score.
     centre: f32,
@@ -46,7 +48,7 @@ fn next_fit(count: usize) -> usize {
 }
 
 impl Hybrid {
-    pub fn fit(features: &Features, labels: &[Label]) -> Self {
+    pub fn fit(features: &Features, grades: Option<&Grades>, labels: &[Label]) -> Self {
         let svm = Svm::fit(features, labels);
         let svm_scores: Vec<f32> = (0..features.rows())
             .into_par_iter()
@@ -70,10 +72,17 @@ impl Hybrid {
             0.0
         };
 
-        let offsets = offsets(features, labels);
+        let mut offsets = offsets(features, labels);
         let mut scores = svm_scores;
         for (score, offset) in scores.iter_mut().zip(&offsets) {
             *score = (*score - centre) * scale + offset;
+        }
+
+        if let Some(grades) = grades {
+            let spread = Spread::of(unread.iter().map(|&event| scores[event]));
+            let by_grade = grades.offsets(features, labels, spread.sd as f32);
+            add_scaled(&mut offsets, &by_grade, 1.0);
+            add_scaled(&mut scores, &by_grade, 1.0);
         }
 
         let shown_before_next_fit = next_fit(labels.len()) - labels.len();
@@ -143,7 +152,7 @@ fn offsets(features: &Features, labels: &[Label]) -> Vec<f32> {
             .criteria_prior
             .as_ref()
             .map_or(0.0, |prior| prior[row]);
-        let vote = match features.votes[row] {
+        let vote = match features.ungraded_vote(row) {
             Some(true) => vote_offsets.yes,
             Some(false) => vote_offsets.no,
             None => 0.0,
@@ -162,13 +171,14 @@ struct VoteOffsets {
 
 impl VoteOffsets {
     fn new(features: &Features, labels: &[Label]) -> Self {
-        let on_all = VoteCount::of(features.votes.iter().flatten().copied());
+        let on_all =
+            VoteCount::of((0..features.rows()).filter_map(|row| features.ungraded_vote(row)));
         let overall = (on_all.yes + 0.5) / (on_all.total + 1.0);
 
         // Two imagined includes give the votes some credit before there is evidence: one has a
         // yes, and the other is as likely to have one as any record.
         let on_includes =
-            VoteCount::of(includes(labels).filter_map(|label| features.votes[label.row]));
+            VoteCount::of(includes(labels).filter_map(|label| features.ungraded_vote(label.row)));
         let among_includes = (on_includes.yes + 1.0 + overall) / (on_includes.total + 2.0);
 
         let gap = VOTE_WEIGHT * (log_odds(among_includes) - log_odds(overall)).max(0.0);

@@ -5,6 +5,7 @@ mod dense;
 pub mod events;
 pub mod explain;
 pub mod features;
+mod grades;
 mod hybrid;
 mod logistic;
 pub mod metrics;

@@ -92,6 +92,8 @@ pub fn triage(
     }
     // Includes last, so that the ranker fits all the labels at once.
     let labels: Vec<Label> = excludes(labels).chain(includes(labels)).collect();
+    // Graded includes would set a threshold that a record with no grade yet could not reach.
+    let features = Arc::new(features.without_grades());
     let fold = |number| {
         let learner = Learner::new(features.clone(), ranker, 0);
         Fold::new(number, learner, &labels, candidates)

@@ -42,6 +42,29 @@ pub mod hybrid {
     pub const MEANING_IN_LIKENESS: f32 = 0.3;
 }
 
+/// An LLM's grades in the default ranker. Tuned values were chosen for loss on the six graded sets,
+/// with their real grades and with spoilt ones. docs/benchmarks.md has the check that leaves each set out.
+pub mod grades {
+    /// Tuned. At a trust of 1, what a point adds to a score, in the other scores' standard deviations.
+    pub const WEIGHT: f32 = 2.2;
+    /// Tuned. The weight goes as this power of trust: a middling judge adds little to what the
+    /// decisions teach, and each include that it marks down costs much.
+    pub const TRUST_POWER: i32 = 4;
+    /// Tuned. Trust in wholly coherent grades before any decision, in log odds for each point.
+    pub const FIRST_TRUST: f32 = 2.0;
+    /// Tuned. How far that may be out, and so how soon the decisions overrule it.
+    pub const TRUST_SD: f32 = 0.3;
+    /// Tuned, both. The log odds of an include at the middle grade, and how far that may be out.
+    /// They are higher than is usual, so that a run of highly graded excludes soon lowers trust.
+    pub const MIDDLE_LOG_ODDS: f32 = -0.5;
+    pub const MIDDLE_LOG_ODDS_SD: f32 = 1.5;
+    /// Tuned. The weight of likeness to the criteria, against that of similar records' grades. It
+    /// tells a good judge from one that is steady but answers another question.
+    pub const CRITERIA_IN_EXPECTATION: f32 = 1.5;
+    /// By judgement. This many standard errors of the grades' coherence are put down to chance.
+    pub const CHANCE_COHERENCE: f32 = 1.0;
+}
+
 /// The default ranker's SVM, tuned together with [`hybrid`].
 pub mod svm {
     /// Tuned. The share of the kernel that words, authors, references and the embedding have,

@@ -16,6 +16,7 @@ mod export;
 mod extract;
 mod facts;
 mod faults;
+mod grade_ranking;
 mod grouping;
 mod housekeeping;
 mod import;

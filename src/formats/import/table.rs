@@ -97,6 +97,28 @@ impl Table {
         Ok(answers)
     }
 
+    /// A column of numbers from 0 to `highest`, with `None` for an empty cell.
+    pub fn numbers_up_to(&self, highest: f32, name: &str) -> Result<Vec<Option<f32>>, ImportError> {
+        let column = self.column(name)?;
+        let mut numbers = Vec::new();
+        for row in &self.rows {
+            let cell = row.cell(column).trim();
+            // Many languages write a decimal comma.
+            match cell.replace(',', ".").parse() {
+                Ok(number) if (0.0..=highest).contains(&number) => numbers.push(Some(number)),
+                _ if cell.is_empty() => numbers.push(None),
+                _ => {
+                    let value = listed([cell]);
+                    let problem = format!(
+                        "\"{value}\" in the column \"{name}\" is neither a number from 0 to {highest} nor empty"
+                    );
+                    return Err(ImportError::line(row.line, problem));
+                }
+            }
+        }
+        Ok(numbers)
+    }
+
     /// The distinct values of a column, for choosing the one that means "include".
     pub fn values(&self, column: usize) -> Vec<String> {
         let values: BTreeSet<String> = self

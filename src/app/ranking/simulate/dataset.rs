@@ -6,6 +6,7 @@ use crate::app::project::review::Review;
 use crate::domain::record::Document;
 use crate::domain::search::SearchRank;
 use crate::domain::text::counted;
+use crate::domain::vote::{HIGHEST_GRADE, Vote};
 use crate::formats::import::{Choices, Parsed};
 use crate::learn::events::RowEvents;
 use anyhow::{Context, Result, bail};
@@ -24,6 +25,7 @@ pub(super) struct Labelled {
     pub document: Document,
     pub include: bool,
     pub vote: Option<bool>,
+    pub grade: Option<f32>,
     pub search_rank: Option<SearchRank>,
 }
 
@@ -37,6 +39,7 @@ pub struct Dataset {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExtraColumns<'a> {
     pub vote: Option<&'a str>,
+    pub grade: Option<&'a str>,
     /// Rows with the same value in it report one event.
     pub event: Option<&'a str>,
 }
@@ -68,6 +71,10 @@ impl Dataset {
             Some(column) => read_votes(&parsed, column).context(name.clone())?,
             None => Vec::new(),
         };
+        let grades = match extra.grade {
+            Some(column) => read_grades(&parsed, column).context(name.clone())?,
+            None => Vec::new(),
+        };
         let event_names = match extra.event {
             Some(column) => read_event_names(&parsed, column).context(name.clone())?,
             None => Vec::new(),
@@ -83,10 +90,15 @@ impl Dataset {
                 unlabelled += 1;
                 continue;
             };
+            let grade = grades.get(number).copied().flatten();
             rows.push(Labelled {
                 number,
                 include,
-                vote: votes.get(number).copied().flatten(),
+                vote: match grade {
+                    Some(grade) => Vote::graded(grade, String::new()).answer.is_yes(),
+                    None => votes.get(number).copied().flatten(),
+                },
+                grade,
                 search_rank: entry.hits_of_queries.rank(),
                 document: entry.document,
             });
@@ -110,10 +122,12 @@ impl Dataset {
         let votes = review.votes()?;
         let mut rows = Vec::with_capacity(records.len());
         for (record, document) in records.iter().zip(review.documents(&records)?) {
+            let vote = votes.on(&document);
             rows.push(Labelled {
                 number: record.0 as usize,
                 include: review.standing(*record).label() == Some(true),
-                vote: votes.on(&document).and_then(|vote| vote.answer.is_yes()),
+                vote: vote.and_then(|vote| vote.answer.is_yes()),
+                grade: vote.and_then(|vote| vote.grade),
                 search_rank: query_hits.get(record).and_then(|hits| hits.rank()),
                 document,
             });
@@ -164,4 +178,11 @@ fn read_votes(parsed: &Parsed, column: &str) -> Result<Vec<Option<bool>>> {
         .table()
         .context("only a table has a column of votes")?;
     Ok(table.answers(column)?)
+}
+
+fn read_grades(parsed: &Parsed, column: &str) -> Result<Vec<Option<f32>>> {
+    let table = parsed
+        .table()
+        .context("only a table has a column of grades")?;
+    Ok(table.numbers_up_to(HIGHEST_GRADE as f32, column)?)
 }

@@ -175,7 +175,7 @@ fn features(rows: &[Labelled], criteria: &str, vectors: Option<Vec<Option<Vector
         evidence.push(Evidence {
             vector,
             vote: row.vote,
-            grade: None,
+            grade: row.grade,
             search_rank: row.search_rank,
         });
     }
