@@ -24,6 +24,8 @@ pub(super) fn start(background: &Background, on_grouped: impl Fn() + Send + 'sta
             lower_priority();
             let mut grouper = EventGrouper::new(&background.config);
             loop {
+                // One pass takes in every change so far.
+                while changes.try_recv().is_ok() {}
                 let started = Instant::now();
                 let result = without_panic(|| {
                     review.refresh()?;
