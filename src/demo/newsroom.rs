@@ -4,6 +4,7 @@ use super::events::{Event, Product, Script};
 use super::topics::{
     BYSTANDER, CLOSINGS, FIRMS, OUTLETS, PEOPLE, REMARKS, TOPICS, TOWNS, Topic, VILLAGE,
 };
+use crate::domain::text::capitalised;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -65,14 +66,6 @@ fn fill(template: &str, names: &[(&str, &str)], rng: &mut StdRng) -> String {
         text = text.replace(&format!(" A {vowel}"), &format!(" An {vowel}"));
     }
     capitalised(&text[1..])
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => String::new(),
-    }
 }
 
 fn remark(template: &str, rng: &mut StdRng) -> String {

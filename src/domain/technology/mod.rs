@@ -15,6 +15,6 @@ pub use draft::{
 pub use edit::{Edit, LoggedEdit};
 pub use entry::{Attachment, Technology, Value};
 pub use names::{choice_key, name_key};
-pub use scheme::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField, ValueKind, capitalised};
+pub use scheme::{DEVELOPER, STAGE, Scheme, THEME, TechnologyField, ValueKind};
 pub use stage::Stage;
 pub use table::Technologies;

@@ -2,6 +2,7 @@
 
 use super::Stage;
 use super::names::name_key;
+use crate::domain::text::capitalised;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
@@ -110,13 +111,5 @@ impl Scheme {
     /// "Technologies".
     pub fn heading(&self) -> String {
         capitalised(&self.plural)
-    }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => String::new(),
     }
 }

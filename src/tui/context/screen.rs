@@ -3,11 +3,12 @@
 use super::Context;
 use crate::domain::groups::Pair;
 use crate::domain::ids::RecordId;
+use crate::domain::text::clean_line;
 use crate::tui::keys::{Command, Press};
 use crate::tui::widgets::canvas::Canvas;
 use crate::tui::workers::Event;
 use anyhow::Result;
-use crossterm::event::KeyEvent;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::Rect;
 
 /// What a verdict would apply to.
@@ -37,6 +38,23 @@ pub enum Layer {
 pub enum Typing<'a> {
     Key(KeyEvent),
     Paste(&'a str),
+}
+
+impl Typing<'_> {
+    /// For a prompt that is only ever changed at its end.
+    pub fn edit(&self, typed: &mut String) {
+        match self {
+            Self::Paste(text) => *typed += &clean_line(text),
+            Self::Key(key) => match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+                (KeyCode::Char('u'), true) => typed.clear(),
+                (KeyCode::Char(character), false) => typed.push(character),
+                (KeyCode::Backspace, _) => {
+                    typed.pop();
+                }
+                _ => {}
+            },
+        }
+    }
 }
 
 /// A key in the footer.

@@ -9,7 +9,6 @@ use crate::app::screening::session::{DecidedIn, NewDecision, Shown};
 use crate::app::technologies::editor::checked_name;
 use crate::app::technologies::suggestions::Suggestions;
 use crate::domain::decision::{Standing, Verdict};
-use crate::domain::text::clean_line;
 use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen, Typing};
 use crate::tui::keys::common::{CANCEL, OPEN};
 use crate::tui::keys::{Command, Guarded, Press, READING_TIME};
@@ -18,7 +17,7 @@ use crate::tui::widgets::text::spread;
 use crate::tui::workers::{Event, Pending};
 use anyhow::Result;
 use choices::Choice;
-use crossterm::event::{KeyCode, KeyModifiers};
+use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use saving::Attaching;
@@ -170,21 +169,16 @@ impl Screen for Picker {
 
     fn type_in(&mut self, typing: Typing<'_>, cx: &mut Context) {
         let before = self.typed.clone();
-        match typing {
-            Typing::Paste(text) => self.typed += &clean_line(text),
-            Typing::Key(key) => match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-                (KeyCode::Down, _) if self.cursor + 1 < self.choices.len() => self.cursor += 1,
-                (KeyCode::Up, _) => self.cursor = self.cursor.saturating_sub(1),
-                (KeyCode::Right, _) if !self.choices.is_empty() => {
+        typing.edit(&mut self.typed);
+        if let Typing::Key(key) = typing {
+            match key.code {
+                KeyCode::Down if self.cursor + 1 < self.choices.len() => self.cursor += 1,
+                KeyCode::Up => self.cursor = self.cursor.saturating_sub(1),
+                KeyCode::Right if !self.choices.is_empty() => {
                     self.typed.clone_from(&self.choices[self.cursor].name)
                 }
-                (KeyCode::Char('u'), true) => self.typed.clear(),
-                (KeyCode::Char(character), false) => self.typed.push(character),
-                (KeyCode::Backspace, _) => {
-                    self.typed.pop();
-                }
                 _ => {}
-            },
+            }
         }
         if self.typed != before {
             self.offer(cx);

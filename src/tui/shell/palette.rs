@@ -1,6 +1,5 @@
 //! Finding a command by typing part of what it does.
 
-use crate::domain::text::clean_line;
 use crate::tui::context::{Context, Flow, FooterKey, Layer, Screen, ShellRequest, Typing};
 use crate::tui::keys::common::{CANCEL, MOVES, OPEN, PALETTE};
 use crate::tui::keys::{Command, Guarded, Press};
@@ -116,9 +115,9 @@ impl Screen for Palette {
         let last = self.found.len().saturating_sub(1);
         let page = self.scroll.shown().len();
         let before = self.typed.clone();
-        match typing {
-            Typing::Paste(text) => self.typed += &clean_line(text),
-            Typing::Key(key) => match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+        typing.edit(&mut self.typed);
+        if let Typing::Key(key) = typing {
+            match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
                 (KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n'), true) => {
                     self.cursor = (self.cursor + 1).min(last)
                 }
@@ -127,13 +126,8 @@ impl Screen for Palette {
                 }
                 (KeyCode::PageDown, _) => self.cursor = (self.cursor + page).min(last),
                 (KeyCode::PageUp, _) => self.cursor = self.cursor.saturating_sub(page),
-                (KeyCode::Char('u'), true) => self.typed.clear(),
-                (KeyCode::Char(character), false) => self.typed.push(character),
-                (KeyCode::Backspace, _) => {
-                    self.typed.pop();
-                }
                 _ => {}
-            },
+            }
         }
         if self.typed != before {
             self.filter();

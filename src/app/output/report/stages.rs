@@ -1,7 +1,8 @@
 //! The chart of technologies by theme and stage.
 
 use crate::app::technologies::profile::Profile;
-use crate::domain::technology::{STAGE, Scheme, Stage, THEME, capitalised};
+use crate::domain::technology::{STAGE, Scheme, Stage, THEME};
+use crate::domain::text::capitalised;
 use crate::formats::document::{Block, Cell, Column, Orientation, Row, Section, Table, Text};
 use std::collections::BTreeSet;
 

@@ -43,6 +43,14 @@ pub struct NewDecision {
     pub place: DecidedIn,
 }
 
+impl NewDecision {
+    /// Its own records, and then the other reports that it covers.
+    pub fn all_records(&self) -> Vec<RecordId> {
+        let all = self.records.iter().chain(&self.with_event);
+        all.map(|shown| shown.record).collect()
+    }
+}
+
 impl ScreeningSession {
     /// A decision on records that are known by their keys alone, as they are to a script or at a shell.
     pub fn decision_on(
@@ -135,14 +143,14 @@ impl ScreeningSession {
             let result = more(&session.review, action, &decided)?;
             Ok((decided, result))
         })?;
-        for shown in new.records.iter().chain(&new.with_event) {
+        for record in new.all_records() {
             if new.place == DecidedIn::Maybes && new.verdict == Some(Verdict::Maybe) {
-                self.still_maybe.push(shown.record);
+                self.still_maybe.push(record);
             }
-            match self.review.standing(self.review.groups.kept(shown.record)) {
-                Standing::Conflict => decided.conflicts.push(shown.record),
+            match self.review.standing(self.review.groups.kept(record)) {
+                Standing::Conflict => decided.conflicts.push(record),
                 Standing::Unscreened => {}
-                _ if new.verdict.is_none() => decided.still_decided.push(shown.record),
+                _ if new.verdict.is_none() => decided.still_decided.push(record),
                 _ => {}
             }
         }

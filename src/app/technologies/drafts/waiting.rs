@@ -7,9 +7,8 @@ use crate::app::technologies::profile::Evidence;
 use crate::app::technologies::values::checked_value;
 use crate::domain::decision::Standing;
 use crate::domain::ids::{DraftId, RecordId, TechnologyId};
-use crate::domain::technology::{
-    AnsweredRequest, Draft, Technology, TechnologyField, capitalised, name_key,
-};
+use crate::domain::technology::{AnsweredRequest, Draft, Technology, TechnologyField, name_key};
+use crate::domain::text::capitalised;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;

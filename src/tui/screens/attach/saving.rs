@@ -45,9 +45,7 @@ impl Attaching {
                 Ok(Saved::saying(editing::attach(session, &evidence)?.message))
             });
         };
-        let decided = decision.records.iter().chain(&decision.with_event);
-        let decided = decided.map(|shown| shown.record).collect();
-        cx.request(ShellRequest::Tell(Event::Decided(decided)));
+        cx.request(ShellRequest::Tell(Event::Decided(decision.all_records())));
         cx.write(move |session| {
             let (decided, attached) = editing::decide_and_attach(session, &decision, &evidence)?;
             let tone = if decided.needs_attention() || attached.is_partial {

@@ -62,8 +62,7 @@ fn past_tense(decision: &NewDecision) -> String {
 /// The screens move on at once, and the status line says when the decision is on disk.
 pub fn save(decision: NewDecision, cx: &mut Context) {
     let word = past_tense(&decision);
-    let all = decision.records.iter().chain(&decision.with_event);
-    let records: Vec<_> = all.map(|shown| shown.record).collect();
+    let records = decision.all_records();
     if decision.verdict.is_some() {
         cx.request(ShellRequest::Tell(Event::Decided(records.clone())));
     }
